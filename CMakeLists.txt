@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(slipfit VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Friction coefficients, with their uncertainty, from high-speed video")
+
+option(SLIPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SLIPFIT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(BuildSettings)
+include(Dependencies)
+include(Embed)
+
+add_subdirectory(acquisition)
+add_subdirectory(model)
+add_subdirectory(tracking)
+add_subdirectory(calibration)
+add_subdirectory(reports)
+add_subdirectory(app)
+
+if(SLIPFIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

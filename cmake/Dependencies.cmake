@@ -1,0 +1,25 @@
+# Every dependency is an imported target, so its headers count as system headers.
+
+find_package(Threads REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Ceres 2.1 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Iconv REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+
+# Debian ships OpenCV's CMake files only with the whole of OpenCV (1 GB, with Qt and GDAL).
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
+find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
+add_library(slipfit::opencv INTERFACE IMPORTED)
+target_include_directories(slipfit::opencv INTERFACE "${OPENCV_INCLUDE_DIR}")
+target_link_libraries(slipfit::opencv INTERFACE
+  "${OPENCV_IMGPROC_LIBRARY}" "${OPENCV_CORE_LIBRARY}")

@@ -1,0 +1,3 @@
+add_library(slipfit_model STATIC scaffold.cpp)
+slipfit_configure(slipfit_model)
+target_link_libraries(slipfit_model PUBLIC Eigen3::Eigen)

@@ -1,0 +1,42 @@
+// All that one `analyze` run knows, for the reports.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "acquisition/launch_track.h"
+#include "acquisition/rig/rig.h"
+#include "calibration/core/analysis.h"
+#include "tracking/evidence.h"
+
+namespace slipfit {
+
+struct InputRecord {
+  std::string name;
+  std::string sha256;
+  std::string error;  // Why it gave no results; empty if it did.
+};
+
+struct Provenance {
+  std::string version;
+  std::string command;
+  std::vector<InputRecord> inputs;  // The rig file too.
+};
+
+// What a launch of the ladder was measured from.
+struct LaunchRecord {
+  LaunchTrack track;
+  Rig rig;
+  std::optional<LaunchEvidence> evidence;  // For a video.
+  std::string overlay_file;                // Beside the report, if one was asked for.
+};
+
+struct Run {
+  Analysis analysis;
+  std::vector<LaunchRecord> records;  // For the ladder, one for each of analysis.launches.
+  Rig rig;                            // Without any one input's overrides.
+  Provenance provenance;
+};
+
+}  // namespace slipfit

@@ -1,0 +1,1 @@
+#include "reports/output_files.h"

@@ -1,0 +1,30 @@
+// Finds the ladder's lower ball, roughly, in small copies of a launch's frames.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "acquisition/geometry.h"
+#include "acquisition/video/video_frame.h"
+
+namespace slipfit {
+
+// In pixels of the whole picture.
+struct BallPath {
+  struct Sighting {
+    int frame = 0;
+    Pixel centre;
+  };
+  std::vector<Sighting> sightings;  // In order of time, along a line in any direction.
+  double radius_px = 0.0;           // A guess: 0.8 to 1.3 times the truth.
+};
+
+// `previews` are frames `shrunk` by `shrink_factor` to 320 to 640 px on their longer side, a few
+// frames apart at uneven steps, from about the release to about the landing. `hint` is the ball at
+// rest. Empty if nothing round travels along a line.
+[[nodiscard]] std::optional<BallPath> find_ball_path(std::span<const VideoFrame> previews,
+                                                     int shrink_factor,
+                                                     const std::optional<Circle>& hint);
+
+}  // namespace slipfit

@@ -1,0 +1,35 @@
+// Measures the lower ball's displacement in each frame of a launch.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "acquisition/finding.h"
+#include "acquisition/rig/rig.h"
+#include "tracking/ball/ball_path.h"
+#include "tracking/clip.h"
+#include "tracking/evidence.h"
+
+namespace slipfit {
+
+struct BallPosition {
+  Circle ball;                  // In pixels of the whole picture.
+  double displacement_m = 0.0;  // From rest, in the direction of travel.
+  double sigma_m = 0.0;
+};
+
+struct BallMeasurement {
+  // One for each of the clip's frames; empty where the ball was hidden or the frame is damaged.
+  std::vector<std::optional<BallPosition>> positions;
+  double scale_u = 0.0;  // Relative: the camera fit's, and what the independent cue disagrees by.
+  int ruler_frame = 0;   // The frame in which `ruler` is given.
+  RulerEvidence ruler;
+  std::vector<Finding> findings;
+};
+
+// `release_frame` is the LED's, if there is one: the ball rests until then. Throws InputError,
+// naming the hint that would help, if the ball cannot be followed or there is no ruler.
+[[nodiscard]] BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
+                                           std::optional<double> release_frame, const Rig& rig);
+
+}  // namespace slipfit

@@ -1,0 +1,26 @@
+// The frames of one launch, held in memory.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "acquisition/geometry.h"
+#include "acquisition/video/video_frame.h"
+
+namespace slipfit {
+
+// Where a clip's frames lie in the whole picture: pixel p of a frame is p + (region.x, region.y).
+struct ClipView {
+  int picture_width = 0;
+  int picture_height = 0;
+  Region region;
+};
+
+// Exactly decoded and consecutive, from some frames before the release to the landing.
+struct Clip {
+  std::string source;  // The file, for messages.
+  ClipView view;
+  std::vector<VideoFrame> frames;  // Each as large as view.region.
+};
+
+}  // namespace slipfit
