@@ -1,1 +1,1 @@
-target_sources(slipfit_acquisition PRIVATE)
+target_sources(slipfit_acquisition PRIVATE encoding.cpp video_frame.cpp video_source.cpp)
