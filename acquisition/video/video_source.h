@@ -21,6 +21,22 @@ struct FrameEntry {
   bool key = false;
 };
 
+// How the pictures are stored. Readers undo all of it.
+struct VideoFormat {
+  std::string container;  // libav's names, as in "mov", "hevc" and "yuv420p10le"; or "images".
+  std::string codec;
+  std::string pixel_format;
+  int stored_width = 0;
+  int stored_height = 0;
+  int rotation_deg = 0;       // Clockwise, for display: 0, 90, 180 or 270.
+  bool mirrored = false;      // Left and right are swapped, after the rotation.
+  double pixel_aspect = 1.0;  // A stored pixel's width over its height.
+  int bit_depth = 8;
+  bool full_range = false;
+  std::string hdr;  // "HLG", "PQ" or empty.
+  bool interlaced = false;
+};
+
 struct VideoInfo {
   std::filesystem::path path;
   int width = 0;  // As displayed.
@@ -29,11 +45,17 @@ struct VideoInfo {
   // Empty where the file does not tell, or has no single rate.
   std::optional<double> capture_rate_hz;
   RateSource rate_source = RateSource::timestamps;
+  // The tag or the sidecar file that gave the rate, or that shows there is no single one; empty
+  // for timestamps.
+  std::string rate_origin;
   double playback_rate_hz = 0.0;  // What the timestamps run at; 0 for images.
   bool has_single_rate = true;    // False where the file shows a speed ramp.
   // The direction, in the displayed picture, in which the sensor's rows were read.
   Pixel readout_direction{0.0, 1.0};
   std::vector<Finding> findings;
+  VideoFormat format;
+  std::optional<double> exposure_s;  // Where the file or its sidecar tells.
+  int hidden_frames = 0;             // Stored, but trimmed away by an edit list.
 };
 
 enum class Decoding {
