@@ -17,4 +17,7 @@ struct OutputFile {
 void write_files(const std::filesystem::path& folder, const std::vector<OutputFile>& files);
 void write_file(const std::filesystem::path& path, std::string bytes);
 
+// Throws what write_files would, so that a long run fails at its start. Creates nothing.
+void check_folder_is_writable(const std::filesystem::path& folder);
+
 }  // namespace slipfit
