@@ -1,0 +1,7 @@
+#include "model/ladder.h"
+
+namespace slipfit {
+
+template class LadderMotion<double>;
+
+}  // namespace slipfit
