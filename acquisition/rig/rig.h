@@ -14,12 +14,15 @@
 namespace slipfit {
 
 inline constexpr double kRadiansPerDegree = std::numbers::pi / 180.0;
+inline constexpr double kReferenceMuU = 0.005;  // Unless the user states one.
 
 // A value with its standard uncertainty.
 struct Uncertain {
   double value = 0.0;
   double u = 0.0;
   bool u_is_default = true;
+
+  bool operator==(const Uncertain&) const = default;
 };
 
 struct Rig {
@@ -53,6 +56,10 @@ struct Rig {
   } camera;
 
   std::optional<Uncertain> reference_mu;  // As given, or from the tilt test.
+  struct TiltTest {
+    std::optional<Uncertain> rise_m;
+    std::optional<Uncertain> length_m;
+  } tilt_test;
 
   // For when automatic finding fails.
   struct Hints {

@@ -1,1 +1,1 @@
-target_sources(slipfit_reports PRIVATE)
+target_sources(slipfit_reports PRIVATE csv.cpp)
