@@ -1,1 +1,1 @@
-target_sources(slipfit_tracking PRIVATE)
+target_sources(slipfit_tracking PRIVATE ball_path.cpp foreground.cpp round_blobs.cpp)

@@ -18,11 +18,15 @@ struct BallPath {
   };
   std::vector<Sighting> sightings;  // In order of time, along a line in any direction.
   double radius_px = 0.0;           // A guess: 0.8 to 1.3 times the truth.
+  // The unit vector square to the path towards the side on which the rod rises: "up", however the
+  // camera was held. Zero if no rod was seen.
+  Pixel rod_side;
 };
 
 // `previews` are frames `shrunk` by `shrink_factor` to 320 to 640 px on their longer side, a few
 // frames apart at uneven steps, from about the release to about the landing. `hint` is the ball at
-// rest. Empty if nothing round travels along a line.
+// rest. Empty if nothing round travels along a line, or only what is not the lower ball: the upper
+// ball and a ball being put back push their rod ahead of them, and a finger is no thin rod.
 [[nodiscard]] std::optional<BallPath> find_ball_path(std::span<const VideoFrame> previews,
                                                      int shrink_factor,
                                                      const std::optional<Circle>& hint);
