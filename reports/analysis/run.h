@@ -1,6 +1,7 @@
 // All that one `analyze` run knows, for the reports.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,5 +39,16 @@ struct Run {
   Rig rig;                            // Without any one input's overrides.
   Provenance provenance;
 };
+
+// Null for a model other than the ladder.
+[[nodiscard]] const LaunchRecord* record_of(const Run& run, std::size_t launch);
+
+[[nodiscard]] std::size_t measured_points(const Channel& channel);
+
+// Of the residuals of the launch's first channel that is a length, if it has one and was fitted.
+[[nodiscard]] std::optional<double> rms_mm(const LaunchResult& launch);
+
+// Why a launch is not pooled: the user's reason, or why it could not be fitted.
+[[nodiscard]] std::string reason_left_out(const Analysis& analysis, std::size_t launch);
 
 }  // namespace slipfit

@@ -1,0 +1,156 @@
+#include "reports/analysis/files/launch_tables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "reports/analysis/words/finding_words.h"
+#include "reports/analysis/words/verdict_words.h"
+#include "reports/tables/csv.h"
+
+namespace slipfit {
+namespace {
+
+constexpr int kDigits = 7;
+
+// "v_s" in "m/s" becomes "v_s_m_s".
+std::string heading_of(const std::string& name, std::string unit) {
+  std::erase(unit, '^');
+  if (unit.starts_with("1/")) unit.replace(0, 1, "per");
+  std::ranges::replace_if(
+      unit, [](char letter) { return letter == '/' || letter == ' '; }, '_');
+  return unit.empty() ? name : name + "_" + unit;
+}
+
+template <typename T>
+std::optional<double> value_at(const std::vector<T>& values, std::size_t i) {
+  return i < values.size() ? std::optional<double>(values[i]) : std::nullopt;
+}
+
+// The measured columns are named as `analyze --model` reads them.
+std::string channels_table(const LaunchResult& launch) {
+  std::vector<std::string> headings{"t (s)"};
+  for (const Channel& channel : launch.channels) {
+    const std::string unit = channel.unit.empty() ? "" : " (" + channel.unit + ")";
+    headings.insert(headings.end(), {channel.name + unit, "sigma_" + channel.name + unit,
+                                     "model_" + channel.name + unit, "set_aside_" + channel.name});
+  }
+  CsvWriter table(headings);
+  for (std::size_t i = 0; i < launch.time_s.size(); ++i) {
+    std::vector<CsvCell> row{launch.time_s[i]};
+    for (const Channel& channel : launch.channels) {
+      row.insert(row.end(),
+                 {value_at(channel.measured, i), CsvCell::rounded(value_at(channel.sigma, i), 3),
+                  CsvCell::rounded(value_at(channel.model, i), kDigits),
+                  value_at(channel.set_aside, i).value_or(0.0)});
+    }
+    table.add_row(row);
+  }
+  return table.text();
+}
+
+std::string launch_csv(const LaunchTrack& track, const Rig&, const LaunchResult& launch) {
+  CsvWriter table({"frame", "time_s", "xi_mm", "model_xi_mm", "x_px", "y_px"});
+  if (launch.channels.empty()) return table.text();
+  const auto mm = [](std::optional<double> metres) {
+    return metres ? CsvCell(1e3 * *metres) : CsvCell();
+  };
+  for (std::size_t i = 0; i < std::min(track.points.size(), launch.time_s.size()); ++i) {
+    const TrackPoint& point = track.points[i];
+    table.add_row({point.frame, launch.time_s[i], mm(value_at(launch.channels[0].measured, i)),
+                   mm(value_at(launch.channels[0].model, i)),
+                   point.ball ? CsvCell(point.ball->centre.x) : CsvCell(),
+                   point.ball ? CsvCell(point.ball->centre.y) : CsvCell()});
+  }
+  return table.text();
+}
+
+// The pooled parameters, then those that only some launches have.
+std::vector<Estimate> all_parameters(const Analysis& analysis) {
+  std::vector<Estimate> all = analysis.parameters;
+  for (const LaunchResult& launch : analysis.launches) {
+    for (const Estimate& estimate : launch.parameters) {
+      if (std::ranges::count(all, estimate.symbol, &Estimate::symbol) == 0) all.push_back(estimate);
+    }
+  }
+  return all;
+}
+
+std::vector<std::string> finding_codes_by_launch(const Analysis& analysis) {
+  std::vector<std::string> codes(analysis.launches.size());
+  for (const Finding& finding : analysis.findings) {
+    if (!finding.launch || *finding.launch >= codes.size()) continue;
+    std::string& list = codes[*finding.launch];
+    const std::string code(phrases_of(finding.kind).code);
+    if ((" " + list + " ").find(" " + code + " ") != std::string::npos) continue;
+    list += (list.empty() ? "" : " ") + code;
+  }
+  return codes;
+}
+
+std::vector<CsvCell> estimate_cells(const LaunchResult& launch, const std::string& symbol) {
+  const auto estimate = std::ranges::find(launch.parameters, symbol, &Estimate::symbol);
+  if (estimate == launch.parameters.end()) return std::vector<CsvCell>(4);
+  return {CsvCell::rounded(estimate->value, kDigits), CsvCell::rounded(estimate->u, kDigits),
+          CsvCell::rounded(estimate->low95, kDigits), CsvCell::rounded(estimate->high95, kDigits)};
+}
+
+std::vector<CsvCell> ladder_cells(const LaunchRecord& record) {
+  const auto frame_of = [](const std::optional<ContactTime>& contact) {
+    return contact ? CsvCell::rounded(contact->frame, kDigits + 2) : CsvCell();
+  };
+  return {CsvCell::rounded(record.rig.launch.angle_rad.value / kRadiansPerDegree, kDigits),
+          record.track.frame_rate_hz, frame_of(record.track.release),
+          frame_of(record.track.detachment)};
+}
+
+template <typename T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+std::string launch_table_name(std::size_t index) { return fmt::format("launch-{}.csv", index + 1); }
+
+std::string launch_table(const Run& run, std::size_t index) {
+  const LaunchResult& launch = run.analysis.launches[index];
+  const LaunchRecord* record = record_of(run, index);
+  return record != nullptr ? launch_csv(record->track, record->rig, launch)
+                           : channels_table(launch);
+}
+
+std::string launches_table(const Run& run) {
+  const Analysis& analysis = run.analysis;
+  const std::vector<Estimate> parameters = all_parameters(analysis);
+  std::vector<std::string> headings{"launch", "source", "name"};
+  for (const Estimate& estimate : parameters) {
+    for (const char* part : {"", "_u", "_low95", "_high95"}) {
+      headings.push_back(heading_of(estimate.symbol + part, estimate.unit));
+    }
+  }
+  append(headings, {"u_own", "rms_mm", "verdict", "findings", "pooled", "reason_left_out"});
+  if (!run.records.empty()) {
+    append(headings, {"angle_deg", "frame_rate_hz", "release_frame", "detach_frame"});
+  }
+  headings.emplace_back("table");
+
+  CsvWriter table(headings);
+  const std::vector<std::string> codes = finding_codes_by_launch(analysis);
+  for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
+    const LaunchResult& launch = analysis.launches[i];
+    std::vector<CsvCell> row{i + 1, launch.source, launch.name};
+    for (const Estimate& estimate : parameters)
+      append(row, estimate_cells(launch, estimate.symbol));
+    append(row, {launch.parameters.empty() ? CsvCell() : CsvCell::rounded(launch.u_own, kDigits),
+                 CsvCell::rounded(rms_mm(launch), 4), verdict_name(launch.verdict), codes[i],
+                 launch.pooled ? 1 : 0, launch.pooled ? "" : reason_left_out(analysis, i)});
+    if (!run.records.empty()) append(row, ladder_cells(run.records.at(i)));
+    row.emplace_back(launch_table_name(i));
+    table.add_row(row);
+  }
+  return table.text();
+}
+
+}  // namespace slipfit

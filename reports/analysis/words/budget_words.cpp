@@ -1,0 +1,85 @@
+#include "reports/analysis/words/budget_words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "reports/analysis/text/numbers.h"
+
+namespace slipfit {
+namespace {
+
+struct InputPhrases {
+  std::string_view input;
+  std::string_view title;
+  std::string_view remedy;
+};
+
+constexpr InputPhrases kInputs[] = {
+    {"launch.angle", "Release angle", "measure the release angle more closely"},
+    {"launch.start_xi", "Starting position", "measure the starting position more closely"},
+    {"launch.floor_tilt", "Tilt of the floor groove", "level the floor groove more closely"},
+    {"launch.gravity", "Gravity", "enter your local gravity"},
+    {"body.length", "Length of the body", "measure the body's length more closely"},
+    {"body.rod_mass", "Mass of the rod", "weigh the rod"},
+    {"body.nut_mass", "Mass of the nuts", "weigh the nuts"},
+    {"body.lower_radius", "Lower ball's radius", "measure the lower ball more closely"},
+    {"body.upper_radius", "Upper ball's radius", "measure the upper ball more closely"},
+    {"body.rod_radius", "Rod's radius", "weigh the rod"},
+    {"body.density", "Density", "weigh the balls"},
+    {"ruler.scale", "Accuracy of the ruler", "check the ruler against a better one"},
+    {"camera.frame_rate", "Frame rate", "check the frame rate by filming a good clock"},
+    {"camera.readout", "Rolling shutter", "enter the sensor's readout time"},
+    {"tracking", "Noise of the track", "record more launches, or a sharper picture"},
+    {"scatter", "Scatter between launches", "record more launches"},
+    {"release_time", "Moment of release", "keep LED 1 bright and in view"},
+    {"optical_scale", "Scale of the picture", "lay the ruler closer to the ball's path"},
+    {"optical_distortion", "Smooth errors of the track", "film from further away, square on"},
+    {"model_error", "Misfit of the model", "remove the cause of the failed check"},
+};
+
+const InputPhrases* phrases_of(const std::string& input) {
+  const auto* found = std::ranges::find(kInputs, input, &InputPhrases::input);
+  return found == std::end(kInputs) ? nullptr : found;
+}
+
+ShownUnit unit_of(const BudgetLine& line) {
+  return line.unit == "s" ? fine_unit(line.unit) : lab_unit(line.unit);
+}
+
+}  // namespace
+
+std::string input_title(const std::string& input) {
+  const InputPhrases* phrases = phrases_of(input);
+  return phrases != nullptr ? std::string(phrases->title) : symbol_text(input);
+}
+
+std::string input_value_text(const BudgetLine& line) {
+  if (!line.value) return {};
+  const ShownUnit unit = unit_of(line);
+  return unit.after(rounded_by(*line.value * unit.factor, line.u.value_or(0.0) * unit.factor));
+}
+
+std::string input_u_text(const BudgetLine& line) {
+  if (!line.u) return {};
+  const ShownUnit unit = unit_of(line);
+  return unit.after(significant(*line.u * unit.factor, 2));
+}
+
+std::string budget_advice(const std::vector<BudgetLine>& budget, double u) {
+  if (budget.empty()) return {};
+  const BudgetLine& line = *std::ranges::max_element(budget, {}, &BudgetLine::share);
+  const InputPhrases* phrases = phrases_of(line.input);
+  return fmt::format(
+      "To shrink the uncertainty most, {}: that is {} of the variance{}, and without it u would "
+      "be {}.",
+      phrases != nullptr ? std::string(phrases->remedy)
+                         : "measure " + symbol_text(line.input) + " more closely",
+      percent(line.share),
+      line.u_is_default && line.u ? " (at a default of ± " + input_u_text(line) + ")" : "",
+      significant(u * std::sqrt(std::max(1.0 - line.share, 0.0)), 2));
+}
+
+}  // namespace slipfit

@@ -1,0 +1,144 @@
+#include "reports/analysis/words/finding_words.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include "reports/analysis/text/numbers.h"
+
+namespace slipfit {
+namespace {
+
+std::optional<double> figure_of(const Finding& finding, std::string_view name) {
+  const auto found = finding.figures.find(std::string(name));
+  if (found == finding.figures.end() || !std::isfinite(found->second)) return std::nullopt;
+  return found->second;
+}
+
+std::string all_figures(const Finding& finding) {
+  std::vector<std::string> items;
+  for (const auto& [name, value] : finding.figures) {
+    items.push_back(symbol_text(name) + " = " + significant(value, 3));
+  }
+  return listed(items);
+}
+
+// What stands for a pair of braces; empty if it is absent. The forms are in finding_phrases.h.
+std::string field_text(std::string_view field, const Finding& finding, std::string_view result) {
+  if (field == "result") return std::string(result);
+  if (field == "subject") return finding.subject;
+  if (field == "others") return all_figures(finding);
+  if (field == "frames") return finding.frames.empty() ? "" : numbered("frame", finding.frames);
+  const std::size_t sign = field.find_first_of(":~#");
+  const std::optional<double> value = figure_of(finding, field.substr(0, sign));
+  if (!value) return {};
+  if (sign == std::string_view::npos) return compact(*value);
+  const std::string_view form = field.substr(sign + 1);
+  if (field[sign] == '~') return rounded_by(*value, figure_of(finding, form).value_or(0.0));
+  if (field[sign] == '#') {
+    const std::string count =
+        counted(static_cast<std::size_t>(std::lround(std::abs(*value))), form);
+    return *value < 0.0 ? "−" + count : count;
+  }
+  if (form == "%") return significant(100.0 * *value, 2) + " %";
+  if (form == "ms") return significant(1e3 * *value, 2);
+  return form == "0" ? with_decimals(*value, 0) : significant(*value, form.front() - '0');
+}
+
+std::string filled(std::string_view phrase, const Finding& finding, std::string_view result) {
+  std::string text;
+  std::size_t bracket_start = 0;
+  bool bracket_is_whole = true;
+  for (std::size_t i = 0; i < phrase.size(); ++i) {
+    if (phrase[i] == '[') {
+      bracket_start = text.size();
+      bracket_is_whole = true;
+    } else if (phrase[i] == ']') {
+      if (!bracket_is_whole) text.resize(bracket_start);
+    } else if (phrase[i] == '{') {
+      const std::size_t end = phrase.find('}', i);
+      const std::string field = field_text(phrase.substr(i + 1, end - i - 1), finding, result);
+      bracket_is_whole = bracket_is_whole && !field.empty();
+      text += field;
+      i = end;
+    } else {
+      text += phrase[i];
+    }
+  }
+  return text;
+}
+
+bool suggests_rate(const WordedFinding& item) {
+  return figure_of(*item.finding, "suggested_rate_hz").has_value();
+}
+
+std::string where_of(const FindingGroup& group, const Analysis& analysis) {
+  if (analysis.launches.size() < 2) return {};
+  std::vector<int> launches;
+  std::set<std::string> files;
+  for (const WordedFinding& member : group.members) {
+    if (member.finding->launch) {
+      launches.push_back(static_cast<int>(*member.finding->launch) + 1);
+    } else if (!member.finding->source.empty()) {
+      files.insert(member.finding->source);
+    }
+  }
+  if (!launches.empty()) return numbered("launch", launches);
+  if (files.size() > 1) return counted(files.size(), "file");
+  return files.empty() ? "" : *files.begin();
+}
+
+}  // namespace
+
+std::string WordedFinding::text() const {
+  return effect.empty() ? seen : seen + " " + effect + " " + advice;
+}
+
+WordedFinding worded(const Finding& finding, std::string_view result) {
+  const FindingPhrases& phrases = phrases_of(finding.kind);
+  const auto sentence = [&](std::string_view phrase) {
+    return capitalised(filled(phrase, finding, result));
+  };
+  return {&finding, &phrases, sentence(phrases.seen), sentence(phrases.effect),
+          sentence(phrases.advice)};
+}
+
+std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
+  std::map<FindingKind, FindingGroup> by_kind;
+  for (const Finding& finding : analysis.findings) {
+    by_kind[finding.kind].members.push_back(
+        worded(finding, analysis.model == "ladder" ? "μ" : "the result"));
+  }
+  std::vector<FindingGroup> groups;
+  for (auto& [kind, group] : by_kind) {
+    std::ranges::stable_sort(group.members, {}, [](const WordedFinding& member) {
+      return std::tuple(!suggests_rate(member), member.finding->launch);
+    });
+    group.where = where_of(group, analysis);
+    groups.push_back(std::move(group));
+  }
+  std::ranges::stable_sort(groups, {}, [](const FindingGroup& group) {
+    return std::tuple(group.phrases().severity, !suggests_rate(group.members.front()));
+  });
+  return groups;
+}
+
+std::string example_lead(const FindingGroup& group) {
+  const WordedFinding& first = group.members.front();
+  const bool all_alike = std::ranges::all_of(
+      group.members, [&](const WordedFinding& member) { return member.text() == first.text(); });
+  if (all_alike) return {};
+  if (first.finding->launch) return "Launch " + std::to_string(*first.finding->launch + 1) + ": ";
+  return first.finding->source.empty() ? "" : first.finding->source + ": ";
+}
+
+std::string_view severity_name(Severity severity) {
+  return severity == Severity::problem   ? "problem"
+         : severity == Severity::warning ? "warning"
+                                         : "note";
+}
+
+}  // namespace slipfit

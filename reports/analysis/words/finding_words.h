@@ -1,0 +1,44 @@
+// Findings in plain words.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "acquisition/finding.h"
+#include "calibration/core/analysis.h"
+#include "reports/analysis/words/finding_phrases.h"
+
+namespace slipfit {
+
+struct WordedFinding {
+  const Finding* finding = nullptr;
+  const FindingPhrases* phrases = nullptr;
+  std::string seen;
+  std::string effect;
+  std::string advice;
+
+  [[nodiscard]] std::string text() const;  // The three together.
+};
+
+// `result` is what the finding has an effect on.
+[[nodiscard]] WordedFinding worded(const Finding& finding, std::string_view result = "μ");
+
+// The findings of one kind, which are shown as one.
+struct FindingGroup {
+  std::vector<WordedFinding> members;  // The first speaks for all.
+  std::string where;                   // "launches 1–5", a file's name, or empty for the whole.
+
+  [[nodiscard]] const FindingPhrases& phrases() const { return *members.front().phrases; }
+};
+
+// Gravest first. What suggests a frame rate comes before what does not, and what holds for the
+// whole run before any launch's. The groups point into `analysis`.
+[[nodiscard]] std::vector<FindingGroup> finding_groups(const Analysis& analysis);
+
+// "In launch 3: " if the group's first member is only an example of what was seen; else empty.
+[[nodiscard]] std::string example_lead(const FindingGroup& group);
+
+[[nodiscard]] std::string_view severity_name(Severity severity);
+
+}  // namespace slipfit

@@ -1,0 +1,31 @@
+// Estimates and launches in words.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "calibration/core/analysis.h"
+
+namespace slipfit {
+
+// "0.2318 ± 0.0021", with the unit if there is one.
+[[nodiscard]] std::string value_text(const Estimate& estimate);
+// "0.2277 to 0.2359", likewise.
+[[nodiscard]] std::string interval_text(const Estimate& estimate);
+// "μ = 0.2318 ± 0.0021".
+[[nodiscard]] std::string estimate_text(const Estimate& estimate);
+
+// The launch's file, and its own name if the file holds several: "table1.csv: set 2".
+[[nodiscard]] std::string launch_label(const Analysis& analysis, std::size_t index);
+
+// "5 launches", or "4 of 5 launches".
+[[nodiscard]] std::string pooled_text(const Analysis& analysis);
+
+// "Sphere-groove ladder" for "ladder"; likewise for laws and suspects.
+[[nodiscard]] std::string title_of(std::string_view name);
+
+// For a terminal, where symbols go by the names that the command line takes: μ becomes mu.
+[[nodiscard]] std::string spelled_out(std::string_view text);
+
+}  // namespace slipfit
