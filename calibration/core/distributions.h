@@ -1,0 +1,38 @@
+// The quantiles that intervals and tests need. Degrees of freedom may be fractional or infinite.
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace slipfit {
+
+[[nodiscard]] double normal_quantile(double probability);
+
+// The t that Student's |T| exceeds with probability `chance`.
+[[nodiscard]] double student_limit(double chance, double degrees_of_freedom);
+
+// The half-width of a 95 % interval, in standard uncertainties.
+[[nodiscard]] double coverage_factor95(double degrees_of_freedom);
+
+// The value that chi-square exceeds with probability `chance`.
+[[nodiscard]] double chi_square_limit(double chance, double degrees_of_freedom);
+
+// The fall of chi-square that `added` useless parameters exceed with probability `chance`, when
+// sigma was estimated with `degrees_of_freedom`: `added` times Fisher's F.
+[[nodiscard]] double gain_limit(double chance, double added, double degrees_of_freedom);
+
+// Of a sample that is not empty, interpolated between its ordered values.
+[[nodiscard]] double sample_quantile(std::vector<double> values, double probability);
+[[nodiscard]] double sample_median(std::vector<double> values);
+[[nodiscard]] double sample_deviation(std::span<const double> values);
+
+// One independent part of a variance, and how well it is known itself.
+struct VariancePart {
+  double u = 0.0;
+  double degrees_of_freedom = 0.0;
+};
+
+// Of a standard uncertainty `u` that includes `parts` and is otherwise exact (Welch-Satterthwaite).
+[[nodiscard]] double effective_degrees_of_freedom(double u, std::span<const VariancePart> parts);
+
+}  // namespace slipfit
