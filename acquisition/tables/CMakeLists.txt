@@ -1,1 +1,1 @@
-target_sources(slipfit_acquisition PRIVATE read_table.cpp text.cpp text_file.cpp)
+target_sources(slipfit_acquisition PRIVATE launch_words.cpp read_table.cpp text.cpp text_file.cpp)
