@@ -1,0 +1,196 @@
+#include "tracking/ruler/calibration_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <iterator>
+#include <opencv2/core.hpp>
+#include <string>
+#include <vector>
+
+#include "acquisition/input_error.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::uintmax_t kMostBytes = 16U << 20U;
+constexpr int kDeepestNesting = 200;  // OpenCV's parsers recurse without a limit.
+constexpr const char* kHowToSave =
+    "Save camera_matrix and distortion_coefficients with cv::FileStorage, or remove "
+    "camera.calibration_file from the rig file";
+
+bool nests_too_deeply(const std::string& text) {
+  int depth = 0;
+  int dashes = 0;  // "- - - x" nests in YAML.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const char next = text[i + 1];
+    if (c == '[' || c == '{' || (c == '<' && next != '/' && next != '?' && next != '!')) ++depth;
+    if (c == ']' || c == '}' || (c == '<' && next == '/')) depth = std::max(depth - 1, 0);
+    if (c == '\n') dashes = 0;
+    if ((c == '-' || c == ':') && next == ' ') ++dashes;
+    if (depth + dashes > kDeepestNesting) return true;
+  }
+  return false;
+}
+
+// With the first line that cv::FileStorage insists on, which ROS and PyYAML do not write.
+std::string storage_text(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
+  std::ifstream file;
+  if (!error) file.open(path, std::ios::binary);
+  if (!file.is_open()) {
+    throw InputError(path.string(), "the calibration file cannot be opened",
+                     "Check camera.calibration_file in the rig file");
+  }
+  if (bytes > kMostBytes) {
+    throw InputError(path.string(), "the calibration file is larger than 16 MiB", kHowToSave);
+  }
+  std::string text(std::istreambuf_iterator<char>(file), {});
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::erase(text, '\r');
+  text.erase(0, text.find_first_not_of(" \t\n"));
+  if (nests_too_deeply(text)) {
+    throw InputError(path.string(), "the calibration file is nested too deeply", kHowToSave);
+  }
+  if (text.starts_with('{') || text.starts_with("<?xml")) return text + '\n';
+  if (text.starts_with('<')) return "<?xml version=\"1.0\"?>\n" + text + '\n';
+  if (text.starts_with("%YAML")) text.erase(0, text.find('\n'));
+  return "%YAML:1.0\n" + text + '\n';
+}
+
+// Of an OpenCV matrix, or of plain or nested lists.
+void append_numbers(const cv::FileNode& node, std::vector<double>& numbers) {
+  if (node.isMap()) {
+    append_numbers(node["data"], numbers);
+  } else if (node.isSeq()) {
+    for (const cv::FileNode& item : node) append_numbers(item, numbers);
+  } else if (node.isReal() || node.isInt()) {
+    numbers.push_back(node.real());
+  }
+}
+
+std::vector<double> numbers_under(const cv::FileNode& root,
+                                  std::initializer_list<const char*> keys) {
+  std::vector<double> numbers;
+  for (const char* key : keys) {
+    if (numbers.empty()) append_numbers(root[key], numbers);
+  }
+  return numbers;
+}
+
+bool is_fisheye(const cv::FileNode& root) {
+  const std::string model = root["distortion_model"].string();
+  const auto flag = numbers_under(root, {"fisheye_model", "fisheye"});
+  return model == "equidistant" || model == "fisheye" || (!flag.empty() && flag[0] != 0.0);
+}
+
+void check_size(const std::string& file, const cv::FileNode& root, cv::Point2d centre,
+                cv::Size picture) {
+  constexpr double kFurthestCentre = 0.15;  // From the picture's middle, as a share of its size.
+  const std::string remedy =
+      "Calibrate in the mode that was filmed, since slow motion often crops the sensor, or remove "
+      "camera.calibration_file from the rig file";
+  auto size = numbers_under(root, {"image_size", "imageSize", "resolution", "cameraResolution"});
+  if (size.empty()) {
+    size = numbers_under(root, {"image_width", "imageWidth", "width"});
+    for (const double height : numbers_under(root, {"image_height", "imageHeight", "height"})) {
+      size.push_back(height);
+    }
+  }
+  if (size.size() == 2 && (size[0] != picture.width || size[1] != picture.height)) {
+    throw InputError(file,
+                     fmt::format("the calibration is for pictures of {} x {}, and the video's are "
+                                 "{} x {}",
+                                 size[0], size[1], picture.width, picture.height),
+                     remedy);
+  }
+  if (size.size() != 2 && (std::abs(centre.x / picture.width - 0.5) > kFurthestCentre ||
+                           std::abs(centre.y / picture.height - 0.5) > kFurthestCentre)) {
+    throw InputError(file,
+                     fmt::format("the calibration's centre ({:.0f}, {:.0f}) does not suit the "
+                                 "video's pictures of {} x {}",
+                                 centre.x, centre.y, picture.width, picture.height),
+                     remedy);
+  }
+}
+
+LensCalibration calibration_in(const std::string& file, const cv::FileNode& root) {
+  const auto matrix = numbers_under(root, {"camera_matrix", "cameraMatrix", "K", "mtx", "M",
+                                           "intrinsic_matrix", "intrinsics", "Camera_Matrix"});
+  const auto distortion = numbers_under(
+      root, {"distortion_coefficients", "distCoeffs", "dist_coeffs", "dist_coeff", "D", "dist",
+             "distortion", "distortion_coeffs", "Distortion_Coefficients"});
+  const auto is_finite = [](double number) { return std::isfinite(number); };
+  if (matrix.size() != 9 || !std::ranges::all_of(matrix, is_finite) || matrix[0] <= 0.0 ||
+      matrix[4] <= 0.0 || matrix[6] != 0.0 || matrix[7] != 0.0) {
+    throw InputError(file, "the calibration file has no camera matrix fx 0 cx, 0 fy cy, 0 0 1",
+                     kHowToSave);
+  }
+  LensCalibration lens{.focal_px = {matrix[0], matrix[4]},
+                       .centre = {matrix[2], matrix[5]},
+                       .fisheye = is_fisheye(root)};
+  const std::size_t count = distortion.size();
+  const bool is_untilted = count == 14 && distortion[12] == 0.0 && distortion[13] == 0.0;
+  if ((count != 4 && count != 5 && count != 8 && count != 12 && !is_untilted) ||
+      !std::ranges::all_of(distortion, is_finite)) {
+    throw InputError(file,
+                     "the calibration file has no list of 4, 5, 8 or 12 distortion coefficients",
+                     kHowToSave);
+  }
+  std::copy_n(distortion.begin(), std::min(count, lens.distortion.size()), lens.distortion.begin());
+  return lens;
+}
+
+}  // namespace
+
+cv::Point2d LensCalibration::distorted(cv::Point2d ideal) const {
+  const auto& d = distortion;
+  const cv::Point2d p = (ideal - centre) / focal_px.x;
+  const double r2 = p.dot(p);
+  cv::Point2d bent = p;
+  if (!fisheye) {
+    bent *=
+        (1 + r2 * (d[0] + r2 * (d[1] + r2 * d[4]))) / (1 + r2 * (d[5] + r2 * (d[6] + r2 * d[7])));
+    bent.x += 2 * d[2] * p.x * p.y + d[3] * (r2 + 2 * p.x * p.x) + r2 * (d[8] + r2 * d[9]);
+    bent.y += d[2] * (r2 + 2 * p.y * p.y) + 2 * d[3] * p.x * p.y + r2 * (d[10] + r2 * d[11]);
+  } else if (r2 > 0.0) {
+    const double angle = std::atan(std::sqrt(r2));
+    const double a2 = angle * angle;
+    bent *= angle * (1 + a2 * (d[0] + a2 * (d[1] + a2 * (d[2] + a2 * d[3])))) / std::sqrt(r2);
+  }
+  return centre + cv::Point2d(bent.x * focal_px.x, bent.y * focal_px.y);
+}
+
+cv::Point2d LensCalibration::undistorted(cv::Point2d pixel) const {
+  constexpr int kMostSteps = 20;
+  constexpr double kSettledPx = 1e-6;
+  cv::Point2d ideal = pixel;
+  for (int step = 0; step < kMostSteps; ++step) {  // Newton's method.
+    const cv::Point2d here = distorted(ideal);
+    const cv::Point2d miss = pixel - here;
+    if (cv::norm(miss) < kSettledPx) break;
+    const cv::Point2d by_x = distorted(ideal + cv::Point2d(1, 0)) - here;
+    const cv::Point2d by_y = distorted(ideal + cv::Point2d(0, 1)) - here;
+    ideal += cv::Point2d(miss.cross(by_y), by_x.cross(miss)) / by_x.cross(by_y);
+  }
+  return ideal;
+}
+
+LensCalibration read_calibration_file(const std::filesystem::path& path, cv::Size picture) {
+  const std::string text = storage_text(path);
+  try {
+    const cv::FileStorage storage(text, cv::FileStorage::READ | cv::FileStorage::MEMORY);
+    const LensCalibration lens = calibration_in(path.string(), storage.root());
+    check_size(path.string(), storage.root(), lens.centre, picture);
+    return lens;
+  } catch (const cv::Exception&) {
+    throw InputError(path.string(), "the calibration file is not OpenCV's YAML, XML or JSON",
+                     kHowToSave);
+  }
+}
+
+}  // namespace slipfit

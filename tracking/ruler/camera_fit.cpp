@@ -1,0 +1,310 @@
+#include "tracking/ruler/camera_fit.h"
+
+#include <ceres/tiny_solver.h>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace slipfit {
+namespace {
+
+enum Unknown {
+  kLogFocal,
+  kCentreX,  // From the picture's middle or the calibration's centre, in half diagonals.
+  kCentreY,
+  kRadial1,
+  kRadial2,
+  kOriginX,  // Where the ruler's x = 0 is seen, in the same way.
+  kOriginY,
+  kLogScale,    // Focal length over depth there, in px/mm.
+  kRoll,        // The ruler's direction in the picture,
+  kYaw,         // and out of it.
+  kElevation,   // Of the camera, about the ruler.
+  kHiddenEdge,  // From the graduated edge to the edge that is seen, in px: a lip may hide some.
+  kToward,      // The rig's offset, in mm.
+  kAbove,
+  kSkew,        // Between the groove and the ruler, in the ruler's plane.
+  kPrintSlant,  // Of ticks against the edge's normal, which digits beside them also feign.
+};
+constexpr int kUnknowns = CameraFit::kUnknowns;
+static_assert(kPrintSlant + 1 == kUnknowns);
+using Unknowns = Eigen::Matrix<double, kUnknowns, 1>;
+using Jacobian = Eigen::Matrix<double, Eigen::Dynamic, kUnknowns>;
+using Normal = Eigen::Matrix<double, kUnknowns, kUnknowns>;
+
+struct Prior {
+  double value = 0.0;
+  double u = 0.0;  // 0: none.
+  bool has_heavy_tails = false;
+
+  [[nodiscard]] double residual(double x) const {
+    constexpr double kDegrees = 2.0;  // Of Student's t, whose -2 log density this squares to.
+    const double z = u > 0.0 ? (x - value) / u : 0.0;
+    if (!has_heavy_tails) return z;
+    return std::copysign(std::sqrt((kDegrees + 1.0) * std::log1p(z * z / kDegrees)), z);
+  }
+};
+
+double half_diagonal_px(const RulerView& view) {
+  return 0.5 * std::hypot(view.picture.width, view.picture.height);
+}
+
+// What is known before the picture is seen: what cameras and labs are like, and the rig file.
+std::array<Prior, kUnknowns> priors_for(const RulerView& view) {
+  std::array<Prior, kUnknowns> priors;
+  if (view.lens) {  // Refocusing changes a calibrated lens a little.
+    priors[kLogFocal] = {std::log(view.lens->focal_px.x), 0.01, true};
+    priors[kCentreX] = priors[kCentreY] = {0.0, 0.003};
+    priors[kRadial1] = {0.0, 0.002, true};
+    priors[kRadial2] = {0.0, 0.0005};
+  } else {  // From a phone's wide lens to a telephoto; a cropped picture moves the centre.
+    priors[kLogFocal] = {std::log(2.4 * half_diagonal_px(view)), 0.7};
+    priors[kCentreX] = priors[kCentreY] = {0.0, 0.015, true};
+    priors[kRadial1] = {0.0, 0.04, true};
+    priors[kRadial2] = {0.0, 0.003, true};
+  }
+  priors[kYaw] = {0.0, 15.0 * kRadiansPerDegree};
+  priors[kElevation] = {35.0 * kRadiansPerDegree, 25.0 * kRadiansPerDegree};
+  priors[kHiddenEdge] = {0.0, view.points.edge_u_px, true};
+  priors[kSkew] = {0.0, (view.from_marks ? 1.0 : 0.1) * kRadiansPerDegree, !view.from_marks};
+  priors[kPrintSlant] = {0.0, 0.002, true};
+  // With no offset given, the edge is taken to be level with the ball's centre and near the groove.
+  const auto offset = [](const std::optional<Uncertain>& given_m, double unknown_u_mm) {
+    constexpr double kLeastUMm = 1e-3;
+    return given_m ? Prior{1e3 * given_m->value, std::max(1e3 * given_m->u, kLeastUMm)}
+                   : Prior{0.0, unknown_u_mm};
+  };
+  priors[kToward] = offset(view.offset.toward_camera_m, 5.0 * view.ball_radius_mm);
+  priors[kAbove] = offset(view.offset.above_m, 0.5 * view.ball_radius_mm);
+  return priors;
+}
+
+struct Geometry {
+  Camera camera;
+  SpaceLine edge;
+  SpaceLine ball;
+  cv::Vec3d normal;     // Of the ruler's plane,
+  cv::Vec3d widthwise;  // and across the ruler within it.
+};
+
+// The least-squares problem, in the form that ceres::TinySolver takes. Residuals are in sigmas.
+class CameraProblem {
+ public:
+  using Scalar = double;
+  enum { NUM_RESIDUALS = Eigen::Dynamic, NUM_PARAMETERS = kUnknowns };
+
+  CameraProblem(const RulerView& view, const BallLine& ball, bool is_flat)
+      : priors(priors_for(view)), view_(view), ball_(ball), is_flat_(is_flat) {
+    const auto& edge = view.points.edge;
+    const cv::Point2d span = edge.back().place - edge.front().place;
+    px_per_mm_ = cv::norm(span) / (edge.back().x_mm - edge.front().x_mm);
+    up_side_ = span.cross(view.upward) > 0.0 ? 1.0 : -1.0;
+    unit_px_ = half_diagonal_px(view);
+    middle_ = view.lens ? view.lens->centre
+                        : cv::Point2d(view.picture.width - 1.0, view.picture.height - 1.0) / 2.0;
+  }
+
+  [[nodiscard]] Unknowns first_guess() const {
+    const auto& edge = view_.points.edge;
+    const cv::Point2d span = edge.back().place - edge.front().place;
+    const RulerPoint& near =
+        *std::ranges::min_element(edge, {}, [](const RulerPoint& p) { return std::abs(p.x_mm); });
+    const cv::Point2d origin = near.place - span * (near.x_mm * px_per_mm_ / cv::norm(span));
+    Unknowns x;
+    for (int i = 0; i < kUnknowns; ++i) x[i] = priors[i].value;
+    x[kOriginX] = (origin.x - middle_.x) / unit_px_;
+    x[kOriginY] = (origin.y - middle_.y) / unit_px_;
+    x[kLogScale] = std::log(px_per_mm_);
+    x[kRoll] = std::atan2(span.y, span.x);
+    return x;
+  }
+
+  [[nodiscard]] Geometry geometry(const Unknowns& x) const {
+    const Camera camera{std::exp(x[kLogFocal]),
+                        middle_ + cv::Point2d(x[kCentreX], x[kCentreY]) * unit_px_, unit_px_,
+                        x[kRadial1], x[kRadial2]};
+    const cv::Vec3d origin =
+        camera.ray(middle_ + cv::Point2d(x[kOriginX], x[kOriginY]) * unit_px_) *
+        std::exp(x[kLogFocal] - x[kLogScale]);
+    const cv::Vec3d in_picture(std::cos(x[kRoll]), std::sin(x[kRoll]), 0.0);
+    const cv::Vec3d picture_up = up_side_ * cv::Vec3d(-in_picture[1], in_picture[0], 0.0);
+    const cv::Vec3d ahead(0.0, 0.0, 1.0);
+    const cv::Vec3d along = std::cos(x[kYaw]) * in_picture + std::sin(x[kYaw]) * ahead;
+    const cv::Vec3d away = std::cos(x[kYaw]) * ahead - std::sin(x[kYaw]) * in_picture;
+    const cv::Vec3d up = std::cos(x[kElevation]) * picture_up - std::sin(x[kElevation]) * away;
+    const cv::Vec3d toward = -std::sin(x[kElevation]) * picture_up - std::cos(x[kElevation]) * away;
+    const cv::Vec3d widthwise = is_flat_ ? toward : up;
+    return {camera,
+            {origin, along},
+            {origin - x[kToward] * toward - x[kAbove] * up,
+             std::cos(x[kSkew]) * along + std::sin(x[kSkew]) * widthwise},
+            is_flat_ ? up : toward,
+            widthwise};
+  }
+
+  [[nodiscard]] int NumResiduals() const {
+    return static_cast<int>(view_.points.ticks.size() + view_.points.edge.size() +
+                            ball_.centres.size() + 1 + kUnknowns);
+  }
+
+  bool operator()(const double* unknowns, double* residuals, double* jacobian) const {
+    const Unknowns x = Eigen::Map<const Unknowns>(unknowns);
+    const int count = NumResiduals();
+    evaluate(x, residuals);
+    for (int i = 0; jacobian != nullptr && i < kUnknowns; ++i) {
+      double* column = jacobian + static_cast<std::ptrdiff_t>(i) * count;
+      evaluate(nudged(x, i), column);
+      for (int r = 0; r < count; ++r) column[r] = (column[r] - residuals[r]) / kNudge;
+    }
+    return true;
+  }
+
+  // Returns the sum of the squared residuals.
+  double solve(Unknowns& x) const {
+    ceres::TinySolver<CameraProblem> solver;
+    solver.options.max_num_iterations = 60;
+    solver.options.function_tolerance = 1e-4;
+    solver.options.initial_trust_region_radius = 1e6;
+    const double cost = solver.Solve(*this, &x).final_cost;
+    return std::isfinite(cost) ? 2.0 * cost : std::numeric_limits<double>::max();
+  }
+
+  // Widens the ticks' sigmas if the camera fits them worse than a free curve did: a bent ruler.
+  bool widen_to_misfit(const Unknowns& x) {
+    constexpr double kTolerated = 1.3;
+    const Geometry scene = geometry(x);
+    double sum = 0.0;
+    for (const RulerPoint& tick : view_.points.ticks) {
+      sum += std::pow(tick_miss_px(scene, x, tick) / tick.sigma_px, 2);
+    }
+    const double misfit = std::sqrt(sum / static_cast<double>(view_.points.ticks.size()));
+    if (!(misfit > kTolerated)) return false;
+    tick_widening_ = misfit * misfit;  // A misfit is smooth, so it averages out less than noise.
+    return true;
+  }
+
+  [[nodiscard]] CameraFit result(const Unknowns& x) const {
+    const Geometry scene = geometry(x);
+    CameraFit fit{.camera = scene.camera,
+                  .edge = scene.edge,
+                  .ball = scene.ball,
+                  .scale_u = scale_u(x),
+                  .toward_camera_mm = x[kToward],
+                  .above_mm = x[kAbove],
+                  .is_flat = is_flat_};
+    for (const RulerPoint& tick : view_.points.ticks) {
+      fit.rms_px += std::pow(tick_miss_px(scene, x, tick), 2);
+    }
+    fit.rms_px = std::sqrt(fit.rms_px / static_cast<double>(view_.points.ticks.size()));
+    std::copy(x.begin(), x.end(), fit.unknowns.begin());
+    return fit;
+  }
+
+  [[nodiscard]] double px_per_mm() const { return px_per_mm_; }
+
+  std::array<Prior, kUnknowns> priors;
+
+ private:
+  static constexpr double kNudge = 1e-7;
+  static Unknowns nudged(Unknowns x, int index) {
+    x[index] += kNudge;
+    return x;
+  }
+
+  double tick_miss_px(const Geometry& scene, const Unknowns& x, const RulerPoint& tick) const {
+    const cv::Vec3d ray = scene.camera.ray(tick.place);
+    if (view_.from_marks) return (scene.edge.along_mm(ray) - tick.x_mm) * px_per_mm_;
+    const cv::Vec3d on_ruler =
+        ray * (scene.edge.origin.dot(scene.normal) / ray.dot(scene.normal)) - scene.edge.origin;
+    return (on_ruler.dot(scene.edge.direction + x[kPrintSlant] * scene.widthwise) - tick.x_mm) *
+           px_per_mm_;
+  }
+
+  void evaluate(const Unknowns& x, double* residual) const {
+    const Geometry scene = geometry(x);
+    const Camera& camera = scene.camera;
+    for (const RulerPoint& tick : view_.points.ticks) {
+      *residual++ = tick_miss_px(scene, x, tick) / (tick.sigma_px * tick_widening_);
+    }
+    const cv::Vec3d edge = scene.edge.image() * camera.focal_px;
+    for (const RulerPoint& point : view_.points.edge) {
+      *residual++ = (edge.dot(camera.ray(point.place)) - x[kHiddenEdge]) / point.sigma_px;
+    }
+    const cv::Vec3d ball = scene.ball.image() * camera.focal_px;
+    double mean_miss = 0.0;
+    for (const cv::Point2d& centre : ball_.centres) {
+      mean_miss += ball.dot(camera.ray(centre)) / static_cast<double>(ball_.centres.size());
+    }
+    *residual++ = mean_miss / ball_.shared_u_px;
+    for (const cv::Point2d& centre : ball_.centres) {
+      *residual++ = (ball.dot(camera.ray(centre)) - mean_miss) / ball_.scatter_px;
+    }
+    for (int i = 0; i < kUnknowns; ++i) *residual++ = priors[i].residual(x[i]);
+  }
+
+  double scale_u(const Unknowns& x) const {
+    const auto travel_mm = [&](const Unknowns& at) {
+      const Geometry scene = geometry(at);
+      return scene.ball.along_mm(scene.camera.ray(ball_.centres.back())) -
+             scene.ball.along_mm(scene.camera.ray(ball_.centres.front()));
+    };
+    Unknowns gradient;
+    for (int i = 0; i < kUnknowns; ++i) {
+      gradient[i] = (travel_mm(nudged(x, i)) / travel_mm(x) - 1.0) / kNudge;
+    }
+    Eigen::VectorXd residuals(NumResiduals());
+    Jacobian jacobian(NumResiduals(), kUnknowns);
+    (*this)(x.data(), residuals.data(), jacobian.data());
+    const Normal normal = jacobian.transpose() * jacobian;
+    return std::sqrt(gradient.dot(Eigen::LDLT<Normal>(normal).solve(gradient)));
+  }
+
+  const RulerView& view_;
+  const BallLine& ball_;
+  bool is_flat_;
+  double px_per_mm_ = 0.0;
+  double up_side_ = 1.0;
+  double unit_px_ = 0.0;
+  cv::Point2d middle_;
+  double tick_widening_ = 1.0;
+};
+
+}  // namespace
+
+CameraFit fit_camera(const RulerView& view, const BallLine& ball) {
+  std::optional<CameraFit> best;
+  double least_cost = 0.0;
+  for (const bool is_flat : {true, false}) {
+    const CameraProblem problem(view, ball, is_flat);
+    Unknowns x = problem.first_guess();
+    const double cost = problem.solve(x);
+    if (best && cost >= least_cost) continue;
+    least_cost = cost;
+    best = problem.result(x);
+  }
+  return *best;
+}
+
+CameraFit refit_camera(const RulerView& view, const BallLine& ball, const CameraFit& earlier) {
+  constexpr double kWidestHiddenEdgeMm = 3.0;
+  CameraProblem problem(view, ball, earlier.is_flat);
+  Unknowns x(earlier.unknowns.data());
+  problem.solve(x);
+  if (problem.widen_to_misfit(x)) problem.solve(x);
+
+  const double mismatch_mm = std::abs(x[kHiddenEdge]) / problem.px_per_mm();
+  if (mismatch_mm < kWidestHiddenEdgeMm) return problem.result(x);
+  // One of the two offsets is wrong, and the picture cannot tell which.
+  for (const Unknown offset : {kToward, kAbove}) {
+    problem.priors[offset].u = std::hypot(problem.priors[offset].u, 2.0 * mismatch_mm);
+  }
+  problem.solve(x);
+  CameraFit fit = problem.result(x);
+  fit.offset_mismatch_mm = mismatch_mm;
+  return fit;
+}
+
+}  // namespace slipfit

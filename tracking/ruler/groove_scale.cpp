@@ -1,0 +1,246 @@
+#include "tracking/ruler/groove_scale.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+
+#include "acquisition/input_error.h"
+#include "tracking/ball/robust.h"
+#include "tracking/ruler/camera_fit.h"
+#include "tracking/ruler/travel_line.h"
+
+namespace slipfit {
+
+struct RulerScene {
+  RulerView view;
+  CameraFit rough_fit;
+  BallLine rough_line;
+};
+
+namespace {
+
+constexpr double kMillimetre = 1e-3;
+
+cv::Point2d undistorted(const RulerView& view, cv::Point2d steady) {
+  return view.lens ? view.lens->undistorted(steady) : steady;
+}
+
+// Where to look for ticks without a hint: first where rulers mostly are, and at the likeliest
+// scale.
+std::vector<SeedSearch> searches_near(const TravelLine& line, double px_per_mm, double radius_px) {
+  constexpr double kReachRadii = 10.0;
+  constexpr double kScaleFactor = 1.6;
+  constexpr double kTurnRad = 0.07;  // Perspective turns a ruler against the ball's line.
+  std::vector<SeedSearch> searches;
+  for (const double scale : {1.0, 0.45, 2.2}) {  // The ball may not be the rig file's.
+    for (const double turn : {0.0, kTurnRad, -kTurnRad}) {
+      for (const double share : {0.0, -0.35, 0.35, -0.8, 0.8}) {
+        if (scale != 1.0 && (turn != 0.0 || std::abs(share) > 0.5)) continue;
+        const PictureAxes axes{
+            line.axes.at(share * line.length_px, 0.0),
+            line.axes.along * std::cos(turn) + line.axes.across() * std::sin(turn)};
+        searches.push_back({axes, kReachRadii * radius_px, scale * px_per_mm, kScaleFactor});
+      }
+    }
+  }
+  return searches;
+}
+
+std::vector<SeedSearch> searches_between(const RulerPoints& marks) {
+  constexpr double kReachMm = 12.0;
+  constexpr double kScaleFactor = 1.2;
+  const cv::Point2d span = marks.edge[1].place - marks.edge[0].place;
+  const double px_per_mm = cv::norm(span) / (marks.edge[1].x_mm - marks.edge[0].x_mm);
+  std::vector<SeedSearch> searches;
+  for (const double share : {0.5, 0.25, 0.75}) {
+    searches.push_back({{marks.edge[0].place + share * span, span / cv::norm(span)},
+                        kReachMm * px_per_mm,
+                        px_per_mm,
+                        kScaleFactor});
+  }
+  return searches;
+}
+
+RulerPoints marked_points(const std::string& source, const Rig::Hints& hints,
+                          const PictureAxes& travel, double sway_px) {
+  constexpr double kClickPx = 0.7;
+  constexpr double kShortestPx = 20.0;
+  constexpr double kLeastCosine = 0.96;  // 16 degrees.
+  if (!hints.ruler_marks_apart_m) {
+    throw InputError(source, "hints.ruler_marks is given without the marks' distance",
+                     "Add hints.ruler_marks_apart_mm to the rig file");
+  }
+  cv::Point2d first = to_point((*hints.ruler_marks)[0]);
+  cv::Point2d second = to_point((*hints.ruler_marks)[1]);
+  if (travel.u_of(second) < travel.u_of(first)) std::swap(first, second);
+  const double length_px = cv::norm(second - first);
+  if (length_px < kShortestPx || (second - first).dot(travel.along) < kLeastCosine * length_px) {
+    throw InputError(source, "the two hints.ruler_marks do not lie well apart along the groove",
+                     "Mark a length that is parallel to the ball's path, since any other is "
+                     "foreshortened; `slipfit setup` lets you click on its ends");
+  }
+  const Uncertain& apart_m = *hints.ruler_marks_apart_m;
+  // The marks were clicked in some frame of their own, so a swaying camera displaces them.
+  const double sigma_px =
+      std::hypot(kClickPx, length_px * apart_m.u / apart_m.value / std::sqrt(2.0));
+  const double half_mm = 0.5 * apart_m.value / kMillimetre;
+  return {.ticks = {{-half_mm, first, sigma_px}, {half_mm, second, sigma_px}},
+          .edge = {{-half_mm, first, kClickPx}, {half_mm, second, kClickPx}},
+          .edge_u_px = kClickPx + sway_px};
+}
+
+// The median of the centres in each of a few stretches of the travel.
+BallLine ball_line(const RulerSurvey& survey, const RulerView& view,
+                   std::span<const BallPath::Sighting> sightings, double shared_u_px) {
+  constexpr int kStretches = 8;
+  constexpr double kScatterShare = 0.5;
+  const TravelLine line = travel_line(sightings);
+  std::array<std::vector<double>, kStretches> along;
+  std::array<std::vector<double>, kStretches> across;
+  for (const auto& [frame, centre] : sightings) {
+    const cv::Point2d place = undistorted(view, to_point(survey.sway.to_steady(frame, centre)));
+    const double share = line.axes.u_of(place) / std::max(line.length_px, 1.0) + 0.5;
+    const int stretch = std::clamp(static_cast<int>(share * kStretches), 0, kStretches - 1);
+    along[stretch].push_back(line.axes.u_of(place));
+    across[stretch].push_back(line.axes.v_of(place));
+  }
+  BallLine ball{.shared_u_px = shared_u_px, .scatter_px = kScatterShare * shared_u_px};
+  for (int i = 0; i < kStretches; ++i) {
+    if (along[i].empty()) continue;
+    ball.centres.push_back(line.axes.at(median_of(along[i]), median_of(across[i])));
+  }
+  return ball;
+}
+
+void find_points(const Clip& clip, const BallPath& path, const Rig& rig, const RulerSurvey& survey,
+                 RulerView& view) {
+  const TravelLine line = travel_line(path.sightings);
+  std::optional<RulerPoints> marks;
+  if (rig.hints.ruler_marks) {
+    marks = marked_points(clip.source, rig.hints, line.axes, survey.sway.largest_px);
+  }
+  std::vector<SeedSearch> searches =
+      marks ? searches_between(*marks)
+            : searches_near(line, path.radius_px / view.ball_radius_mm, path.radius_px);
+  for (SeedSearch& search : searches) search.axes.origin -= corner_of(clip.view);
+  const std::optional<RulerPoints> found = find_ruler_points(survey.background, searches);
+  if (!found && !marks) {
+    throw InputError(clip.source, "no ruler with millimetre ticks was found beside the ball's path",
+                     "Give two marks of a known length as hints.ruler_marks and "
+                     "hints.ruler_marks_apart_mm in the rig file; `slipfit setup` lets you click "
+                     "on them");
+  }
+  view.from_marks = !found;
+  view.points = found ? *found : *marks;
+  const cv::Point2d corner = found ? corner_of(clip.view) : cv::Point2d();
+  for (auto* points : {&view.points.ticks, &view.points.edge}) {
+    for (RulerPoint& point : *points) point.place = undistorted(view, point.place + corner);
+  }
+}
+
+}  // namespace
+
+RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig) {
+  constexpr double kRoughRadii = 0.25;  // How far the rough path may lie from the ball's centre.
+  auto scene = std::make_shared<RulerScene>();
+  RulerView& view = scene->view;
+  view.picture = {clip.view.picture_width, clip.view.picture_height};
+  view.offset = rig.ruler;
+  view.ball_radius_mm = rig.body.lower_radius_m.value / kMillimetre;
+  if (rig.camera.calibration_file) {
+    view.lens = read_calibration_file(*rig.camera.calibration_file, view.picture);
+  }
+  RulerSurvey survey{.sway = measure_sway(clip, path), .scene = scene};
+  survey.background = steady_background(clip, path, survey.sway);
+  view.upward = upward_direction(path);
+  find_points(clip, path, rig, survey, view);
+  scene->rough_line = ball_line(survey, view, path.sightings, kRoughRadii * path.radius_px);
+  scene->rough_fit = fit_camera(view, scene->rough_line);
+  if (!std::isfinite(scene->rough_fit.scale_u)) {
+    throw InputError(clip.source, "no camera fits the ruler and the ball's path together",
+                     "Check the ruler's offset and any hints.ruler_marks with `slipfit setup`");
+  }
+  return survey;
+}
+
+GrooveScale::GrooveScale(const RulerSurvey& survey)
+    : survey_(survey), fit_(survey.scene, &survey.scene->rough_fit) {}
+
+GrooveScale::GrooveScale(const RulerSurvey& survey, std::span<const BallPath::Sighting> centres,
+                         double across_u_px)
+    : survey_(survey) {
+  const RulerScene& scene = *survey.scene;
+  const BallLine line =
+      centres.size() < 2 ? scene.rough_line : ball_line(survey, scene.view, centres, across_u_px);
+  fit_ = std::make_shared<CameraFit>(refit_camera(scene.view, line, scene.rough_fit));
+}
+
+double GrooveScale::along_m(int frame, Pixel centre) const {
+  return fit_->ball.along_mm(ray(frame, centre)) * kMillimetre;
+}
+
+Pixel GrooveScale::centre_at(int frame, double along_m) const {
+  return pixel(frame, fit_->ball.at(along_m / kMillimetre));
+}
+
+double GrooveScale::distance_m(int frame, Pixel centre) const {
+  return cv::norm(fit_->ball.at(along_m(frame, centre) / kMillimetre)) * kMillimetre;
+}
+
+double GrooveScale::ball_radius_px(int frame, Pixel centre) const {
+  const double depth_mm = fit_->ball.at(along_m(frame, centre) / kMillimetre)[2];
+  return focal_px() * survey_.scene->view.ball_radius_mm / depth_mm;
+}
+
+cv::Vec3d GrooveScale::ray(int frame, Pixel pixel) const {
+  const cv::Point2d steady = to_point(survey_.sway.to_steady(frame, pixel));
+  return cv::normalize(fit_->camera.ray(undistorted(survey_.scene->view, steady)));
+}
+
+Pixel GrooveScale::pixel(int frame, const cv::Vec3d& ray) const {
+  const auto& lens = survey_.scene->view.lens;
+  const cv::Point2d ideal = fit_->camera.pixel(ray);
+  return survey_.sway.to_frame(frame, to_pixel(lens ? lens->distorted(ideal) : ideal));
+}
+
+cv::Vec3d GrooveScale::travel_direction() const { return fit_->ball.direction; }
+
+double GrooveScale::focal_px() const { return fit_->camera.focal_px; }
+
+double GrooveScale::scale_u() const { return fit_->scale_u; }
+
+RulerEvidence GrooveScale::evidence(int frame) const {
+  const RulerScene& scene = *survey_.scene;
+  const auto& centres = scene.rough_line.centres;
+  const double from_mm = fit_->ball.along_mm(fit_->camera.ray(centres.front()));
+  const double to_mm = fit_->ball.along_mm(fit_->camera.ray(centres.back()));
+  RulerEvidence evidence{
+      .px_per_mm = cv::norm(centres.back() - centres.front()) / (to_mm - from_mm),
+      .rms_px = fit_->rms_px,
+      .camera_distance_m = cv::norm(fit_->ball.at(0.5 * (from_mm + to_mm))) * kMillimetre};
+  const auto& edge = scene.view.points.edge;
+  for (const RulerPoint& point : edge) {
+    evidence.ticks.push_back(
+        {pixel(frame, fit_->edge.at(point.x_mm)), (point.x_mm - edge.front().x_mm) * kMillimetre});
+  }
+  return evidence;
+}
+
+std::vector<Finding> GrooveScale::findings() const {
+  const RulerView& view = survey_.scene->view;
+  std::vector<Finding> findings;
+  if (!survey_.sway.steady_from_frame.empty()) {
+    findings.push_back({FindingKind::camera_moved, {{"sway_px", survey_.sway.largest_px}}});
+  }
+  if (!view.offset.toward_camera_m || !view.offset.above_m) {
+    findings.push_back({FindingKind::no_ruler_offset,
+                        {{"scale_u", scale_u()},
+                         {"assumed_toward_camera_mm", fit_->toward_camera_mm},
+                         {"assumed_above_mm", fit_->above_mm}}});
+  }
+  if (view.from_marks)
+    findings.push_back({FindingKind::scale_from_marks, {{"scale_u", scale_u()}}});
+  return findings;
+}
+
+}  // namespace slipfit

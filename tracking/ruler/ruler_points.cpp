@@ -1,0 +1,160 @@
+#include "tracking/ruler/ruler_points.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+#include <set>
+
+#include "tracking/ball/robust.h"
+#include "tracking/ruler/tick_pattern.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kFewestCells = 8;
+// Each round looks this many cells to either side: as far as the last round's fit predicts well.
+constexpr std::array kReaches{1, 2, 3, 5, 8, 12, 17, 23, 30};
+
+// A ruler as far as it has been followed from its seed.
+struct Graduation {
+  RulerMap map;
+  std::set<double> cells_mm{-kCellMm, 0.0, kCellMm};  // Those that matched.
+  std::array<std::vector<RulerPoint>, kTickZones> ticks;
+  std::vector<RulerPoint> spine;  // On the line w = 0.
+
+  [[nodiscard]] std::vector<RulerPoint> all_ticks() const {
+    std::vector<RulerPoint> all;
+    for (const auto& zone : ticks) all.insert(all.end(), zone.begin(), zone.end());
+    return all;
+  }
+};
+
+// Matches the cells within `reach` to the pattern of those known so far, and refits the map.
+std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band, int reach,
+                                  Graduation& ruler) {
+  constexpr double kLeastSigmaPx = 0.02;
+  constexpr double kSpineSigmaRows = 0.3;
+  const std::vector<CellSpectrum> cells = cell_spectra(picture, ruler.map, band, reach);
+  std::vector<CellSpectrum> known;
+  for (const CellSpectrum& cell : cells) {
+    if (ruler.cells_mm.contains(cell.x_mm)) known.push_back(cell);
+  }
+  if (known.size() < 2) return std::nullopt;
+  const TickPattern pattern(known, band);
+
+  ruler.cells_mm.clear();
+  ruler.ticks = {};
+  ruler.spine.clear();
+  for (const CellSpectrum& cell : cells) {
+    const std::optional<CellMatch> match = pattern.match(cell);
+    if (!match) continue;
+    ruler.cells_mm.insert(cell.x_mm);
+    ruler.spine.push_back({cell.x_mm, ruler.map.at(cell.x_mm, match->shift_across_px),
+                           kSpineSigmaRows * band.step_px});
+    for (int z = 0; z < kTickZones; ++z) {
+      const auto& zone = match->zones[z];
+      if (!zone) continue;
+      ruler.ticks[z].push_back(
+          {cell.x_mm, ruler.map.at(cell.x_mm + zone->shift_mm, zone->w_px),
+           std::hypot(zone->sigma_mm * ruler.map.px_per_mm(cell.x_mm), kLeastSigmaPx)});
+    }
+  }
+  ruler.map.refit(ruler.all_ticks(), ruler.spine);
+  return pattern;
+}
+
+// Scales the points' sigmas to the scatter that they really have, and drops the wild ones.
+template <typename Miss>
+void weigh_by_scatter(std::vector<RulerPoint>& points, Miss miss_px) {
+  constexpr double kWildSigmas = 4.0;
+  constexpr double kLeastSigmaPx = 0.01;
+  // Neighbouring cells share pixels, and the fit has absorbed some of their scatter.
+  constexpr double kCaution = 1.3;
+  std::vector<double> misses;
+  for (const RulerPoint& point : points)
+    misses.push_back(std::abs(miss_px(point)) / point.sigma_px);
+  constexpr double kSigmasPerMedian = 1.4826;
+  const double factor = kCaution * kSigmasPerMedian * median_of(misses);
+  for (RulerPoint& point : points)
+    point.sigma_px = std::max(factor * point.sigma_px, kLeastSigmaPx);
+  std::erase_if(points, [&](const RulerPoint& point) {
+    return std::abs(miss_px(point)) > kWildSigmas * point.sigma_px;
+  });
+}
+
+RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
+  constexpr double kCombEdgePx = 0.5;
+  constexpr double kBrightnessEdgePx = 2.0;  // A shadow's edge may have been taken for it.
+  const RulerMap& map = ruler.map;
+  for (auto& zone : ruler.ticks) {
+    weigh_by_scatter(zone, [&](const RulerPoint& point) { return map.miss_along_px(point); });
+  }
+  weigh_by_scatter(ruler.spine, [&](const RulerPoint& point) { return map.miss_across_px(point); });
+  const double edge_w_px = pattern.edge_w_px(map.px_per_mm(0.0));
+  for (RulerPoint& point : ruler.spine) {
+    point.place = map.at(point.x_mm, edge_w_px + map.miss_across_px(point));
+  }
+  return {.ticks = ruler.all_ticks(),
+          .edge = ruler.spine,
+          .edge_u_px = pattern.shows(kMillimetreZone) ? kCombEdgePx : kBrightnessEdgePx,
+          .into_body = map.axes().across() * pattern.body_side()};
+}
+
+std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& seed) {
+  constexpr int kReachToJudge = 5;
+  const std::optional<RulerMap> map = map_from_seed(picture, seed);
+  if (!map) return std::nullopt;
+  const RulerBand band = band_around(seed);
+  Graduation ruler{*map};
+  std::size_t cells_before = 0;
+  for (const int reach : kReaches) {
+    const std::optional<TickPattern> pattern = extend(picture, band, reach, ruler);
+    if (!pattern || (reach >= kReachToJudge && !pattern->is_metric())) return std::nullopt;
+    const bool has_ended = reach > 2 * kReachToJudge && ruler.cells_mm.size() <= cells_before;
+    if (has_ended) break;
+    cells_before = ruler.cells_mm.size();
+  }
+  const std::optional<TickPattern> pattern = extend(picture, band, kReaches.back(), ruler);
+  if (!pattern || ruler.cells_mm.size() < kFewestCells || !pattern->is_metric() ||
+      pattern->has_longer_period(cell_spectra(picture, ruler.map, band, 4, 2.0 * kCellMm))) {
+    return std::nullopt;
+  }
+  return points_of(ruler, *pattern);
+}
+
+// Softens a picture with more detail than the samples of a cell can hold, so that none is aliased.
+cv::Mat band_limited(const cv::Mat& picture, double px_per_mm) {
+  constexpr double kSharpestPxPerMm = 7.0;
+  constexpr double kBlurMm = 0.08;
+  if (px_per_mm < kSharpestPxPerMm) return picture;
+  cv::Mat softened;
+  cv::GaussianBlur(picture, softened, {}, kBlurMm * px_per_mm);
+  return softened;
+}
+
+}  // namespace
+
+std::optional<RulerPoints> find_ruler_points(const cv::Mat& picture,
+                                             std::span<const SeedSearch> searches) {
+  constexpr double kRivalShare = 0.7;
+  if (searches.empty()) return std::nullopt;
+  const cv::Mat softened = band_limited(picture, searches.front().px_per_mm);
+  for (const SeedSearch& search : searches) {
+    std::vector<TickSeed> seeds = find_tick_seeds(softened, search);
+    if (seeds.empty()) continue;
+    // Of two graduated edges, the rig file describes the nearer.
+    const double rival_score = kRivalShare * seeds.front().score;
+    const auto weaker =
+        std::ranges::find_if(seeds, [&](const TickSeed& seed) { return seed.score < rival_score; });
+    std::stable_sort(seeds.begin(), weaker, [&](const TickSeed& a, const TickSeed& b) {
+      return std::abs(search.axes.v_of(a.axes.origin)) < std::abs(search.axes.v_of(b.axes.origin));
+    });
+    for (const TickSeed& seed : seeds) {
+      if (auto points = follow_seed(softened, seed)) return points;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,183 @@
+#include "tracking/ruler/sway.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+#include <optional>
+
+#include "acquisition/parallel.h"
+#include "tracking/ball/robust.h"
+#include "tracking/ruler/landmarks.h"
+#include "tracking/ruler/travel_line.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kFewestLandmarks = 6;
+
+cv::Point2d transformed(const cv::Matx33d& homography, cv::Point2d point) {
+  const cv::Vec3d image = homography * cv::Vec3d(point.x, point.y, 1.0);
+  return {image[0] / image[2], image[1] / image[2]};
+}
+
+cv::Matx33d translation(cv::Point2d by) { return {1, 0, by.x, 0, 1, by.y, 0, 0, 1}; }
+
+struct Match {
+  cv::Point2d steady;
+  cv::Point2d seen;
+};
+
+// The homography that takes each `steady` to its `seen`, by reweighted least squares. Places are
+// measured from `centre` in `unit_px`, so that its terms are of like size.
+cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre, double unit_px) {
+  using Terms = cv::Vec<double, 8>;
+  constexpr int kRounds = 5;
+  constexpr double kLeastScatterPx = 0.02;
+  constexpr double kStiffness = 1e-3;  // Keeps terms that the landmarks leave open at zero.
+  constexpr double kCauchyWidth = 2.0;
+  std::vector<double> shifts_x;
+  std::vector<double> shifts_y;
+  for (const Match& match : matches) {
+    shifts_x.push_back((match.seen.x - match.steady.x) / unit_px);
+    shifts_y.push_back((match.seen.y - match.steady.y) / unit_px);
+  }
+  const cv::Matx33d pixels_from_units(unit_px, 0, centre.x, 0, unit_px, centre.y, 0, 0, 1);
+  const auto homography = [&](const Terms& h) {
+    return pixels_from_units *
+           cv::Matx33d(1 + h[0], h[1], h[2], h[3], 1 + h[4], h[5], h[6], h[7], 1) *
+           pixels_from_units.inv();
+  };
+  cv::Matx33d fit = homography({0, 0, median_of(shifts_x), 0, 0, median_of(shifts_y), 0, 0});
+  for (int round = 0; round < kRounds; ++round) {
+    std::vector<double> misses;
+    for (const Match& match : matches) {
+      misses.push_back(cv::norm(transformed(fit, match.steady) - match.seen));
+    }
+    const double width = kCauchyWidth * std::max(median_of(misses), kLeastScatterPx);
+    auto normal = cv::Matx<double, 8, 8>::diag(Terms(1, 1, 0, 1, 1, 0, 1, 1) * kStiffness);
+    Terms right;
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      const cv::Point2d from = (matches[i].steady - centre) / unit_px;
+      const cv::Point2d to = (matches[i].seen - centre) / unit_px;
+      const Terms x_row(from.x, from.y, 1, 0, 0, 0, -from.x * to.x, -from.y * to.x);
+      const Terms y_row(0, 0, 0, from.x, from.y, 1, -from.x * to.y, -from.y * to.y);
+      const double weight = 1.0 / (1.0 + std::pow(misses[i] / width, 2));
+      normal += weight * (x_row * x_row.t() + y_row * y_row.t());
+      right += weight * (x_row * shifts_x[i] + y_row * shifts_y[i]);
+    }
+    fit = homography(normal.solve(right, cv::DECOMP_CHOLESKY));
+  }
+  return fit;
+}
+
+// Finds the steady frame's landmarks in other frames. All is in pixels of the clip's frames.
+class SceneFollower {
+ public:
+  SceneFollower(const cv::Mat& steady, const TravelLine& line, double ball_radius_px)
+      : line_(line), landmarks_(choose_landmarks(steady, line.axes, ball_radius_px)) {}
+
+  [[nodiscard]] bool has_landmarks() const { return landmarks_.size() >= kFewestLandmarks; }
+
+  // The homography from the steady frame to this one.
+  [[nodiscard]] std::optional<cv::Matx33d> locate(const VideoFrame& frame,
+                                                  const cv::Matx33d& guess) const {
+    constexpr int kJoltPx = 16;
+    if (frame.damaged) return std::nullopt;
+    std::vector<Match> matches = find_all(frame.luma, guess, 0);
+    if (2 * matches.size() < landmarks_.size()) matches = find_all(frame.luma, guess, kJoltPx);
+    if (matches.size() < kFewestLandmarks) return std::nullopt;
+    return fit_homography(matches, line_.axes.origin,
+                          std::max(frame.luma.cols, frame.luma.rows) / 2.0);
+  }
+
+  // The most that the homography moves a place on the ball's path.
+  [[nodiscard]] double shift_px(const cv::Matx33d& homography) const {
+    double largest = 0.0;
+    for (const double share : {-0.5, 0.0, 0.5}) {
+      const cv::Point2d place = line_.axes.at(share * line_.length_px, 0.0);
+      largest = std::max(largest, cv::norm(transformed(homography, place) - place));
+    }
+    return largest;
+  }
+
+ private:
+  std::vector<Match> find_all(const cv::Mat& luma, const cv::Matx33d& guess, int reach_px) const {
+    std::vector<Match> matches;
+    for (const Landmark& landmark : landmarks_) {
+      const cv::Point2d expected = transformed(guess, landmark.centre());
+      const auto seen = reach_px > 0 ? landmark.search(luma, expected, reach_px)
+                                     : landmark.follow(luma, expected);
+      if (seen) matches.push_back({landmark.centre(), *seen});
+    }
+    return matches;
+  }
+
+  TravelLine line_;
+  std::vector<Landmark> landmarks_;
+};
+
+// Looks at a few frames only, since most cameras stand on a tripod.
+bool stands_still(const Clip& clip, const SceneFollower& follower) {
+  constexpr std::size_t kLooks = 12;
+  constexpr double kStillPx = 0.15;  // Noise and compression move a still scene by less.
+  for (std::size_t look = 0; look < kLooks; ++look) {
+    const VideoFrame& frame = clip.frames[look * (clip.frames.size() - 1) / (kLooks - 1)];
+    const auto found = follower.locate(frame, cv::Matx33d::eye());
+    if (found ? follower.shift_px(*found) > kStillPx : !frame.damaged) return false;
+  }
+  return true;
+}
+
+// The undamaged frame nearest the middle of the clip.
+int steady_index(const Clip& clip) {
+  const int count = static_cast<int>(clip.frames.size());
+  for (int step = 0; step < count; ++step) {
+    const int index = count / 2 + (step % 2 == 0 ? step / 2 : -(step + 1) / 2);
+    if (!clip.frames[index].damaged) return index;
+  }
+  return count / 2;
+}
+
+const cv::Matx33d& homography_of(const Sway& sway, int frame) {
+  const int last = static_cast<int>(sway.steady_from_frame.size()) - 1;
+  return sway.steady_from_frame[std::clamp(frame - sway.first_frame, 0, last)];
+}
+
+}  // namespace
+
+Pixel Sway::to_steady(int frame, Pixel in_frame) const {
+  if (steady_from_frame.empty()) return in_frame;
+  return to_pixel(transformed(homography_of(*this, frame), to_point(in_frame)));
+}
+
+Pixel Sway::to_frame(int frame, Pixel in_steady) const {
+  if (steady_from_frame.empty()) return in_steady;
+  return to_pixel(transformed(homography_of(*this, frame).inv(), to_point(in_steady)));
+}
+
+Sway measure_sway(const Clip& clip, const BallPath& path) {
+  const int steady = steady_index(clip);
+  Sway sway{.steady_frame = clip.frames[steady].index, .first_frame = clip.frames.front().index};
+  const cv::Point2d corner = corner_of(clip.view);
+  TravelLine line = travel_line(path.sightings);
+  line.axes.origin -= corner;
+  const SceneFollower follower(clip.frames[steady].luma, line, path.radius_px);
+  if (!follower.has_landmarks() || stands_still(clip, follower)) return sway;
+
+  // Every frame is matched to the steady one, so errors do not add up; its neighbour only guesses.
+  std::vector<cv::Matx33d> frame_from_steady(clip.frames.size(), cv::Matx33d::eye());
+  parallel_for(2, [&](std::size_t half) {
+    const int step = half == 0 ? -1 : 1;
+    for (int index = steady + step; index >= 0 && index < std::ssize(clip.frames); index += step) {
+      const cv::Matx33d& guess = frame_from_steady[index - step];
+      frame_from_steady[index] = follower.locate(clip.frames[index], guess).value_or(guess);
+    }
+  });
+  for (const cv::Matx33d& homography : frame_from_steady) {
+    sway.steady_from_frame.push_back(translation(corner) * homography.inv() * translation(-corner));
+    sway.largest_px = std::max(sway.largest_px, follower.shift_px(homography));
+  }
+  return sway;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,74 @@
+// What one cell of this ruler looks like, learned from the picture, and where each cell shows it.
+//
+// No single tick is ever detected. Ticks are symmetric about x = 0, so the pattern is the real part
+// of the cells' mean spectrum, and a cell's phase against it tells where the cell lies.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tracking/ruler/ruler_map.h"
+
+namespace slipfit {
+
+// Ticks of three lengths put three sets of harmonics in three zones across the ruler.
+enum TickZone {
+  kMillimetreZone,  // Harmonics 10 and 20, next to the edge.
+  kFiveZone,        // The other even ones, where only 5 and 10 mm ticks reach.
+  kTenZone,         // The odd ones, where only 10 mm ticks reach.
+  kTickZones
+};
+
+struct CellMatch {
+  struct Zone {
+    double shift_mm = 0.0;  // From where the map expects the ticks.
+    double w_px = 0.0;      // Where across the ruler that holds.
+    double sigma_mm = 0.0;  // From the noise alone.
+  };
+  std::array<std::optional<Zone>, kTickZones> zones;
+  double shift_across_px = 0.0;
+};
+
+class TickPattern {
+ public:
+  // From cells that the map already fits.
+  TickPattern(std::span<const CellSpectrum> cells, const RulerBand& band);
+
+  // Empty where the cell is covered, or lies beyond the ruler.
+  [[nodiscard]] std::optional<CellMatch> match(const CellSpectrum& cell) const;
+
+  // Whether cells hold ten millimetres: inches, and half or twice the scale, have other spectra.
+  [[nodiscard]] bool is_metric() const;
+  // Whether cells twice as long, in the same band, show ticks that the pattern lacks.
+  [[nodiscard]] bool has_longer_period(std::span<const CellSpectrum> double_cells) const;
+  // +1 if the ticks point from the edge towards greater w, or else -1.
+  [[nodiscard]] int body_side() const;
+  [[nodiscard]] bool shows(TickZone zone) const { return zones_[zone].shown; }
+  // The graduated edge: where the millimetre ticks end or, without them, the brightness steps.
+  [[nodiscard]] double edge_w_px(double px_per_mm) const;
+
+ private:
+  using Amplitudes = std::array<float, kHarmonics>;
+  struct Zone {
+    bool shown = false;
+    double energy = 0.0;
+    double centre_row = 0.0;
+  };
+
+  void keep_tick_rows(const std::vector<double>& noise);
+  void describe_zones(int cell_count);
+  [[nodiscard]] Harmonics overlap(const CellSpectrum& cell, int row_shift) const;
+  [[nodiscard]] double total(int harmonic) const;
+
+  RulerBand band_;
+  std::vector<Amplitudes> rows_;  // Zero outside the tick rows, but for harmonic 0.
+  int first_row_ = 0;
+  int last_row_ = 0;
+  Amplitudes energy_{};  // Of each harmonic, over the rows.
+  Amplitudes noise_{};   // The variance of a coefficient's real part, where that energy lies.
+  std::array<Zone, kTickZones> zones_;
+};
+
+}  // namespace slipfit
