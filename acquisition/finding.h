@@ -41,6 +41,8 @@ enum class FindingKind {
   outlier,            // largest_residual_mm, [mu_shift]; `frames` were set aside.
   pushed,             // push_rad_s, push_u_rad_s, mu_shift.
   friction_law,       // `subject` is the law that fits; its parameters by name, such as mu_static.
+  wrong_input,        // stated, fitted, u (in SI), implied_mu; `subject` is the input that is off:
+                      // "launch.angle", "launch.start_xi", "ruler.scale" or "release_time".
   detachment,         // measured_s, predicted_s, u_s; or measured_mm, predicted_mm, u_mm.
   reference_differs,  // reference_mu, reference_u, mu, u.
   scatter,            // between_launch_sd.

@@ -41,6 +41,7 @@ enum class CheckKind {
   speed_limit,          // The top speed against the frictionless limit.
   detachment_time,      // Held out: LED 2 against the fit to the track.
   detachment_position,  // Held out: the ball's place at that moment.
+  forecast,             // Held out: the end of the motion, from a fit to the part before it.
   other_launches,       // Held out: this launch's mu against the rest. Never fails the model.
   reference,            // Held out: the reference mu, nothing fitted. Never fails the model.
 };

@@ -162,6 +162,8 @@ CheckPhrases phrases_of(CheckKind kind) {
       return {"speed_limit", "Top speed", "the ball is faster than physics allows"};
     case CheckKind::detachment_time:
       return {"detachment_time", "Time of detachment", "the time of detachment was missed", true};
+    case CheckKind::forecast:
+      return {"forecast", "End of the motion", "the end of the motion was missed", true};
     case CheckKind::detachment_position:
       return {"detachment_position", "Place of detachment", "the place of detachment was missed",
               true};
