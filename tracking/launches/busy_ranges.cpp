@@ -1,0 +1,102 @@
+#include "tracking/launches/busy_ranges.h"
+
+#include <algorithm>
+
+#include "tracking/launches/memory_lease.h"
+#include "tracking/launches/stretches.h"
+
+namespace slipfit {
+namespace {
+
+constexpr int kShortestStretchPreviews = 20;  // 0.25 s: key frames closer than that add nothing.
+constexpr int kQuickestReturnPreviews = 88;   // 1.1 s: nobody launches and resets in less.
+constexpr std::size_t kFewestStretches = 4;   // With fewer, looking costs more than it saves.
+constexpr std::size_t kStretchesInJob = 12;
+
+// The mean size of predicted frames, over 0.2 s at a time.
+std::vector<double> packet_levels(const VideoInfo& info, FrameRange stretch, int step) {
+  const int window = 16 * step;
+  std::vector<double> levels;
+  for (int first = stretch.first + 1; first + window <= stretch.last + 1; first += window / 2) {
+    double bytes = 0.0;
+    for (int frame = first; frame < first + window; ++frame) bytes += info.frames[frame].bytes;
+    levels.push_back(bytes / window);
+  }
+  return levels;
+}
+
+// Packets can show that something happened. They cannot show the opposite unless they are all but
+// empty: at a constant bit rate, or with noise, a small ball hardly changes their size.
+bool packets_allow_skipping(const VideoInfo& info, FrameRange stretch, int step) {
+  constexpr double kBurstRatio = 3.0;
+  constexpr double kEmptyBytes = 100.0;  // A slice header and runs of skipped blocks.
+  const std::vector<double> levels = packet_levels(info, stretch, step);
+  if (levels.empty()) return true;
+  const auto [least, most] = std::minmax_element(levels.begin(), levels.end());
+  if (length_of(stretch) > kQuickestReturnPreviews * step) {
+    return *most < kEmptyBytes && *most < 1.25 * *least;
+  }
+  return *most < kBurstRatio * *least + kEmptyBytes;
+}
+
+// The brightness of each of `frames`, which are key frames; empty where one cannot be read.
+std::vector<cv::Mat> read_key_frames(const VideoSource& video, const std::vector<int>& frames,
+                                     int factor) {
+  const std::vector<FrameEntry>& entries = video.info().frames;
+  const auto keys = std::count_if(entries.begin() + frames.front(), entries.begin() + frames.back(),
+                                  [](const FrameEntry& entry) { return entry.key; });
+  std::vector<FrameRange> reads{{frames.front(), frames.back()}};
+  if (keys > std::ssize(frames)) {  // Seeking then beats decoding those in between.
+    reads.clear();
+    for (const int frame : frames) reads.push_back({frame, frame});
+  }
+  std::vector<cv::Mat> pictures(frames.size());
+  for (const FrameRange& range : reads) {
+    const auto reader = video.read(range, Decoding::key_frames);
+    while (const std::optional<VideoFrame> frame = reader->next()) {
+      const auto wanted = std::find(frames.begin(), frames.end(), frame->index);
+      if (wanted == frames.end() || frame->damaged) continue;
+      pictures[wanted - frames.begin()] = make_preview(*frame, factor).brightness;
+    }
+  }
+  return pictures;
+}
+
+}  // namespace
+
+std::vector<FrameRange> busy_ranges(const VideoSource& video, FrameRange range,
+                                    const PreviewScale& scale) {
+  const VideoInfo& info = video.info();
+  const std::vector<FrameRange> stretches =
+      cut_at_key_frames(info, range, kShortestStretchPreviews * scale.step);
+  if (stretches.size() < kFewestStretches) return {range};
+
+  const std::size_t closed = stretches.size() - 1;  // No key frame ends the last one.
+  std::vector<char> is_quiet(stretches.size(), 0);
+  const int decoders = decoders_within(kDecoderBudgetBytes, info.width, info.height);
+  const MemoryLease lease(kDecoderBudgetBytes);
+  parallel_in_lanes((closed - 1) / kStretchesInJob + 1, decoders, [&](std::size_t job) {
+    const std::size_t first = job * kStretchesInJob;
+    const std::size_t end = std::min(first + kStretchesInJob, closed);
+    std::vector<int> frames;
+    for (std::size_t i = first; i <= end; ++i) frames.push_back(stretches[i].first);
+    const std::vector<cv::Mat> pictures = read_key_frames(video, frames, scale.factor);
+    for (std::size_t i = first; i < end; ++i) {
+      is_quiet[i] = packets_allow_skipping(info, stretches[i], scale.step) &&
+                    show_same_scene(pictures[i - first], pictures[i - first + 1]);
+    }
+  });
+
+  std::vector<FrameRange> busy;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    if (is_quiet[i]) continue;
+    if (i > 0 && !is_quiet[i - 1]) {
+      busy.back().last = stretches[i].last;
+    } else {
+      busy.push_back(stretches[i]);
+    }
+  }
+  return busy;
+}
+
+}  // namespace slipfit

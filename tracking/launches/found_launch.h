@@ -1,0 +1,38 @@
+// Judges whether a ball's travel is a launch, and which LED steps belong to it.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "acquisition/rig/rig.h"
+#include "tracking/ball/ball_path.h"
+#include "tracking/launches/led_steps.h"
+#include "tracking/launches/previews.h"
+
+namespace slipfit {
+
+// What the search knows before it starts.
+struct SearchSettings {
+  PreviewScale scale;
+  Rig::Hints hints;
+  double fall_frames = 0.0;   // sqrt(L / g), the time scale of the fall.
+  double length_radii = 0.0;  // L, in radii of the lower ball.
+};
+
+struct FoundLaunch {
+  FrameRange frames;  // From before the release to the landing; may reach beyond the recording.
+  BallPath path;
+  std::optional<LedStep> release;
+  std::optional<LedStep> detachment;
+};
+
+// Empty unless the ball gathers speed as a falling ladder's does.
+[[nodiscard]] std::optional<FoundLaunch> as_launch(const BallPath& path,
+                                                   std::span<const LedStep> steps,
+                                                   const SearchSettings& settings);
+
+// From a little before LED 1's step to the landing, which soon follows LED 2's.
+[[nodiscard]] FrameRange frames_about(int release_frame, int detach_frame,
+                                      const SearchSettings& settings);
+
+}  // namespace slipfit

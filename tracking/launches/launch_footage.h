@@ -1,0 +1,42 @@
+// Decodes one launch exactly, and keeps only what will be measured.
+#pragma once
+
+#include <cstddef>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "acquisition/rig/rig.h"
+#include "acquisition/video/video_source.h"
+#include "tracking/clip.h"
+#include "tracking/launches/found_launch.h"
+#include "tracking/launches/led_light.h"
+
+namespace slipfit {
+
+struct ClipPlan {
+  FrameRange frames;
+  Region region;  // Of the picture: the groove's whole length, with the ruler.
+  // A launch too large for the memory is shrunk, and at last thinned. The clip is then that of a
+  // smaller or slower camera, whose frames are numbered on from frames.first.
+  PreviewScale reduction;
+
+  [[nodiscard]] int clip_frames() const;
+  [[nodiscard]] int video_frame(int clip_frame) const;
+  [[nodiscard]] double clip_frame(double video_frame) const;
+  [[nodiscard]] std::size_t bytes() const;
+};
+
+[[nodiscard]] ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch, const Rig& rig,
+                                 std::size_t most_bytes);
+
+struct LaunchFootage {
+  Clip clip;  // A frame that could not be decoded is there, marked as damaged.
+  std::vector<LedPatch> release_led;  // From every frame that is whole.
+  std::vector<LedPatch> detach_led;
+  VideoFrame overview;  // A whole frame, in which the ball is under way.
+};
+
+[[nodiscard]] LaunchFootage read_footage(const VideoSource& video, const FoundLaunch& launch,
+                                         const ClipPlan& plan, int decoders);
+
+}  // namespace slipfit

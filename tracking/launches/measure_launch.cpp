@@ -1,0 +1,166 @@
+#include "tracking/launches/measure_launch.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "acquisition/input_error.h"
+#include "tracking/ball/measure_ball.h"
+#include "tracking/launches/contact_opening.h"
+#include "tracking/launches/launch_points.h"
+#include "tracking/launches/memory_lease.h"
+#include "tracking/launches/repeated_frames.h"
+#include "tracking/launches/snapshots.h"
+
+namespace slipfit {
+namespace {
+
+constexpr double kRestSeconds = 0.04;  // Kept before the release.
+constexpr int kLeastRestFrames = 4;
+
+BallPath path_in_clip(BallPath path, const ClipPlan& plan) {
+  for (BallPath::Sighting& sighting : path.sightings) {
+    sighting = {static_cast<int>(std::lround(plan.clip_frame(sighting.frame))),
+                plan.reduction.to_preview(sighting.centre)};
+  }
+  const auto twins = std::ranges::unique(path.sightings, {}, &BallPath::Sighting::frame);
+  path.sightings.erase(twins.begin(), twins.end());
+  path.radius_px /= plan.reduction.factor;
+  return path;
+}
+
+Rig rig_in_clip(Rig rig, const PreviewScale& reduction) {
+  if (std::optional<Circle>& ball = rig.hints.ball) {
+    ball = {reduction.to_preview(ball->centre), ball->radius_px / reduction.factor};
+  }
+  if (rig.hints.ruler_marks) {
+    for (Pixel& mark : *rig.hints.ruler_marks) mark = reduction.to_preview(mark);
+  }
+  return rig;
+}
+
+// From the clip's frames and pixels to the video's.
+void restore_scale(BallMeasurement& measured, const ClipPlan& plan) {
+  const PreviewScale& reduction = plan.reduction;
+  for (std::optional<BallPosition>& position : measured.positions) {
+    if (!position) continue;
+    position->ball = {reduction.to_picture(position->ball.centre),
+                      position->ball.radius_px * reduction.factor};
+  }
+  for (RulerTick& tick : measured.ruler.ticks) tick.place = reduction.to_picture(tick.place);
+  measured.ruler.px_per_mm *= reduction.factor;
+  measured.ruler.rms_px *= reduction.factor;
+  measured.ruler_frame = plan.video_frame(measured.ruler_frame);
+  for (Finding& finding : measured.findings) {
+    for (int& frame : finding.frames) frame = plan.video_frame(frame);
+    if (finding.figures.contains("sway_px")) finding.figures["sway_px"] *= reduction.factor;
+  }
+}
+
+std::optional<int> first_damaged_in(const Clip& clip, const ClipPlan& plan) {
+  if (2 * std::ranges::count(clip.frames, true, &VideoFrame::damaged) > std::ssize(clip.frames)) {
+    throw InputError(clip.source, "most frames of the launch are damaged",
+                     "Copy the file from the camera again");
+  }
+  const auto damaged = std::ranges::find(clip.frames, true, &VideoFrame::damaged);
+  if (damaged == clip.frames.end()) return std::nullopt;
+  return plan.video_frame(damaged->index);
+}
+
+// Marks them as damaged, so that neither the ball nor an LED is measured in them.
+std::vector<int> set_repeats_aside(LaunchFootage& footage, const BallPath& path,
+                                   const ClipPlan& plan) {
+  std::vector<int> repeated = find_repeated_frames(footage.clip, path);
+  for (int& frame : repeated) {
+    footage.clip.frames[frame - plan.frames.first].damaged = true;
+    frame = plan.video_frame(frame);
+  }
+  std::erase_if(footage.detach_led, [&](const LedPatch& patch) {
+    return std::ranges::binary_search(repeated, patch.frame);
+  });
+  return repeated;
+}
+
+int rest_frames(double frame_rate_hz) {
+  return std::max(kLeastRestFrames, static_cast<int>(kRestSeconds * frame_rate_hz));
+}
+
+void drop_frames_before(Clip& clip, double frame) {
+  std::erase_if(clip.frames, [&](const VideoFrame& picture) { return picture.index < frame; });
+}
+
+// The ruler is drawn on the overview, so with a swaying camera both must be of the same frame.
+Snapshot take_overview(const VideoSource& video, VideoFrame overview,
+                       const BallMeasurement& measured, std::size_t picture_bytes) {
+  const bool sways =
+      std::ranges::count(measured.findings, FindingKind::camera_moved, &Finding::kind) > 0;
+  if (sways || overview.luma.empty()) {
+    const auto reader = video.read({measured.ruler_frame, measured.ruler_frame});
+    if (std::optional<VideoFrame> frame = reader->next()) overview = std::move(*frame);
+  }
+  constexpr std::size_t kAmpleBytes = 150'000;
+  if (overview.luma.empty()) return {};
+  return overview_of(overview, picture_bytes >= kAmpleBytes ? 1280 : 960);
+}
+
+}  // namespace
+
+LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
+                             const ClipPlan& plan, const Rig& rig, const LaunchOptions& options) {
+  const VideoInfo& info = video.info();
+  const double rate_hz = options.frame_rate_hz;
+  const MemoryLease lease(plan.bytes() + options.decoders * decoder_bytes(info.width, info.height));
+  LaunchFootage footage = read_footage(video, found, plan, options.decoders);
+  LaunchReading reading{.first_damaged_frame = first_damaged_in(footage.clip, plan)};
+  const BallPath path = path_in_clip(found.path, plan);
+  const std::vector<int> repeated = set_repeats_aside(footage, path, plan);
+
+  std::optional<ContactOpening> release;
+  std::optional<ContactOpening> detachment;
+  std::optional<double> release_frame;
+  if (found.release) release = find_opening(footage.release_led, *found.release, info, rate_hz);
+  if (found.detachment) {
+    detachment = find_opening(footage.detach_led, *found.detachment, info, rate_hz);
+  }
+  if (release) {
+    release_frame = frame_at_tick(info, switch_times({&release->fade, 1}).front().time);
+    drop_frames_before(footage.clip, plan.clip_frame(*release_frame - rest_frames(rate_hz)));
+  }
+
+  BallMeasurement measured = measure_ball(
+      footage.clip, path, release ? std::optional(plan.clip_frame(*release_frame)) : std::nullopt,
+      rig_in_clip(rig, plan.reduction));
+  restore_scale(measured, plan);
+
+  LaunchTrack& track = reading.launch.track;
+  track.frame_rate_hz = rate_hz;
+  track.scale_u = measured.scale_u;
+  track.points = track_points(measured, plan.video_frame(footage.clip.frames.front().index),
+                              plan.reduction.step, info, rate_hz);
+  if (!release) start_at_rest(track.points, rest_frames(rate_hz), footage.clip.source);
+  track.findings = measured.findings;
+  add_frame_findings(track, repeated, info);
+  if (!release && !detachment) {
+    track.findings.push_back({.kind = FindingKind::no_led});
+  } else if (!release || !detachment) {
+    track.findings.push_back(
+        {.kind = FindingKind::one_led, .subject = release ? "detachment" : "release"});
+  }
+
+  LaunchEvidence& evidence = reading.launch.evidence;
+  evidence = {.picture_width = info.width, .picture_height = info.height, .ruler = measured.ruler};
+  evidence.overview = take_overview(video, footage.overview, measured, options.picture_bytes);
+  const std::size_t used_bytes = std::min(evidence.overview.jpeg.size(), options.picture_bytes / 2);
+  evidence.close_ups =
+      close_ups_of(footage.clip, plan, track.points, options.picture_bytes - used_bytes);
+  if (release) {
+    reading.release = std::move(release->fade);
+    evidence.release_led = std::move(release->trace);
+  }
+  if (detachment) {
+    reading.detachment = std::move(detachment->fade);
+    evidence.detach_led = std::move(detachment->trace);
+  }
+  return reading;
+}
+
+}  // namespace slipfit

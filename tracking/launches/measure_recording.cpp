@@ -1,0 +1,157 @@
+#include "tracking/launches/measure_recording.h"
+
+#include <algorithm>
+#include <atomic>
+#include <variant>
+
+#include "acquisition/input_error.h"
+#include "tracking/launches/contact_opening.h"
+#include "tracking/launches/launch_points.h"
+#include "tracking/launches/measure_launch.h"
+#include "tracking/launches/memory_lease.h"
+#include "tracking/launches/scan_recording.h"
+#include "tracking/launches/stretches.h"
+
+namespace slipfit {
+namespace {
+
+constexpr double kScanShare = 0.45;  // Of the time, for the progress.
+
+using Outcome = std::variant<LaunchReading, InputError>;
+
+// The pictures of 50 launches fit into a report of 10 MB; a few launches get more each.
+std::size_t picture_bytes(std::size_t launches) {
+  return std::clamp<std::size_t>(600'000 / launches, 90'000, 240'000);
+}
+
+std::vector<Outcome> measure_all(const VideoSource& video, const Scan& scan, const Rig& rig,
+                                 const RecordingOptions& options) {
+  const VideoInfo& info = video.info();
+  std::vector<ClipPlan> plans;
+  std::size_t largest_bytes = 0;
+  for (const FoundLaunch& launch : scan.launches) {
+    plans.push_back(plan_clip(info, launch, rig, kClipBudgetBytes));
+    largest_bytes = std::max(largest_bytes, plans.back().bytes());
+  }
+  const int lanes = static_cast<int>(std::clamp<std::size_t>(
+      kFrameBudgetBytes / (largest_bytes + decoder_bytes(info.width, info.height)), 1,
+      plans.size()));
+  const LaunchOptions launch_options{
+      .frame_rate_hz = options.frame_rate_hz,
+      .decoders =
+          decoders_within(kFrameBudgetBytes / lanes - largest_bytes, info.width, info.height),
+      .picture_bytes = picture_bytes(plans.size())};
+
+  std::vector<Outcome> outcomes(plans.size());
+  std::atomic<int> done = 0;
+  parallel_in_lanes(plans.size(), lanes, [&](std::size_t i) {
+    const FoundLaunch& launch = scan.launches[i];
+    try {
+      if (is_damaged(info) && !launch.detachment &&
+          launch.frames.last + 1 == std::ssize(info.frames)) {
+        throw InputError(info.path.string(), "the file is cut short in the middle of a launch",
+                         "Copy the file from the camera again");
+      }
+      outcomes[i] = measure_launch(video, launch, plans[i], rig, launch_options);
+    } catch (const InputError& error) {
+      outcomes[i] = error;
+    }
+    if (options.on_progress) {
+      options.on_progress(std::lerp(kScanShare, 1.0, ++done / static_cast<double>(plans.size())));
+    }
+  });
+  return outcomes;
+}
+
+void time_contacts(std::vector<LaunchReading>& readings, const VideoInfo& info) {
+  std::vector<FadeEvidence> fades;
+  for (const LaunchReading& reading : readings) {
+    if (reading.release) fades.push_back(*reading.release);
+    if (reading.detachment) fades.push_back(*reading.detachment);
+  }
+  const std::vector<SwitchTime> times = switch_times(fades);
+  auto time = times.begin();
+  for (LaunchReading& reading : readings) {
+    auto& [track, evidence] = reading.launch;
+    const Pixel origin = readout_origin(track.points, evidence.release_led);
+    const auto contact = [&, rate_hz = track.frame_rate_hz](const LedTrace& led) {
+      const SwitchTime opened = *time++;
+      return ContactTime{frame_at_tick(info, opened.time), opened.time / rate_hz,
+                         opened.u / rate_hz, readout_share(led.place.centre, origin, info)};
+    };
+    if (reading.release) track.release = contact(*evidence.release_led);
+    if (reading.detachment) track.detachment = contact(*evidence.detach_led);
+    for (TrackPoint& point : track.points) {
+      if (point.ball) point.readout_share = readout_share(point.ball->centre, origin, info);
+    }
+  }
+}
+
+// One finding, from what the file's index and the decoder have shown.
+void note_damage(std::vector<Finding>& findings, std::optional<int> first_bad_frame,
+                 std::size_t launches_lost) {
+  auto damage = std::ranges::find(findings, FindingKind::damaged_file, &Finding::kind);
+  if (damage == findings.end()) {
+    if (!first_bad_frame) return;
+    damage = findings.insert(damage, {.kind = FindingKind::damaged_file});
+  }
+  if (first_bad_frame) {
+    double& known = damage->figures.try_emplace("first_bad_frame", *first_bad_frame).first->second;
+    known = std::min<double>(known, *first_bad_frame);
+  }
+  if (launches_lost > 0) damage->figures["launches_lost"] = static_cast<double>(launches_lost);
+}
+
+}  // namespace
+
+MeasuredRecording measure_recording(const VideoSource& video, const Rig& rig,
+                                    const RecordingOptions& options) {
+  const VideoInfo& info = video.info();
+  const Scan scan = scan_recording(
+      video, rig, {.frame_rate_hz = options.frame_rate_hz, .on_progress = [&](double share) {
+                     if (options.on_progress) options.on_progress(kScanShare * share);
+                   }});
+  if (scan.launches.empty()) throw no_launch_error(info, scan);
+  std::vector<Outcome> outcomes = measure_all(video, scan, rig, options);
+
+  // Gaps are reported with the launch that they fall in; elsewhere they do no harm.
+  MeasuredRecording recording{.findings = info.findings};
+  std::erase_if(recording.findings,
+                [](const Finding& finding) { return finding.kind == FindingKind::timestamp_gap; });
+  std::vector<LaunchReading> readings;
+  std::optional<int> first_bad_frame = scan.first_damaged_frame;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (auto* reading = std::get_if<LaunchReading>(&outcomes[i])) {
+      if (!first_bad_frame) first_bad_frame = reading->first_damaged_frame;
+      readings.push_back(std::move(*reading));
+    } else {
+      const FrameRange& frames = scan.launches[i].frames;
+      recording.findings.push_back({.kind = FindingKind::launch_lost,
+                                    .frames = {frames.first, frames.last},
+                                    .subject = std::get<InputError>(outcomes[i]).cause()});
+    }
+  }
+  if (readings.empty()) throw std::get<InputError>(outcomes.front());
+  for (const StepPair& pair : scan.without_ball) {
+    recording.findings.push_back({.kind = FindingKind::launch_lost,
+                                  .frames = {pair.release.frame, pair.detachment.frame},
+                                  .subject = "both LEDs switched, but no ball was seen to travel"});
+  }
+  if (!scan.false_starts.empty()) {
+    recording.findings.push_back({.kind = FindingKind::false_start, .frames = scan.false_starts});
+  }
+  note_damage(recording.findings, first_bad_frame, outcomes.size() - readings.size());
+
+  time_contacts(readings, info);
+  const std::string source = info.path.filename().string();
+  for (Finding& finding : recording.findings) finding.source = source;
+  for (LaunchReading& reading : readings) {
+    LaunchTrack& track = recording.launches.emplace_back(std::move(reading.launch)).track;
+    track.source = source;
+    track.name = std::to_string(recording.launches.size());
+    track.rate_source = options.rate_source;
+  }
+  return recording;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,72 @@
+#include "tracking/launches/repeated_frames.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+
+#include "tracking/launches/ball_motion.h"
+
+namespace slipfit {
+namespace {
+
+// Below these speeds, in a frame, an encoder may itself leave the ball where it was.
+constexpr double kLeastSpeedRadii = 0.025;
+constexpr double kLeastSpeedPx = 0.6;
+constexpr double kRepeatShare = 0.3;  // Of the change in the frames on either side.
+constexpr std::ptrdiff_t kLongestRun = 16;
+
+// The RMS change of each frame since the one before, about the ball; negative where unknown.
+std::vector<double> changes_about_ball(const Clip& clip, const BallMotion& motion,
+                                       double radius_px) {
+  const Region& region = clip.view.region;
+  const int reach = cvCeil(2.0 * radius_px);
+  std::vector<double> changes(clip.frames.size(), -1.0);
+  for (std::size_t i = 1; i < changes.size(); ++i) {
+    const VideoFrame& frame = clip.frames[i];
+    const Pixel ball = motion.place_at(frame.index);
+    const cv::Rect window = cv::Rect(cvRound(ball.x) - region.x - reach,
+                                     cvRound(ball.y) - region.y - reach, 2 * reach, 2 * reach) &
+                            cv::Rect(0, 0, region.width, region.height);
+    if (window.empty() || frame.damaged || clip.frames[i - 1].damaged) continue;
+    changes[i] = cv::norm(frame.luma(window), clip.frames[i - 1].luma(window), cv::NORM_L2) /
+                 std::sqrt(window.area());
+  }
+  return changes;
+}
+
+// Whether two of the frames that follow `from`, in `direction`, change by more than `least`. One
+// alone may be a key frame, which renews the noise.
+bool moves_on(const std::vector<double>& changes, std::ptrdiff_t from, int direction,
+              double least) {
+  int moving = 0;
+  for (std::ptrdiff_t step = 1; step <= kLongestRun; ++step) {
+    const std::ptrdiff_t i = from + direction * step;
+    if (i >= 0 && i < std::ssize(changes) && changes[i] > least) ++moving;
+  }
+  return moving >= 2;
+}
+
+}  // namespace
+
+std::vector<int> find_repeated_frames(const Clip& clip, const BallPath& path) {
+  constexpr double kNoiseLevels = 0.3;
+  const BallMotion motion(path);
+  const std::vector<double> changes = changes_about_ball(clip, motion, path.radius_px);
+  const double least_speed = std::max(kLeastSpeedRadii, kLeastSpeedPx / path.radius_px);
+  // The sightings of a ball at rest jitter, and a finger may join them.
+  double under_way = motion.fastest_frame();
+  while (under_way > motion.first_frame() && motion.speed_at(under_way) >= least_speed) --under_way;
+  std::vector<int> repeated;
+  for (std::ptrdiff_t i = 0; i < std::ssize(changes); ++i) {
+    const int frame = clip.frames[i].index;
+    if (changes[i] < 0.0 || frame < under_way || motion.speed_at(frame) < least_speed) {
+      continue;
+    }
+    const double least = std::max(changes[i], kNoiseLevels) / kRepeatShare;
+    if (moves_on(changes, i, -1, least) && moves_on(changes, i, 1, least))
+      repeated.push_back(frame);
+  }
+  return repeated;
+}
+
+}  // namespace slipfit

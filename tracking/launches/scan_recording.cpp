@@ -1,0 +1,250 @@
+#include "tracking/launches/scan_recording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "acquisition/input_error.h"
+#include "acquisition/parallel.h"
+#include "tracking/launches/ball_motion.h"
+#include "tracking/launches/busy_ranges.h"
+#include "tracking/launches/memory_lease.h"
+#include "tracking/launches/stretches.h"
+
+namespace slipfit {
+namespace {
+
+constexpr int kWavePreviews = 240;  // Decoded at a time, while the wave before is searched.
+constexpr int kLeastPiecePreviews = 12;
+constexpr double kGravity = 9.81;      // In m/s². It only paces the search.
+constexpr double kLongestFalls = 6.0;  // From release to detachment, in sqrt(L / g).
+
+// Frames that one decoder turns into previews.
+struct Piece {
+  FrameRange frames;
+  FrameRange group;  // The same frames, unless they are part of a long group of pictures.
+  bool ends_scene = false;
+  std::vector<Preview> previews;
+  std::optional<int> first_damaged_frame;
+};
+
+// A wave holds at most one piece of each group of pictures, since those must be read in turn.
+std::vector<std::vector<Piece>> plan_waves(const VideoInfo& info,
+                                           const std::vector<FrameRange>& scenes, int step) {
+  const int wave_frames = kWavePreviews * step;
+  std::vector<std::vector<Piece>> waves;
+  int room = 0;
+  for (const FrameRange& scene : scenes) {
+    for (const FrameRange& group : cut_at_key_frames(info, scene, kLeastPiecePreviews * step)) {
+      for (int first = group.first; first <= group.last; first += wave_frames) {
+        const FrameRange frames{first, std::min(first + wave_frames - 1, group.last)};
+        if (length_of(frames) > room) {
+          waves.emplace_back();
+          room = wave_frames;
+        }
+        room -= length_of(frames);
+        waves.back().push_back(
+            {.frames = frames, .group = group, .ends_scene = frames.last == scene.last});
+      }
+    }
+  }
+  return waves;
+}
+
+// A reader that is kept from one wave to the next, within a long group of pictures.
+struct Cursor {
+  std::unique_ptr<FrameReader> reader;
+  std::optional<VideoFrame> frame;  // The next one.
+};
+
+void read_piece(Piece& piece, Cursor& cursor, const PreviewScale& scale) {
+  int next_slot = 0;
+  for (; cursor.frame && cursor.frame->index <= piece.frames.last;
+       cursor.frame = cursor.reader->next()) {
+    const VideoFrame& frame = *cursor.frame;
+    if (frame.damaged) {
+      if (!piece.first_damaged_frame) piece.first_damaged_frame = frame.index;
+    } else if (frame.index / scale.step >= next_slot) {
+      next_slot = frame.index / scale.step + 1;
+      piece.previews.push_back(make_preview(frame, scale.factor));
+    }
+  }
+}
+
+// `carried` continues the last piece of the wave before, if that stopped short of its `group`.
+void read_wave(const VideoSource& video, std::vector<Piece>& wave, const PreviewScale& scale,
+               Cursor& carried) {
+  const int decoders =
+      decoders_within(kDecoderBudgetBytes, video.info().width, video.info().height);
+  const int threads = std::max(1, decoders / static_cast<int>(wave.size()));
+  // At low rates no frame can be spared.
+  const Decoding decoding = scale.step > 1 ? Decoding::coarse : Decoding::exact;
+  std::vector<Cursor> cursors(wave.size());
+  cursors.front() = std::move(carried);
+  parallel_in_lanes(wave.size(), decoders, [&](std::size_t i) {
+    Cursor& cursor = cursors[i];
+    if (wave[i].frames.first == wave[i].group.first) {
+      cursor.reader = video.read(wave[i].group, decoding, threads);
+      cursor.frame = cursor.reader->next();
+    }
+    read_piece(wave[i], cursor, scale);
+    if (wave[i].frames.last == wave[i].group.last) cursor = {};
+  });
+  carried = std::move(cursors.back());
+}
+
+void search_wave(std::vector<Piece> wave, LaunchSearch& search, Scan& scan) {
+  std::vector<Preview> previews;
+  for (Piece& piece : wave) {
+    if (!scan.first_damaged_frame) scan.first_damaged_frame = piece.first_damaged_frame;
+    std::ranges::move(piece.previews, std::back_inserter(previews));
+    if (piece.ends_scene || &piece == &wave.back()) {
+      search.add(std::exchange(previews, {}), piece.ends_scene);
+    }
+  }
+}
+
+FrameRange frames_to_search(const VideoInfo& info, const Rig::Hints& hints) {
+  const int last = static_cast<int>(info.frames.size()) - 1;
+  const FrameRange asked = hints.frames.value_or(FrameRange{0, last});
+  if (asked.first > last) {
+    throw InputError(
+        info.path.string(),
+        fmt::format("hints.frames starts at frame {}, and the last frame is {}", asked.first, last),
+        "Correct it in the rig file, or remove it");
+  }
+  return within(asked, {0, last});
+}
+
+void check_hinted_places(const VideoInfo& info, const Rig::Hints& hints) {
+  const auto check = [&](const char* key, Pixel place) {
+    if (is_in_picture(place, info)) return;
+    throw InputError(info.path.string(),
+                     fmt::format("hints.{} ({:g}, {:g}) lies outside the picture of {} x {} pixels",
+                                 key, place.x, place.y, info.width, info.height),
+                     "Correct it in the rig file; `slipfit setup` lets you click on it");
+  };
+  if (hints.ball) check("ball", hints.ball->centre);
+  if (hints.release_led) check("release_led", *hints.release_led);
+  if (hints.detach_led) check("detach_led", *hints.detach_led);
+}
+
+// A body that is carried back can pass for a launch, but it travels the other way.
+void drop_contrary(std::vector<FoundLaunch>& launches) {
+  const auto has_leds = [](const FoundLaunch& launch) {
+    return launch.release && launch.detachment;
+  };
+  Pixel usual;
+  for (const FoundLaunch& launch : launches) {
+    const BallMotion motion(launch.path);
+    const double weight = motion.speed_at(motion.fastest_frame()) * (has_leds(launch) ? 10 : 1);
+    usual = {usual.x + weight * motion.direction().x, usual.y + weight * motion.direction().y};
+  }
+  std::erase_if(launches, [&](const FoundLaunch& launch) {
+    const Pixel direction = BallMotion(launch.path).direction();
+    return !has_leds(launch) && direction.x * usual.x + direction.y * usual.y < 0.0;
+  });
+}
+
+// Sorts out the steps of the rig's LEDs that no launch accounts for.
+void explain_other_steps(std::span<const LedStep> steps, Scan& scan) {
+  const auto model = std::ranges::find_if(
+      scan.launches, [](const FoundLaunch& launch) { return launch.release.has_value(); });
+  if (model == scan.launches.end()) {
+    const std::vector<StepPair> pairs = pair_steps(steps, scan.settings);
+    if (scan.launches.empty() && !pairs.empty()) scan.without_ball.push_back(pairs.front());
+    return;
+  }
+  const auto is_like = [&](const LedStep& step, const std::optional<LedStep>& known) {
+    return known && step.comes_on == known->comes_on && step.strength > known->strength / 3.0 &&
+           is_at(step, known->place.centre, scan.settings.scale);
+  };
+  std::optional<LedStep> open;  // LED 1's last step, while nothing has come of it.
+  for (const LedStep& step : steps) {
+    const bool in_launch = std::ranges::any_of(scan.launches, [&](const FoundLaunch& launch) {
+      return step.frame >= launch.frames.first && step.frame <= launch.frames.last;
+    });
+    if (in_launch) continue;
+    if (is_like(step, model->release)) {
+      scan.false_starts.push_back(step.frame);
+      open = step;
+    } else if (open && is_like(step, model->detachment) &&
+               step.frame - open->frame < kLongestFalls * scan.settings.fall_frames) {
+      scan.false_starts.pop_back();
+      scan.without_ball.push_back({*std::exchange(open, std::nullopt), step});
+    }
+  }
+}
+
+}  // namespace
+
+Scan scan_recording(const VideoSource& video, const Rig& rig, const ScanOptions& options) {
+  const VideoInfo& info = video.info();
+  check_hinted_places(info, rig.hints);
+  const double length_m = rig.body.length_m.value;
+  Scan scan{.settings = {.scale = preview_scale(info, options.frame_rate_hz),
+                         .hints = rig.hints,
+                         .fall_frames = options.frame_rate_hz * std::sqrt(length_m / kGravity),
+                         .length_radii = length_m / rig.body.lower_radius_m.value},
+            .searched = frames_to_search(info, rig.hints)};
+  const PreviewScale& scale = scan.settings.scale;
+  std::vector<std::vector<Piece>> waves = plan_waves(
+      info,
+      options.skip_quiet ? busy_ranges(video, scan.searched, scale) : std::vector{scan.searched},
+      scale.step);
+
+  LaunchSearch search(scan.settings);
+  const std::size_t preview_bytes =
+      2 * frame_bytes(info.width / scale.factor, info.height / scale.factor);
+  const std::size_t held_previews = std::min<std::size_t>(
+      LaunchSearch::kKeptPreviews + 2 * kWavePreviews, length_of(scan.searched) / scale.step);
+  const MemoryLease lease(kDecoderBudgetBytes + held_previews * preview_bytes);
+  Cursor carried;
+  for (std::size_t next = 0; next <= waves.size(); ++next) {
+    parallel_for(2, [&](std::size_t job) {
+      if (job == 0 && next > 0) search_wave(std::move(waves[next - 1]), search, scan);
+      if (job == 1 && next < waves.size()) read_wave(video, waves[next], scale, carried);
+    });
+    if (options.on_progress) {
+      options.on_progress(static_cast<double>(next + 1) / static_cast<double>(waves.size() + 1));
+    }
+  }
+
+  scan.launches = search.launches();
+  drop_contrary(scan.launches);
+  std::ranges::sort(scan.launches, {},
+                    [](const FoundLaunch& launch) { return launch.frames.first; });
+  for (FoundLaunch& launch : scan.launches) launch.frames = within(launch.frames, scan.searched);
+  explain_other_steps(search.steps(), scan);
+  return scan;
+}
+
+InputError no_launch_error(const VideoInfo& info, const Scan& scan) {
+  const std::string file = info.path.string();
+  if (scan.first_damaged_frame || is_damaged(info)) {
+    return {file, "the file is damaged or cut short, and no whole launch was found in it",
+            "Copy the file from the camera again"};
+  }
+  if (!scan.without_ball.empty()) {
+    const StepPair& pair = scan.without_ball.front();
+    return {file,
+            fmt::format("two lights switch near frames {} and {}, but no ball was seen to travel",
+                        pair.release.frame, pair.detachment.frame),
+            "Give the lower ball at rest as hints.ball in the rig file; `slipfit setup` lets you "
+            "click on it"};
+  }
+  return {file,
+          fmt::format("no launch was found in frames {} to {}: no ball gathers speed along a line",
+                      scan.searched.first, scan.searched.last),
+          "Check that the recording holds a whole launch and that its rate (--fps) is right, or "
+          "give hints.ball and hints.frames in the rig file; `slipfit setup` lets you click on "
+          "them"};
+}
+
+bool is_damaged(const VideoInfo& info) {
+  return std::ranges::count(info.findings, FindingKind::damaged_file, &Finding::kind) > 0;
+}
+
+}  // namespace slipfit

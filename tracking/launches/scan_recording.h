@@ -1,0 +1,40 @@
+// Finds every launch of a recording, roughly, decoding as little of it as is safe.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "acquisition/input_error.h"
+#include "acquisition/rig/rig.h"
+#include "acquisition/video/video_source.h"
+#include "tracking/launches/launch_search.h"
+
+namespace slipfit {
+
+struct ScanOptions {
+  double frame_rate_hz = 0.0;
+  bool skip_quiet = true;  // False searches every stretch, to check the skipping.
+  std::function<void(double share_done)> on_progress;
+};
+
+struct Scan {
+  SearchSettings settings;
+  FrameRange searched;
+  std::vector<FoundLaunch> launches;   // In order of time, with frames within `searched`.
+  std::vector<int> false_starts;       // LED 1 switched there, and LED 2 did not follow.
+  std::vector<StepPair> without_ball;  // Both LEDs switched, and no ball was seen to travel.
+  std::optional<int> first_damaged_frame;
+};
+
+// Heeds the rig's hints. Throws InputError if they lie outside the recording.
+[[nodiscard]] Scan scan_recording(const VideoSource& video, const Rig& rig,
+                                  const ScanOptions& options);
+
+// Why a scan has no launches, and which hint would help.
+[[nodiscard]] InputError no_launch_error(const VideoInfo& info, const Scan& scan);
+
+// Whether the file's index shows damage.
+[[nodiscard]] bool is_damaged(const VideoInfo& info);
+
+}  // namespace slipfit
