@@ -4,11 +4,21 @@ target_sources(slipfit_reports PRIVATE
   run_files.cpp
   summary.cpp
   charts/axis.cpp
+  charts/bar_chart.cpp
   charts/series.cpp
   charts/svg.cpp
   files/launch_tables.cpp
   files/results_json.cpp
   page/page.cpp
+  report/all_launches.cpp
+  report/budget.cpp
+  report/checks.cpp
+  report/first_screen.cpp
+  report/frames.cpp
+  report/launch_figures.cpp
+  report/launch_viewer.cpp
+  report/provenance.cpp
+  report/report.cpp
   text/numbers.cpp
   text/safe_text.cpp
   text/terminal.cpp
@@ -18,3 +28,5 @@ target_sources(slipfit_reports PRIVATE
   words/result_words.cpp
   words/verdict_words.cpp)
 slipfit_embed(slipfit_reports page/page.css page_css)
+slipfit_embed(slipfit_reports report/report.css report_css)
+slipfit_embed(slipfit_reports report/report.js report_js)

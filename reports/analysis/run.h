@@ -9,6 +9,7 @@
 #include "acquisition/launch_track.h"
 #include "acquisition/rig/rig.h"
 #include "calibration/core/analysis.h"
+#include "reports/tables/rig_text.h"
 #include "tracking/evidence.h"
 
 namespace slipfit {
@@ -42,6 +43,9 @@ struct Run {
 
 // Null for a model other than the ladder.
 [[nodiscard]] const LaunchRecord* record_of(const Run& run, std::size_t launch);
+
+// The values of the launch's own rig that are not the run's.
+[[nodiscard]] std::vector<RigValue> rig_overrides(const Run& run, std::size_t launch);
 
 [[nodiscard]] std::size_t measured_points(const Channel& channel);
 

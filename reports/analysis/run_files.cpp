@@ -2,7 +2,7 @@
 
 #include "reports/analysis/files/launch_tables.h"
 #include "reports/analysis/files/results_json.h"
-#include "reports/analysis/page/page.h"
+#include "reports/analysis/report/report.h"
 
 namespace slipfit {
 
@@ -12,7 +12,7 @@ std::vector<OutputFile> run_files(const Run& run) {
     files.push_back({launch_table_name(i), launch_table(run, i)});
   }
   files.push_back({"launches.csv", launches_table(run)});
-  files.push_back({"report.html", page_html({"slipfit", element_html("pre", run_summary(run))})});
+  for (OutputFile& file : report_files(run)) files.push_back(std::move(file));
   files.push_back({"results.json", results_json(run)});
   return files;
 }

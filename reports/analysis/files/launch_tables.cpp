@@ -8,6 +8,7 @@
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/verdict_words.h"
 #include "reports/tables/csv.h"
+#include "reports/tables/launch_csv.h"
 
 namespace slipfit {
 namespace {
@@ -46,22 +47,6 @@ std::string channels_table(const LaunchResult& launch) {
                   value_at(channel.set_aside, i).value_or(0.0)});
     }
     table.add_row(row);
-  }
-  return table.text();
-}
-
-std::string launch_csv(const LaunchTrack& track, const Rig&, const LaunchResult& launch) {
-  CsvWriter table({"frame", "time_s", "xi_mm", "model_xi_mm", "x_px", "y_px"});
-  if (launch.channels.empty()) return table.text();
-  const auto mm = [](std::optional<double> metres) {
-    return metres ? CsvCell(1e3 * *metres) : CsvCell();
-  };
-  for (std::size_t i = 0; i < std::min(track.points.size(), launch.time_s.size()); ++i) {
-    const TrackPoint& point = track.points[i];
-    table.add_row({point.frame, launch.time_s[i], mm(value_at(launch.channels[0].measured, i)),
-                   mm(value_at(launch.channels[0].model, i)),
-                   point.ball ? CsvCell(point.ball->centre.x) : CsvCell(),
-                   point.ball ? CsvCell(point.ball->centre.y) : CsvCell()});
   }
   return table.text();
 }

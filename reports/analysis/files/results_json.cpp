@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "acquisition/tables/launch_words.h"
 #include "reports/analysis/files/json.h"
 #include "reports/analysis/files/launch_tables.h"
 #include "reports/analysis/words/finding_words.h"
@@ -82,11 +83,20 @@ Json contact_frame(const std::optional<ContactTime>& contact) {
   return contact ? Json(contact->frame) : Json();
 }
 
-Json launch_json(const Run& run, std::size_t index, const std::string& common_rig) {
+Json rig_json(const std::vector<RigValue>& values) {
+  Json json = Json::object();
+  for (const RigValue& value : values) {
+    json[value.key] = {{"value", value.value ? Json(*value.value) : Json(value.text)},
+                       {"u", number_or_null(value.u)},
+                       {"u_is_default", value.u_is_default}};
+  }
+  return json;
+}
+
+Json launch_json(const Run& run, std::size_t index) {
   const LaunchResult& launch = run.analysis.launches[index];
   const LaunchRecord* record = record_of(run, index);
   const bool fitted = !launch.parameters.empty();
-  const std::string rig = common_rig;
   return {{"number", index + 1},
           {"source", launch.source},
           {"name", launch.name},
@@ -108,7 +118,7 @@ Json launch_json(const Run& run, std::size_t index, const std::string& common_ri
           {"suspects", array_of(launch.suspects, alternative_json)},
           {"table", launch_table_name(index)},
           {"overlay", record != nullptr ? text_or_null(record->overlay_file) : Json()},
-          {"rig_toml", rig == common_rig ? Json() : Json(rig)}};
+          {"rig_overrides", rig_json(rig_overrides(run, index))}};
 }
 
 Json provenance_json(const Provenance& provenance) {
@@ -125,10 +135,10 @@ Json provenance_json(const Provenance& provenance) {
 
 std::string results_json(const Run& run) {
   const Analysis& analysis = run.analysis;
-  const std::string rig;
+  const bool has_rig = !run.records.empty();
   Json launches = Json::array();
   for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
-    launches.push_back(launch_json(run, i, rig));
+    launches.push_back(launch_json(run, i));
   }
   Json notes = Json::object();
   for (const auto& [name, text] : run.rig.notes) notes[name] = text;
@@ -146,7 +156,8 @@ std::string results_json(const Run& run) {
                     {"laws", array_of(analysis.laws, alternative_json)},
                     {"launches", std::move(launches)},
                     {"notes", std::move(notes)},
-                    {"rig_toml", text_or_null(rig)},
+                    {"rig", has_rig ? rig_json(rig_values(run.rig)) : Json()},
+                    {"rig_toml", has_rig ? Json(rig_toml(run.rig)) : Json()},
                     {"provenance", provenance_json(run.provenance)}});
 }
 

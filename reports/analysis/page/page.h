@@ -46,7 +46,7 @@ struct HtmlTable {
         : text(std::move(words)), css_class(std::move(css)), link(std::move(target)) {}
     Cell(const char* words) : text(words) {}
     std::string text;
-    std::string css_class;  // "good", "bad" and "unsure" make a badge.
+    std::string css_class;  // "good", "bad", "unsure" and "plain" make a badge.
     std::string link;
   };
   std::string caption;

@@ -126,13 +126,16 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
   return groups;
 }
 
+std::string place_lead(const Finding& finding) {
+  if (finding.launch) return "Launch " + std::to_string(*finding.launch + 1) + ": ";
+  return finding.source.empty() ? "" : finding.source + ": ";
+}
+
 std::string example_lead(const FindingGroup& group) {
   const WordedFinding& first = group.members.front();
   const bool all_alike = std::ranges::all_of(
       group.members, [&](const WordedFinding& member) { return member.text() == first.text(); });
-  if (all_alike) return {};
-  if (first.finding->launch) return "Launch " + std::to_string(*first.finding->launch + 1) + ": ";
-  return first.finding->source.empty() ? "" : first.finding->source + ": ";
+  return all_alike ? "" : place_lead(*first.finding);
 }
 
 std::string_view severity_name(Severity severity) {

@@ -36,7 +36,9 @@ struct FindingGroup {
 // whole run before any launch's. The groups point into `analysis`.
 [[nodiscard]] std::vector<FindingGroup> finding_groups(const Analysis& analysis);
 
-// "In launch 3: " if the group's first member is only an example of what was seen; else empty.
+// "Launch 3: " or "a.mp4: "; empty for a finding of the whole run.
+[[nodiscard]] std::string place_lead(const Finding& finding);
+// That of the group's first member, if it is only an example of what was seen.
 [[nodiscard]] std::string example_lead(const FindingGroup& group);
 
 [[nodiscard]] std::string_view severity_name(Severity severity);

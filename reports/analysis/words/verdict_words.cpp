@@ -116,24 +116,6 @@ std::string_view outcome_name(CheckOutcome outcome) {
   return "no_power";
 }
 
-std::string_view rate_source_name(RateSource source) {
-  switch (source) {
-    case RateSource::user:
-      return "user";
-    case RateSource::tag:
-      return "tag";
-    case RateSource::sidecar:
-      return "sidecar";
-    case RateSource::timestamps:
-      return "timestamps";
-    case RateSource::table_times:
-      return "table_times";
-    case RateSource::assumed:
-      break;
-  }
-  return "assumed";
-}
-
 std::string_view rate_source_text(RateSource source) {
   switch (source) {
     case RateSource::user:

@@ -12,7 +12,6 @@ namespace slipfit {
 // Names as results.json has them.
 [[nodiscard]] std::string_view verdict_name(Verdict verdict);
 [[nodiscard]] std::string_view outcome_name(CheckOutcome outcome);
-[[nodiscard]] std::string_view rate_source_name(RateSource source);
 
 // "from the file's timestamps".
 [[nodiscard]] std::string_view rate_source_text(RateSource source);

@@ -1,0 +1,91 @@
+#include "reports/analysis/report/budget.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "reports/analysis/charts/bar_chart.h"
+#include "reports/analysis/report/sections.h"
+#include "reports/analysis/text/numbers.h"
+#include "reports/analysis/words/budget_words.h"
+#include "reports/analysis/words/result_words.h"
+
+namespace slipfit {
+namespace {
+
+std::string marked_title(const BudgetLine& line) {
+  return input_title(line.input) + (line.u_is_default ? " *" : "");
+}
+
+std::string method_text(const Analysis& analysis) {
+  const Estimate& result = analysis.parameters.front();
+  // From here on Student's t is the normal distribution, to a per cent.
+  constexpr double kManyDegrees = 150.0;
+  std::string text = "The budget follows the approach of the GUM (JCGM 100 and 101).";
+  if (analysis.degrees_of_freedom > 0.0 && analysis.degrees_of_freedom < kManyDegrees) {
+    text += fmt::format(" The interval has {} effective degrees of freedom.",
+                        compact(analysis.degrees_of_freedom, 2));
+  }
+  if (const auto& check = analysis.monte_carlo) {
+    text += fmt::format(
+        " {} refits with the inputs drawn at random (Monte Carlo) give u = {} and an interval of "
+        "{}, which {}.",
+        check->draws, significant(check->u, 2),
+        interval_text({"", result.unit, 0.0, result.u, check->low95, check->high95}),
+        check->agrees ? "agrees with it" : "differs from it");
+  }
+  return text + " What is not listed is not in the error bar.";
+}
+
+}  // namespace
+
+Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& result) {
+  constexpr double kSmallestDrawn = 0.0005;
+  BarChart chart{
+      "Each input's share of the variance of " + result,
+      {"of the rig: more launches do not shrink it", "of the launches: more of them shrink it"}};
+  for (const BudgetLine& line : budget) {
+    if (line.share < kSmallestDrawn && !chart.bars.empty()) continue;
+    chart.bars.push_back({marked_title(line), line.share, percent(line.share),
+                          line.belongs_to_rig ? kBlue : kOrange});
+  }
+  return {bar_chart_svg(chart, kPageFigureWidthPx), bar_chart_svg(chart, kPhoneFigureWidthPx),
+          chart.description + "."};
+}
+
+std::string budget_table_html(const std::vector<BudgetLine>& budget, const std::string& result) {
+  const bool any_default = std::ranges::count(budget, true, &BudgetLine::u_is_default) > 0;
+  HtmlTable table{
+      any_default ? "* marks an uncertainty that is a default, not one that you gave." : "",
+      {{"Input"},
+       {"Value", true},
+       {"Its u", true},
+       {"Effect on " + result, true},
+       {"Share", true}}};
+  double variance = 0.0;
+  for (const BudgetLine& line : budget) variance += line.contribution * line.contribution;
+  for (const BudgetLine& line : budget) {
+    // One place further than the result, so that the small effects show.
+    table.rows.push_back({marked_title(line), input_value_text(line), input_u_text(line),
+                          rounded_by(line.contribution, std::sqrt(variance) / 10.0),
+                          percent(line.share)});
+  }
+  return table_html(table);
+}
+
+ReportPart budget_part(const Analysis& analysis) {
+  ReportPart part;
+  if (analysis.budget.empty() || analysis.parameters.empty()) return part;
+  const Estimate& result = analysis.parameters.front();
+  const std::string symbol = symbol_text(result.symbol);
+  Figure figure = budget_figure(analysis.budget, symbol);
+  figure.file = "figures/budget.svg";
+  part.add(figure);
+  part.html += budget_table_html(analysis.budget, si_unit(result.unit).label(symbol)) +
+               element_html("p", method_text(analysis), "muted") +
+               element_html("p", budget_advice(analysis.budget, result.u), "result");
+  return part;
+}
+
+}  // namespace slipfit

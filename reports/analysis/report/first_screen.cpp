@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "acquisition/tables/text.h"
+#include "reports/analysis/report/sections.h"
+#include "reports/analysis/text/numbers.h"
+#include "reports/analysis/text/safe_text.h"
+#include "reports/analysis/words/finding_words.h"
+#include "reports/analysis/words/result_words.h"
+#include "reports/analysis/words/verdict_words.h"
+
+namespace slipfit {
+namespace {
+
+// "a.mp4 and b.mp4", or "a.mp4, b.mp4 and 48 more".
+std::string sources_text(const Analysis& analysis) {
+  constexpr std::size_t kMostNames = 3;
+  std::vector<std::string> names;
+  for (const LaunchResult& launch : analysis.launches) {
+    if (names.empty() || names.back() != launch.source) names.push_back(launch.source);
+  }
+  if (names.size() > kMostNames) {
+    names[kMostNames - 1] = fmt::format("{} more", names.size() - kMostNames + 1);
+    names.resize(kMostNames);
+  }
+  return listed(names);
+}
+
+std::string other_parameters_html(const std::vector<Estimate>& parameters) {
+  HtmlTable table{.columns = {{"Parameter"}, {"Value ± u", true}, {"95 % interval", true}}};
+  for (std::size_t i = 1; i < parameters.size(); ++i) {
+    table.rows.push_back({symbol_text(parameters[i].symbol), value_text(parameters[i]),
+                          interval_text(parameters[i])});
+  }
+  return table_html(table);
+}
+
+std::string result_html(const Analysis& analysis) {
+  std::string html =
+      fmt::format(R"(<div class="result {}" id="result">)", tone_of(analysis.verdict));
+  if (!analysis.parameters.empty()) {
+    const Estimate& headline = analysis.parameters.front();
+    const std::string_view caution = verdict_caution(analysis.verdict);
+    html += R"(<p class="headline">)" + element_html("span", estimate_text(headline), "value") +
+            (caution.empty() ? "" : " " + element_html("strong", caution, "caution")) + "</p>";
+    html +=
+        element_html("p",
+                     fmt::format("95 % interval {}, from {}. The ± is the standard uncertainty.",
+                                 interval_text(headline), pooled_text(analysis)),
+                     "interval");
+  }
+  return html + R"(<p class="verdict">)" +
+         element_html("strong", capitalised(std::string(verdict_name(analysis.verdict)))) + " " +
+         escaped(verdict_sentence(analysis)) + "</p></div>\n";
+}
+
+// Commands stand between backticks.
+std::string advice_html(const std::string& advice) {
+  std::string html;
+  bool is_command = false;
+  for (const std::string_view part : split(advice, '`')) {
+    html += is_command ? element_html("code", part) : escaped(part);
+    is_command = !is_command;
+  }
+  return html;
+}
+
+// What the other members of a group saw, where it differs from the first.
+std::string members_html(const FindingGroup& group) {
+  constexpr std::size_t kMostMembers = 60;
+  const WordedFinding& first = group.members.front();
+  std::string items;
+  std::size_t count = 0;
+  for (const WordedFinding& member : group.members) {
+    if (member.text() == first.text() || ++count > kMostMembers) continue;
+    items += element_html("li", place_lead(*member.finding) + member.seen +
+                                    (member.effect == first.effect ? "" : " " + member.effect));
+  }
+  if (count == 0) return {};
+  if (count > kMostMembers) items += element_html("li", "The rest are in results.json.");
+  return fmt::format("<details><summary>{} more like it</summary><ul>{}</ul></details>", count,
+                     items);
+}
+
+std::string finding_html(const FindingGroup& group) {
+  const FindingPhrases& phrases = group.phrases();
+  const WordedFinding& first = group.members.front();
+  const std::string heading =
+      element_html("span", severity_name(phrases.severity),
+                   phrases.severity == Severity::problem   ? "bad"
+                   : phrases.severity == Severity::warning ? "unsure"
+                                                           : "plain") +
+      " " + element_html("strong", phrases.title) + " " +
+      element_html("span",
+                   std::string(phrases.code) + (group.where.empty() ? "" : " · " + group.where),
+                   "muted");
+  const std::string body = "<p>" + escaped(example_lead(group) + first.seen + " " + first.effect) +
+                           " <em>" + advice_html(first.advice) + "</em></p>" + members_html(group);
+  // Notes are folded, so that they do not push what matters off the screen.
+  if (phrases.severity == Severity::note) {
+    return "<li><details><summary>" + heading + "</summary>" + body + "</details></li>\n";
+  }
+  return "<li><div>" + heading + "</div>" + body + "</li>\n";
+}
+
+std::string failed_inputs_html(const Provenance& provenance) {
+  constexpr std::size_t kOpenUpTo = 3;
+  std::string items;
+  std::size_t count = 0;
+  for (const InputRecord& input : provenance.inputs) {
+    if (input.error.empty() || ++count > kMostRows) continue;
+    const bool names_file = contains(input.error, input.name);
+    items += element_html("li", names_file ? input.error : input.name + ": " + input.error);
+  }
+  if (count == 0) return {};
+  return fmt::format(R"(<li id="failed"><details{}><summary><span class="bad">failed</span> )"
+                     "<strong>{} gave no result</strong></summary><ul>{}</ul></details></li>\n",
+                     count <= kOpenUpTo ? " open" : "", counted(count, "input"), items);
+}
+
+std::string findings_html(const Run& run) {
+  std::string items = failed_inputs_html(run.provenance);
+  for (const FindingGroup& group : finding_groups(run.analysis)) items += finding_html(group);
+  if (items.empty())
+    return R"(<p id="findings" class="muted">No findings: nothing amiss was seen.</p>)";
+  return R"(<ul id="findings" aria-label="Findings">)" + items + "</ul>\n";
+}
+
+}  // namespace
+
+const char* tone_of(Verdict verdict) {
+  return verdict == Verdict::consistent     ? "good"
+         : verdict == Verdict::inconsistent ? "bad"
+                                            : "unsure";
+}
+
+std::string report_title(const Run& run) {
+  return printable(sources_text(run.analysis)) + " · slipfit report";
+}
+
+std::string first_screen_html(const Run& run) {
+  const Analysis& analysis = run.analysis;
+  Facts notes;
+  for (const auto& [name, text] : run.rig.notes) {
+    notes.emplace_back(capitalised(replaced(name, "_", " ")), text);
+  }
+  const std::string law = analysis.law.empty() ? "" : " · " + title_of(analysis.law);
+  return "<header>" + element_html("h1", title_of(analysis.model) + law) +
+         element_html("p", "slipfit report on " + sources_text(analysis), "muted") + "</header>\n" +
+         result_html(analysis) + other_parameters_html(analysis.parameters) + findings_html(run) +
+         facts_html(notes);
+}
+
+}  // namespace slipfit

@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+
+#include "acquisition/parallel.h"
+#include "reports/analysis/files/launch_tables.h"
+#include "reports/analysis/report/frames.h"
+#include "reports/analysis/report/launch_figures.h"
+#include "reports/analysis/report/sections.h"
+#include "reports/analysis/text/numbers.h"
+#include "reports/analysis/text/safe_text.h"
+#include "reports/analysis/words/finding_words.h"
+#include "reports/analysis/words/result_words.h"
+#include "reports/analysis/words/verdict_words.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kMostLaunchesShown = 60;
+constexpr std::size_t kMostLaunchesPrinted = 6;
+
+// The frames go between the two parts, next to the chart whose cursor follows them.
+struct LaunchPage {
+  std::size_t index = 0;
+  ReportPart fit;
+  ReportPart frames;
+  ReportPart rest;
+};
+
+// Those that need a look come first.
+std::vector<std::size_t> launches_by_interest(const Analysis& analysis) {
+  std::vector<Severity> gravest(analysis.launches.size(), Severity::note);
+  for (const Finding& finding : analysis.findings) {
+    if (!finding.launch || *finding.launch >= gravest.size()) continue;
+    gravest[*finding.launch] =
+        std::min(gravest[*finding.launch], phrases_of(finding.kind).severity);
+  }
+  std::vector<std::size_t> order(gravest.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    return std::pair(analysis.launches[i].verdict != Verdict::inconsistent, gravest[i]);
+  });
+  return order;
+}
+
+Facts launch_facts(const Run& run, std::size_t index) {
+  const LaunchResult& launch = run.analysis.launches[index];
+  Facts facts;
+  for (const Estimate& estimate : launch.parameters) {
+    const bool on_first_screen =
+        run.analysis.launches.size() == 1 &&
+        std::ranges::count(run.analysis.parameters, estimate.symbol, &Estimate::symbol) > 0;
+    if (!on_first_screen) facts.emplace_back(symbol_text(estimate.symbol), value_text(estimate));
+  }
+  for (const Channel& channel : launch.channels) {
+    if (launch.parameters.empty()) break;
+    const ShownUnit unit = fine_unit(channel.unit);
+    facts.emplace_back("Residuals of " + symbol_text(channel.name),
+                       unit.after(significant(channel.rms * unit.factor, 2)) + " RMS");
+  }
+  if (!launch.channels.empty()) {
+    facts.emplace_back("Points", std::to_string(measured_points(launch.channels.front())));
+  }
+  if (const LaunchRecord* record = record_of(run, index)) {
+    facts.emplace_back("Release angle",
+                       compact(record->rig.launch.angle_rad.value / kRadiansPerDegree) + "°");
+    facts.emplace_back("Frame rate",
+                       fmt::format("{} frames/s, {}", compact(record->track.frame_rate_hz),
+                                   rate_source_text(record->track.rate_source)));
+  }
+  return facts;
+}
+
+std::string heading_html(const Analysis& analysis, std::size_t index) {
+  if (analysis.launches.size() == 1) return {};
+  const LaunchResult& launch = analysis.launches[index];
+  std::string html =
+      "<h3>" + escaped(fmt::format("Launch {} · {} ", index + 1, launch_label(analysis, index))) +
+      (launch.pooled ? element_html("span", verdict_name(launch.verdict), tone_of(launch.verdict))
+                     : element_html("span", "left out", "plain")) +
+      "</h3>";
+  const std::string reason = launch.pooled ? "" : reason_left_out(analysis, index);
+  return reason.empty() ? html : html + element_html("p", "Left out of the result: " + reason);
+}
+
+std::string files_html(const Run& run, std::size_t index) {
+  const LaunchRecord* record = record_of(run, index);
+  std::string html = R"(<p class="muted">Every point is in )" +
+                     link_html(launch_table_name(index), launch_table_name(index));
+  if (record != nullptr && !record->overlay_file.empty()) {
+    html += "; the slowed video with the measurement drawn on is " +
+            link_html(record->overlay_file, record->overlay_file);
+  }
+  return html + ".</p>\n";
+}
+
+LaunchPage launch_page(const Run& run, std::size_t index) {
+  LaunchPage page{index};
+  page.fit.html = heading_html(run.analysis, index) + facts_html(launch_facts(run, index)) +
+                  R"(<div class="timed">)";
+  for (const Figure& figure : fit_figures(run.analysis.launches[index], index))
+    page.fit.add(figure);
+  page.fit.html += "</div>";
+  for (const Figure& figure : further_figures(run, index)) page.rest.add(figure);
+  if (run.analysis.launches.size() > 1) page.rest.html += launch_checks_html(run.analysis, index);
+  page.rest.html += files_html(run, index);
+  return page;
+}
+
+// Charts may take half of the bytes, and pictures share what they leave.
+std::vector<LaunchPage> launch_pages(const Run& run, std::size_t most_bytes) {
+  const std::vector<std::size_t> order = launches_by_interest(run.analysis);
+  std::vector<LaunchPage> pages(std::min(order.size(), kMostLaunchesShown));
+  parallel_for(pages.size(), [&](std::size_t i) { pages[i] = launch_page(run, order[i]); });
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    const std::size_t more = pages[i].fit.html.size() + pages[i].rest.html.size();
+    if (i > 0 && bytes + more > most_bytes / 2)
+      pages.resize(i);
+    else
+      bytes += more;
+  }
+  std::ranges::sort(pages, {}, &LaunchPage::index);
+  parallel_for(pages.size(), [&](std::size_t i) {
+    pages[i].frames =
+        frames_part(run, pages[i].index, (most_bytes - std::min(bytes, most_bytes)) / pages.size());
+  });
+  return pages;
+}
+
+std::string chooser_html(const Analysis& analysis, const std::vector<LaunchPage>& pages) {
+  if (analysis.launches.size() < 2) return {};
+  std::string html =
+      R"(<div id="chooser" class="screen-only" hidden>)"
+      R"(<button type="button" data-step="-1" aria-label="Previous launch">‹</button>)"
+      R"(<select aria-label="Launch">)";
+  for (const LaunchPage& page : pages) {
+    const LaunchResult& launch = analysis.launches[page.index];
+    html += element_html(
+        "option", fmt::format("Launch {} of {}: {}", page.index + 1, analysis.launches.size(),
+                              launch.pooled ? verdict_name(launch.verdict) : "left out"));
+  }
+  html +=
+      R"(</select><button type="button" data-step="1" aria-label="Next launch">›</button></div>)";
+  if (pages.size() < analysis.launches.size()) {
+    html += element_html(
+        "p",
+        fmt::format("To keep this page small, {} of the {} launches are drawn, those with "
+                    "findings first. Each has its table and its row in launches.csv.",
+                    pages.size(), analysis.launches.size()),
+        "muted");
+  }
+  if (pages.size() > kMostLaunchesPrinted) {
+    html += element_html("p", "One launch is printed in full; report.html has the others.",
+                         "muted print-only");
+  }
+  return html;
+}
+
+}  // namespace
+
+LaunchViewer launch_viewer(const Run& run, std::size_t most_bytes) {
+  std::vector<LaunchPage> pages = launch_pages(run, most_bytes);
+  LaunchViewer viewer{{chooser_html(run.analysis, pages)},
+                      std::vector(run.analysis.launches.size(), false)};
+  for (LaunchPage& page : pages) {
+    viewer.shown[page.index] = true;
+    viewer.part.html +=
+        fmt::format(R"(<article class="launch{}" id="launch-{}">)",
+                    pages.size() <= kMostLaunchesPrinted ? " printed" : "", page.index + 1);
+    for (ReportPart* part : {&page.fit, &page.frames, &page.rest}) {
+      viewer.part.html += part->html;
+      std::ranges::move(part->figures, std::back_inserter(viewer.part.figures));
+    }
+    viewer.part.html += "</article>\n";
+  }
+  return viewer;
+}
+
+}  // namespace slipfit
