@@ -33,6 +33,7 @@ enum class FindingKind {
   ball_hidden,       // `frames` have no position.
   cues_disagree,     // disagreement (relative to the travel), which went into scale_u.
   travel_mismatch,   // measured_mm, expected_mm. The travel does not match the rig.
+  ruler_offset_mismatch,  // mismatch_mm, scale_u. The ruler is not where its offset puts it.
   // Calibration.
   wrong_rate,         // stated_rate_hz, suggested_rate_hz, implied_mu, [suggested_rate_u_hz].
   too_fast,           // speed_m_s, limit_m_s; [suggested_rate_hz], [implied_mu].
@@ -51,6 +52,12 @@ enum class FindingKind {
   near_limit,         // limit_mu. mu is close to 0 or to sticking, so its interval is lopsided.
   excluded,           // `subject` is the user's reason for leaving the launch out.
   not_fitted,         // `subject` is why the launch gave no result.
+  // The sleigh and the pendulums. Their `unexplained` has rms and expected, and their `outlier`
+  // largest_residual, in the unit of the channel that `subject` names, as in "phi1 (rad)".
+  assumed_values,  // `subject` lists the symbols that were neither set nor fitted, with defaults.
+  undetermined,    // `subject` lists the fitted symbols that the track does not determine.
+  model_ends,      // time_s. `subject` is why the model holds no further: "lift_off_B" or "chaos".
+  pivot_found,     // x_px, y_px, length_px, arc_rms_px.
 };
 
 struct Finding {

@@ -4,6 +4,7 @@ target_link_libraries(slipfit_reports
   PUBLIC slipfit_calibration slipfit_tracking
   PRIVATE nlohmann_json::nlohmann_json fmt::fmt)
 add_subdirectory(analysis)
+add_subdirectory(inspection)
 add_subdirectory(simulation)
 add_subdirectory(tables)
 add_subdirectory(video)

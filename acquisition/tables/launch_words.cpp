@@ -45,6 +45,7 @@ constexpr Named<FindingKind> kKinds[] = {
     {FindingKind::ball_hidden, "ball_hidden"},
     {FindingKind::cues_disagree, "cues_disagree"},
     {FindingKind::travel_mismatch, "travel_mismatch"},
+    {FindingKind::ruler_offset_mismatch, "ruler_offset_mismatch"},
 };
 
 template <typename T>

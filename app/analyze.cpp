@@ -1,0 +1,62 @@
+#include <utility>
+
+#include "acquisition/sha256.h"
+#include "app/inputs.h"
+#include "app/ladder_run.h"
+#include "app/output_folder.h"
+#include "app/public_errors.h"
+#include "reports/analysis/run_files.h"
+#include "reports/analysis/words/finding_words.h"
+#include "reports/analysis/words/verdict_words.h"
+#include "slipfit/slipfit.h"
+
+namespace slipfit {
+namespace {
+
+Result result_of(const Run& run, std::string results_json) {
+  Result result{.text = run_summary(run), .json = std::move(results_json)};
+  for (const Estimate& estimate : run.analysis.parameters) {
+    result.parameters.push_back(
+        {estimate.symbol, estimate.value, estimate.u, estimate.low95, estimate.high95});
+  }
+  result.verdict = verdict_name(run.analysis.verdict);
+  for (const FindingGroup& group : finding_groups(run.analysis)) {
+    for (const WordedFinding& finding : group.members) {
+      result.findings.push_back({std::string(group.phrases().code), finding.text()});
+    }
+  }
+  for (const InputRecord& input : run.provenance.inputs) {
+    if (!input.error.empty()) result.errors.push_back(input.error);
+  }
+  return result;
+}
+
+Result analyze_inputs(const AnalyzeOptions& options) {
+  if (options.inputs.empty()) throw Error("there is no input. Give a video or a table.");
+  if (options.output_folder) check_folder_is_writable(*options.output_folder);
+  const std::vector<Input> inputs = list_inputs(options.inputs);
+
+  std::vector<OutputFile> files;
+  Run run = run_ladder(inputs, options, files);
+  run.provenance.version = version();
+  run.provenance.command = options.command;
+  std::vector<std::filesystem::path> sources;
+  for (const Input& input : inputs) sources.push_back(input.path);
+  if (const auto& rig_file = options.rig.file) {
+    run.provenance.inputs.push_back({rig_file->filename().string(), sha256_of_path(*rig_file)});
+    sources.push_back(*rig_file);
+  }
+
+  for (OutputFile& file : rig_files(run)) files.push_back(std::move(file));
+  for (OutputFile& file : run_files(run)) files.push_back(std::move(file));
+  if (options.output_folder) replace_results(*options.output_folder, files, sources);
+  return result_of(run, std::move(files.back().bytes));
+}
+
+}  // namespace
+
+Result analyze(const AnalyzeOptions& options) {
+  return with_public_errors([&] { return analyze_inputs(options); });
+}
+
+}  // namespace slipfit

@@ -1,0 +1,12 @@
+add_executable(slipfit_cli
+  arguments.cpp
+  commands.cpp
+  help.cpp
+  main.cpp
+  parser.cpp
+  progress_bar.cpp)
+slipfit_configure(slipfit_cli)
+target_link_libraries(slipfit_cli PRIVATE slipfit_app CLI11::CLI11 fmt::fmt)
+set_target_properties(slipfit_cli PROPERTIES
+  OUTPUT_NAME slipfit
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

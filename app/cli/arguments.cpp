@@ -1,0 +1,123 @@
+#include "app/cli/arguments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <string_view>
+
+namespace slipfit::cli {
+namespace {
+
+// Empty unless every part is a finite number.
+std::vector<double> numbers_in(std::string_view text, char separator) {
+  std::vector<double> numbers;
+  for (std::size_t at = 0; at <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, at), text.size());
+    while (at < end && text[at] == ' ') ++at;
+    double number = 0.0;
+    const auto [stop, error] = std::from_chars(text.data() + at, text.data() + end, number);
+    if (error != std::errc() || stop != text.data() + end || !std::isfinite(number)) return {};
+    numbers.push_back(number);
+    at = end + 1;
+  }
+  return numbers;
+}
+
+bool is_count(double number) {
+  return number >= 0.0 && number <= std::numeric_limits<int>::max() && number == std::floor(number);
+}
+
+[[noreturn]] void reject(const std::string& text, std::string_view form, std::string_view example) {
+  throw UsageError(fmt::format("\"{}\" is not {}. Write it as in {}.", text, form, example));
+}
+
+}  // namespace
+
+double parse_number(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, ',');
+  if (parts.size() != 1 || parts[0] < 0.0) reject(text, "a number of zero or more", "0.25");
+  return parts[0];
+}
+
+int parse_count(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, ',');
+  if (parts.size() != 1 || !is_count(parts[0]))
+    reject(text, "a whole number of zero or more", "12");
+  return static_cast<int>(parts[0]);
+}
+
+double parse_rate(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, '/');
+  if (parts.empty() || parts.size() > 2 || parts.front() <= 0.0 || parts.back() <= 0.0) {
+    reject(text, "a frame rate", "--fps 240 or --fps 239.76");
+  }
+  return parts.size() == 2 ? parts[0] / parts[1] : parts[0];
+}
+
+PointInPicture parse_point(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, ',');
+  if (parts.size() != 2) reject(text, "a pixel's X,Y", "--at 102,300");
+  return {parts[0], parts[1]};
+}
+
+BallInPicture parse_ball(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, ',');
+  if (parts.size() != 3 || parts[2] <= 0.0) {
+    reject(text, "a ball's X,Y,RADIUS in pixels", "--ball 640,360,12");
+  }
+  return {parts[0], parts[1], parts[2]};
+}
+
+Axis parse_axis(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const std::vector<double> parts = numbers_in(text.substr(equals + 1), ':');
+  if (equals == std::string::npos || parts.size() != 3 || !is_count(parts[2])) {
+    reject(text, "SYMBOL=FIRST:LAST:COUNT", "phi1_0=-3:3:21");
+  }
+  return {text.substr(0, equals), parts[0], parts[1], static_cast<int>(parts[2])};
+}
+
+LeftOutLaunch parse_left_out(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
+    reject(text, "a launch with the reason to leave it out", "--exclude \"3=the rod was touched\"");
+  }
+  const std::size_t colon = text.rfind(':', equals);
+  const std::size_t start = colon == std::string::npos ? 0 : colon + 1;
+  return {.source = text.substr(0, start == 0 ? 0 : colon),
+          .launch = text.substr(start, equals - start),
+          .reason = text.substr(equals + 1)};
+}
+
+std::string parse_setting(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    reject(text, "KEY=VALUE", "--set launch.angle_deg=35");
+  }
+  return text;
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("+,-./:=_").find(letter) != std::string_view::npos;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    if (!line.empty()) line += ' ';
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+      line += word;
+      continue;
+    }
+    line += '\'';
+    for (const char letter : word) line += letter == '\'' ? "'\\''" : std::string(1, letter);
+    line += '\'';
+  }
+  return line;
+}
+
+}  // namespace slipfit::cli

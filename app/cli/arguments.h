@@ -1,0 +1,30 @@
+// Reads the values of options.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "slipfit/slipfit.h"
+
+namespace slipfit::cli {
+
+// The command line is wrong.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+[[nodiscard]] double parse_number(const std::string& text);           // Zero or more.
+[[nodiscard]] int parse_count(const std::string& text);               // Zero or more.
+[[nodiscard]] double parse_rate(const std::string& text);             // "240", "240000/1001"
+[[nodiscard]] PointInPicture parse_point(const std::string& text);    // "X,Y"
+[[nodiscard]] BallInPicture parse_ball(const std::string& text);      // "X,Y,RADIUS"
+[[nodiscard]] Axis parse_axis(const std::string& text);               // "SYMBOL=FIRST:LAST:COUNT"
+[[nodiscard]] LeftOutLaunch parse_left_out(const std::string& text);  // "[FILE:]LAUNCH=REASON"
+[[nodiscard]] std::string parse_setting(const std::string& text);     // "KEY=VALUE"
+
+// The words as one line that a POSIX shell reads back to the same words.
+[[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
+
+}  // namespace slipfit::cli

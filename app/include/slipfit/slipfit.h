@@ -1,0 +1,195 @@
+// slipfit's public interface: one function for each command of the program. Fields may be added
+// in later releases, so set them by name.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#pragma GCC visibility push(default)
+
+namespace slipfit {
+
+// An input or output that cannot be used. `what()` names the file, the cause and the remedy.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Told the share of the work that is done, from 0 to 1. Calls come from any thread, one at a time.
+using Progress = std::function<void(double share_done)>;
+
+// What a command has to say, for people and for programs.
+struct Answer {
+  std::string text;
+  std::string json;  // From probe, compare and plan; the other commands' results are their files.
+};
+
+// Pixel (0, 0) is the centre of the top-left pixel of the picture as displayed.
+struct PointInPicture {
+  double x_px = 0.0;
+  double y_px = 0.0;
+};
+
+struct BallInPicture {
+  double x_px = 0.0;
+  double y_px = 0.0;
+  double radius_px = 0.0;
+};
+
+// What is known of the experiment.
+struct RigOptions {
+  std::optional<std::filesystem::path> file;  // Empty: the paper's rig.
+  std::vector<std::string> settings;          // "launch.angle_deg=35", or a symbol: "mu=0.2".
+  std::optional<double> frame_rate_hz;        // The capture rate.
+};
+
+struct LeftOutLaunch {
+  std::string source;  // The input's file name; empty for any.
+  std::string launch;  // Its number within that input, from "1", or its label in a table.
+  std::string reason;
+};
+
+struct AnalyzeOptions {
+  // Videos, tables, folders of numbered images, folders of inputs, or earlier output folders.
+  std::vector<std::filesystem::path> inputs;
+  RigOptions rig;
+  std::optional<std::filesystem::path> output_folder;  // Empty: nothing is written.
+  std::vector<LeftOutLaunch> left_out;
+  bool overlay = false;  // Also write a slowed video of each launch, with the measurement drawn on.
+  bool reuse = true;     // Take unchanged videos' measurements from the output folder.
+
+  std::string model = "ladder";      // Or "sleigh" or "pendulums", for which:
+  std::vector<std::string> fit;      // the symbols to fit,
+  std::vector<BallInPicture> balls;  // and in a video, the balls or markers in `first_frame`.
+  int first_frame = 0;
+  std::optional<int> last_frame;
+
+  std::string command;  // Recorded in the report's provenance.
+  Progress progress;
+};
+
+struct Result {
+  struct Parameter {
+    std::string symbol;
+    double value = 0.0;
+    double u = 0.0;  // The whole standard uncertainty.
+    double low95 = 0.0;
+    double high95 = 0.0;
+  };
+  struct Finding {
+    std::string code;
+    std::string text;
+  };
+
+  std::vector<Parameter> parameters;  // Pooled over the launches. For the ladder, mu comes first.
+  std::string verdict;                // "consistent", "inconsistent" or "inconclusive".
+  std::vector<Finding> findings;
+  std::vector<std::string> errors;  // Of the inputs that gave no results, when others did.
+  std::string text;                 // A short summary.
+  std::string json;                 // results.json, which holds all the rest.
+};
+
+// Measures, fits and validates. Throws Error if no input gives a result.
+Result analyze(const AnalyzeOptions& options);
+
+// How a video, a folder of images or a table is read.
+Answer probe(const std::filesystem::path& input, const RigOptions& rig = {});
+
+struct TrackOptions {
+  std::filesystem::path video;
+  std::vector<BallInPicture> balls;  // In `first_frame`.
+  int first_frame = 0;
+  std::optional<int> last_frame;
+  std::optional<double> frame_rate_hz;
+  std::filesystem::path output_file;
+};
+
+// Follows any balls on any paths, and writes their centres as CSV.
+Answer track(const TrackOptions& options);
+
+struct LedOptions {
+  std::filesystem::path video;
+  std::vector<PointInPicture> leds;
+  std::filesystem::path output_file;
+};
+
+// Times every switch of any LEDs, and writes them as CSV.
+Answer leds(const LedOptions& options);
+
+struct SetupOptions {
+  std::filesystem::path video;
+  RigOptions rig;
+  std::filesystem::path output_file;
+};
+
+// Writes a page that shows what was found in a video, and turns corrections into a rig file.
+Answer setup(const SetupOptions& options);
+
+// Writes a commented rig file. Throws Error rather than replace one.
+Answer init(const std::filesystem::path& rig_file);
+
+struct SimulateOptions {
+  std::string model = "ladder";  // Or "sleigh" or "pendulums".
+  RigOptions rig;
+  std::optional<std::filesystem::path> cases;  // A sweep: a table with one case a row.
+  std::filesystem::path output;                // A folder, or for a sweep a CSV file.
+};
+
+// Runs a model, and writes its plots and tables.
+Answer simulate(const SimulateOptions& options);
+
+// Evenly spaced values of one symbol, with both ends.
+struct Axis {
+  std::string symbol;
+  double first = 0.0;
+  double last = 0.0;
+  int count = 0;
+};
+
+struct BasinOptions {
+  std::vector<std::string> settings;  // The pendulums' symbols, as in "beta=0.2".
+  Axis x = {"phi1_0", -3.0, 3.0, 21};
+  Axis y = {"rate1_0", -10.0, 10.0, 21};
+  std::filesystem::path output_folder;
+  Progress progress;
+};
+
+// Maps how the pendulums end, over a grid of two initial values.
+Answer basins(const BasinOptions& options);
+
+struct CompareOptions {
+  std::filesystem::path first;  // An output folder of `analyze`, or its results.json.
+  std::filesystem::path second;
+  std::optional<std::filesystem::path> output_folder;  // Empty: nothing is written.
+};
+
+// The second result's mu less the first's, with an uncertainty in which shared errors cancel.
+Answer compare(const CompareOptions& options);
+
+struct PlanOptions {
+  RigOptions rig;
+  double mu = 0.2;  // As expected.
+  int launches = 5;
+  double tracking_noise_mm = 0.05;
+};
+
+// What an experiment will give, before anyone films.
+Answer plan(const PlanOptions& options);
+
+// The release, such as "1.0.0".
+std::string version();
+
+// The most threads that slipfit uses; 0, the default, stands for every core.
+void limit_threads(int threads);
+
+// Silences Ceres' log, and leaves the cores to slipfit's own threads rather than
+// OpenCV's. These settings are process-wide, so the library does not make them unasked.
+void configure_dependencies();
+
+}  // namespace slipfit
+
+#pragma GCC visibility pop

@@ -1,0 +1,168 @@
+#include "app/inputs.h"
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "acquisition/input_error.h"
+#include "acquisition/tables/text.h"
+#include "app/output_folder.h"
+
+namespace slipfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Only for choosing among a folder's files. A file that is named outright is judged by its
+// contents.
+const std::set<std::string> kVideoEndings = {".3gp", ".avi", ".cine", ".m2ts", ".m4v",
+                                             ".mkv", ".mov", ".mp4",  ".mpg",  ".mts",
+                                             ".mxf", ".ts",  ".webm", ".wmv"};
+const std::set<std::string> kTableEndings = {".csv", ".trk", ".trz", ".tsv", ".txt", ".xlsx"};
+const std::set<std::string> kImageEndings = {".bmp", ".jpeg", ".jpg", ".pgm",
+                                             ".png", ".ppm",  ".tif", ".tiff"};
+
+bool ends_in(const fs::path& path, const std::set<std::string>& endings) {
+  return endings.contains(lower_case(path.extension().string()));
+}
+
+// Pads each number, so that "run2" sorts before "run10".
+std::string natural_key(const std::string& name) {
+  constexpr std::size_t kDigits = 20;
+  std::string key;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+    if (digits > 0 && digits < kDigits) key.append(kDigits - digits, '0');
+    const std::size_t length = std::max<std::size_t>(digits, 1);
+    key.append(name, at, length);
+    at += length;
+  }
+  return key;
+}
+
+// Without hidden files, nor the lock files of office programs.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::set<std::pair<std::string, fs::path>> sorted;
+  std::error_code unreadable;  // Reported when the folder is opened as an input.
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with('.') && !name.starts_with("~$")) {
+      sorted.emplace(natural_key(name), entry.path());
+    }
+  }
+  std::vector<fs::path> entries;
+  for (const auto& [key, path] : sorted) entries.push_back(path);
+  return entries;
+}
+
+// A few photographs beside the videos, or a note beside the images, do not change what a folder is.
+bool is_image_sequence(const std::vector<fs::path>& entries) {
+  constexpr int kFewestFrames = 10;
+  const auto count = [&](const std::set<std::string>& endings) {
+    return std::ranges::count_if(entries, [&](const fs::path& p) { return ends_in(p, endings); });
+  };
+  const auto images = count(kImageEndings);
+  return images >= kFewestFrames && images > count(kTableEndings) && count(kVideoEndings) == 0;
+}
+
+void add_earlier_launches(const fs::path& folder, std::vector<Input>& inputs) {
+  for (const StoredLaunch& launch : stored_launches(folder)) {
+    inputs.push_back({.path = launch.table, .stored_rig = launch.rig});
+  }
+}
+
+void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
+  const std::size_t before = inputs.size();
+  add_earlier_launches(folder, inputs);
+  if (inputs.size() > before) return;
+
+  const std::vector<fs::path> entries = entries_of(folder);
+  if (!is_image_sequence(entries)) {
+    // Tables beside videos are notes, or the same launches again.
+    const bool has_videos =
+        std::ranges::any_of(entries, [](const fs::path& p) { return ends_in(p, kVideoEndings); });
+    for (const fs::path& entry : entries) {
+      std::error_code ignored;
+      if (fs::is_directory(entry, ignored)
+              ? is_image_sequence(entries_of(entry))
+              : ends_in(entry, has_videos ? kVideoEndings : kTableEndings)) {
+        inputs.push_back({.path = entry});
+      }
+    }
+  }
+  if (inputs.size() == before) inputs.push_back({.path = folder});
+}
+
+std::string last_parts(const fs::path& path, std::ptrdiff_t count) {
+  std::vector<fs::path> parts;
+  for (const fs::path& part : fs::absolute(path.empty() ? "." : path).lexically_normal()) {
+    if (!part.empty()) parts.push_back(part);
+  }
+  fs::path tail;
+  for (auto part = parts.end() - std::min(count, std::ssize(parts)); part != parts.end(); ++part) {
+    tail /= *part;
+  }
+  return tail.generic_string();
+}
+
+void name_apart(std::vector<Input>& inputs) {
+  std::vector<Input*> unnamed;
+  for (Input& input : inputs) unnamed.push_back(&input);
+  for (std::ptrdiff_t parts = 1; !unnamed.empty(); ++parts) {
+    std::map<std::string, std::set<fs::path>> bearers;
+    for (Input* input : unnamed) {
+      input->name = last_parts(input->path, parts);
+      bearers[input->name].insert(last_parts(input->path, PTRDIFF_MAX));
+    }
+    std::erase_if(unnamed, [&](const Input* input) { return bearers[input->name].size() == 1; });
+  }
+}
+
+}  // namespace
+
+std::vector<Input> list_inputs(const std::vector<fs::path>& paths) {
+  std::vector<Input> inputs;
+  for (const fs::path& path : paths) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+      add_folder(path, inputs);
+    } else if (is_results_file(path)) {
+      add_folder(fs::absolute(path).parent_path(), inputs);
+    } else {
+      inputs.push_back({.path = path, .stored_rig = stored_rig_of(path)});
+    }
+  }
+  name_apart(inputs);
+  return inputs;
+}
+
+void check_is_readable(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (status.type() == fs::file_type::not_found) {
+    throw InputError(path.string(), "there is no such file", "Check the name and the folder");
+  }
+  if (fs::is_directory(status)) return;
+  if (fs::is_other(status)) {
+    throw InputError(path.string(), "it is a pipe or a device, not a file",
+                     "Save its contents to a file first");
+  }
+  if (!std::ifstream(path)) {
+    throw InputError(path.string(), "cannot be read", "Check its permissions");
+  }
+  if (fs::file_size(path) == 0) {
+    throw InputError(path.string(), "the file is empty",
+                     "Copy it again from the camera or program that made it");
+  }
+}
+
+void check_is_not_input(const fs::path& output, const fs::path& input) {
+  std::error_code missing;
+  if (fs::equivalent(output, input, missing)) {
+    throw InputError(input.string(), "this input would be overwritten by the output",
+                     "Choose another name with -o");
+  }
+}
+
+}  // namespace slipfit

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "app/inputs.h"
+#include "reports/analysis/run.h"
+#include "reports/output_files.h"
+#include "slipfit/slipfit.h"
+
+namespace slipfit {
+
+// Measures every input, and pools the launches. Adds any overlay videos to `files`.
+[[nodiscard]] Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
+                             std::vector<OutputFile>& files);
+
+}  // namespace slipfit

@@ -1,0 +1,28 @@
+// Keeps each video's measurement in the output folder, so that a second run need not decode it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "tracking/launches/measure_recording.h"
+
+namespace slipfit {
+
+class StoredMeasurement {
+ public:
+  // It is only found again for the same video, the same values of all that measuring depends on,
+  // and the same measuring code.
+  StoredMeasurement(const std::filesystem::path& output_folder, const std::string& video_sha256,
+                    const Rig& rig, const RecordingOptions& options);
+
+  // Empty if there is none, or it is outdated or damaged.
+  [[nodiscard]] std::optional<MeasuredRecording> load() const;
+  void save(const MeasuredRecording& recording) const;
+
+ private:
+  std::filesystem::path path_;
+  std::string conditions_;
+};
+
+}  // namespace slipfit

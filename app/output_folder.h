@@ -1,0 +1,36 @@
+// An `analyze` run's output folder: what an earlier run left in it, and replacing that.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "reports/analysis/run.h"
+#include "reports/output_files.h"
+
+namespace slipfit {
+
+// What it takes to analyse a launch of an earlier run again.
+struct StoredLaunch {
+  std::filesystem::path table;
+  std::optional<std::filesystem::path> rig;
+};
+
+[[nodiscard]] bool is_results_file(const std::filesystem::path& path);
+
+// Empty if `folder` holds no results.
+[[nodiscard]] std::vector<StoredLaunch> stored_launches(const std::filesystem::path& folder);
+
+// The rig that `table` was analysed with, if it is a launch's table in an output folder.
+[[nodiscard]] std::optional<std::filesystem::path> stored_rig_of(
+    const std::filesystem::path& table);
+
+// The files that stored_launches() finds the rigs in.
+[[nodiscard]] std::vector<OutputFile> rig_files(const Run& run);
+
+// Writes `files`, and then removes what only the earlier run had. Throws InputError, with nothing
+// written, if that would replace or remove one of `inputs`.
+void replace_results(const std::filesystem::path& folder, const std::vector<OutputFile>& files,
+                     const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace slipfit

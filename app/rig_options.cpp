@@ -1,0 +1,40 @@
+#include "app/rig_options.h"
+
+#include <fmt/core.h>
+
+#include "acquisition/rig/rig_file.h"
+
+namespace slipfit {
+namespace {
+
+// Every key of the rig file has a dot in it, and no symbol has.
+bool names_symbol(const std::string& setting) { return setting.find('.') >= setting.find('='); }
+
+}  // namespace
+
+Rig rig_from(const RigOptions& options, const std::string& input_name) {
+  std::vector<std::string> settings = options.settings;
+  if (options.frame_rate_hz) {
+    settings.push_back(fmt::format("camera.frame_rate_hz={}", *options.frame_rate_hz));
+  }
+  return read_rig(options.file, settings, input_name);
+}
+
+std::vector<std::string> symbol_settings(const RigOptions& options) {
+  std::vector<std::string> settings = options.settings;
+  std::erase_if(settings, [](const std::string& setting) { return !names_symbol(setting); });
+  return settings;
+}
+
+RigOptions without_symbols(RigOptions options) {
+  std::erase_if(options.settings, names_symbol);
+  return options;
+}
+
+std::optional<CaptureRate> capture_rate(const VideoInfo& video, const Rig& rig) {
+  if (rig.camera.frame_rate_hz) return CaptureRate{rig.camera.frame_rate_hz->value};
+  if (video.capture_rate_hz) return CaptureRate{*video.capture_rate_hz, video.rate_source};
+  return std::nullopt;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/analysis/text/safe_text.h"
+#include "reports/analysis/words/finding_words.h"
+
+namespace slipfit {
+
+// Only what was seen: with no fit, there is no effect on a result to speak of.
+[[nodiscard]] inline std::string finding_lines(const std::vector<Finding>& findings) {
+  std::string text;
+  for (const Finding& finding : findings) text += wrapped("Note: ", worded(finding).seen);
+  return text;
+}
+
+}  // namespace slipfit
