@@ -9,6 +9,7 @@ target_sources(slipfit_reports PRIVATE
   charts/svg.cpp
   files/launch_tables.cpp
   files/results_json.cpp
+  files/stored_result.cpp
   page/page.cpp
   report/all_launches.cpp
   report/budget.cpp

@@ -13,11 +13,16 @@ enum class Severity {
   note,     // An assumption or a choice that the reader should know.
 };
 
-// In the three sentences, {name} stands for a figure, {name:2} for it to two significant digits,
-// {name:%} for it in per cent, {name:ms} for seconds as milliseconds, {name~u} for it rounded by
-// the figure u, and {name#noun} for a count with its noun. {frames}, {subject}, {others} (every
-// figure) and {result} (the headline symbol) stand for themselves. A part in [brackets] is left out
-// if something in it is absent.
+// In the three sentences, a part in [brackets] is left out if anything in it is absent or false.
+//   {name}                    the figure of that name
+//   {name:2}, {name:0}        to two significant digits; as a whole number
+//   {name:%}, {name:milli}, {name:degrees}
+//   {name~u}                  rounded by the figure u
+//   {name#frame}              its size, as in "3 frames"
+//   {frames}, {subject}       those of the finding
+//   {others}, {result}        all its figures; what it has an effect on, as a rule "μ"
+//   {name>0}, {name<0}        conditions, which add no text
+//   {=start}                  the condition that the subject starts so
 struct FindingPhrases {
   FindingKind kind;
   std::string_view name;  // The kind, as results.json has it.

@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "acquisition/rig/rig.h"
 #include "reports/analysis/text/numbers.h"
 
 namespace slipfit {
@@ -26,26 +27,33 @@ std::string all_figures(const Finding& finding) {
   return listed(items);
 }
 
-// What stands for a pair of braces; empty if it is absent. The forms are in finding_phrases.h.
-std::string field_text(std::string_view field, const Finding& finding, std::string_view result) {
+std::string figure_text(double value, char sign, std::string_view form, const Finding& finding) {
+  if (sign == '~') return rounded_by(value, figure_of(finding, form).value_or(0.0));
+  if (sign == '#') return counted(static_cast<std::size_t>(std::lround(std::abs(value))), form);
+  if (form == "%") return significant(100.0 * value, 2) + " %";
+  if (form == "milli") return compact(1e3 * value, 3);
+  if (form == "degrees") return compact(value / kRadiansPerDegree, 3) + "°";
+  return form == "0" ? with_decimals(value, 0) : significant(value, form.front() - '0');
+}
+
+// What stands for a pair of braces; nothing if it is absent. The forms are in finding_phrases.h.
+std::optional<std::string> field_text(std::string_view field, const Finding& finding,
+                                      std::string_view result) {
+  const auto only_if = [](bool holds, const std::string& text = {}) {
+    return holds ? std::optional(text) : std::nullopt;
+  };
   if (field == "result") return std::string(result);
-  if (field == "subject") return finding.subject;
-  if (field == "others") return all_figures(finding);
-  if (field == "frames") return finding.frames.empty() ? "" : numbered("frame", finding.frames);
-  const std::size_t sign = field.find_first_of(":~#");
+  if (field == "subject") return only_if(!finding.subject.empty(), finding.subject);
+  if (field == "others") return only_if(!finding.figures.empty(), all_figures(finding));
+  if (field == "frames") return only_if(!finding.frames.empty(), numbered("frame", finding.frames));
+  if (field.starts_with('=')) return only_if(finding.subject.starts_with(field.substr(1)));
+  const std::size_t sign = field.find_first_of(":~#<>");
   const std::optional<double> value = figure_of(finding, field.substr(0, sign));
-  if (!value) return {};
+  if (!value) return std::nullopt;
   if (sign == std::string_view::npos) return compact(*value);
-  const std::string_view form = field.substr(sign + 1);
-  if (field[sign] == '~') return rounded_by(*value, figure_of(finding, form).value_or(0.0));
-  if (field[sign] == '#') {
-    const std::string count =
-        counted(static_cast<std::size_t>(std::lround(std::abs(*value))), form);
-    return *value < 0.0 ? "−" + count : count;
-  }
-  if (form == "%") return significant(100.0 * *value, 2) + " %";
-  if (form == "ms") return significant(1e3 * *value, 2);
-  return form == "0" ? with_decimals(*value, 0) : significant(*value, form.front() - '0');
+  if (field.ends_with("<0")) return only_if(*value < 0.0);
+  if (field.ends_with(">0")) return only_if(*value > 0.0);
+  return figure_text(*value, field[sign], field.substr(sign + 1), finding);
 }
 
 std::string filled(std::string_view phrase, const Finding& finding, std::string_view result) {
@@ -60,9 +68,9 @@ std::string filled(std::string_view phrase, const Finding& finding, std::string_
       if (!bracket_is_whole) text.resize(bracket_start);
     } else if (phrase[i] == '{') {
       const std::size_t end = phrase.find('}', i);
-      const std::string field = field_text(phrase.substr(i + 1, end - i - 1), finding, result);
-      bracket_is_whole = bracket_is_whole && !field.empty();
-      text += field;
+      const auto field = field_text(phrase.substr(i + 1, end - i - 1), finding, result);
+      bracket_is_whole = bracket_is_whole && field;
+      text += field.value_or("");
       i = end;
     } else {
       text += phrase[i];

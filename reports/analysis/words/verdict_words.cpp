@@ -47,6 +47,7 @@ std::string consistent_sentence(const Analysis& analysis) {
   add(CheckKind::detachment_time, "time", "");
   add(CheckKind::detachment_position, "place", "");
   std::string held_out = what.empty() ? "" : "the " + listed(what) + " of detachment";
+  if (what.empty()) add(CheckKind::forecast, "the end of the motion", "");
   if (what.empty()) add(CheckKind::reference, "the reference μ", " in μ");
   if (what.empty()) add(CheckKind::other_launches, "each launch from the others", " in μ");
   if (!what.empty()) {
