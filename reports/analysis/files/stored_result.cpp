@@ -51,7 +51,8 @@ class Node {
   [[nodiscard]] std::vector<std::string> keys() const {
     require(json_.is_object(), "an object");
     std::vector<std::string> names;
-    for (auto member = json_.begin(); member != json_.end(); ++member) names.push_back(member.key());
+    for (auto member = json_.begin(); member != json_.end(); ++member)
+      names.push_back(member.key());
     return names;
   }
 
@@ -77,9 +78,12 @@ Json parsed(const std::string& file) {
   std::vector<int> keys_at_depth(kMostDepth + 1);
   const auto guard = [&](int depth, Json::parse_event_t event, Json&) {
     const auto level = static_cast<std::size_t>(depth);
-    if (depth < kMostDepth && event == Json::parse_event_t::object_start) keys_at_depth[level + 1] = 0;
-    if (depth >= kMostDepth || (event == Json::parse_event_t::key && ++keys_at_depth[level] > kMostKeys)) {
-      throw InputError(file, "it is nested too deeply, or has too many keys, to be a result", kRemedy);
+    if (depth < kMostDepth && event == Json::parse_event_t::object_start)
+      keys_at_depth[level + 1] = 0;
+    if (depth >= kMostDepth ||
+        (event == Json::parse_event_t::key && ++keys_at_depth[level] > kMostKeys)) {
+      throw InputError(file, "it is nested too deeply, or has too many keys, to be a result",
+                       kRemedy);
     }
     return true;
   };
@@ -90,10 +94,11 @@ Json parsed(const std::string& file) {
     throw InputError(file, "it is not a result of slipfit", kRemedy);
   }
   if (json["format"] > kResultsFormat) {
-    throw InputError(file,
-                     fmt::format("it has format {}, and this version of slipfit reads up to format {}",
-                                 json["format"].dump(), kResultsFormat),
-                     "Install a later slipfit");
+    throw InputError(
+        file,
+        fmt::format("it has format {}, and this version of slipfit reads up to format {}",
+                    json["format"].dump(), kResultsFormat),
+        "Install a later slipfit");
   }
   return json;
 }
@@ -129,17 +134,17 @@ Analysis analysis_of(const Node& root) {
   analysis.parameters = parameters_of(root["parameters"]);
   root["parameters"].require(!analysis.parameters.empty(), "filled in");
   analysis.verdict = verdict_of(root["verdict"]);
-  analysis.degrees_of_freedom =
-      root["degrees_of_freedom"].optional_number().value_or(std::numeric_limits<double>::infinity());
+  analysis.degrees_of_freedom = root["degrees_of_freedom"].optional_number().value_or(
+      std::numeric_limits<double>::infinity());
   for (const Node& line : root["budget"].elements()) {
-    analysis.budget.push_back({line["input"].text(), line["unit"].text(), line["value"].optional_number(),
-                               line["u"].optional_number(), line["contribution"].number(),
-                               line["share"].number(), line["u_is_default"].flag(),
-                               line["belongs_to_rig"].flag()});
+    analysis.budget.push_back({line["input"].text(), line["unit"].text(),
+                               line["value"].optional_number(), line["u"].optional_number(),
+                               line["contribution"].number(), line["share"].number(),
+                               line["u_is_default"].flag(), line["belongs_to_rig"].flag()});
   }
   for (const Node& launch : root["launches"].elements()) {
-    analysis.launches.push_back({launch["source"].text(), launch["name"].text(), launch["pooled"].flag(),
-                                 parameters_of(launch["parameters"]),
+    analysis.launches.push_back({launch["source"].text(), launch["name"].text(),
+                                 launch["pooled"].flag(), parameters_of(launch["parameters"]),
                                  launch["u_own"].optional_number().value_or(0.0),
                                  verdict_of(launch["verdict"])});
   }

@@ -18,7 +18,8 @@ using testing::kHostileName;
 
 std::size_t occurrences(std::string_view text, std::string_view part) {
   std::size_t count = 0;
-  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1))
+    ++count;
   return count;
 }
 
@@ -26,8 +27,10 @@ TEST_CASE("a run writes its tables, each figure, the report and, last, the resul
   const std::vector<OutputFile> files = run_files(example_run({.launches = 2}));
   CHECK(files.back().name == "results.json");
   const std::string& report = file_named(files, "report.html");
-  for (const char* name : {"launch-2.csv", "launches.csv", "figures/launch-2-fit.svg", "figures/launch-2-reactions.svg",
-                           "figures/launch-2-leds.svg", "figures/launch-2-scene.svg", "figures/launches.svg", "figures/budget.svg"}) {
+  for (const char* name :
+       {"launch-2.csv", "launches.csv", "figures/launch-2-fit.svg",
+        "figures/launch-2-reactions.svg", "figures/launch-2-leds.svg", "figures/launch-2-scene.svg",
+        "figures/launches.svg", "figures/budget.svg"}) {
     CAPTURE(name);
     CHECK_FALSE(file_named(files, name).empty());
     CHECK(contains(report, "href=\"" + std::string(name) + "\""));
@@ -49,8 +52,9 @@ TEST_CASE("a launch that was left out or not fitted is listed with the reason") 
   Run run = example_run({.launches = 3});
   run.analysis.launches[1].pooled = false;
   run.analysis.launches[2] = {.source = "run.mp4", .name = "3", .pooled = false};
-  run.analysis.findings = {{.kind = FindingKind::excluded, .subject = "table bumped", .launch = 1},
-                           {.kind = FindingKind::not_fitted, .subject = "too few points", .launch = 2}};
+  run.analysis.findings = {
+      {.kind = FindingKind::excluded, .subject = "table bumped", .launch = 1},
+      {.kind = FindingKind::not_fitted, .subject = "too few points", .launch = 2}};
   const std::vector<OutputFile> files = run_files(run);
   for (const char* name : {"report.html", "launches.csv", "results.json"}) {
     CHECK(contains(file_named(files, name), "table bumped"));
@@ -64,7 +68,8 @@ TEST_CASE("hostile names stay text in every file and on the terminal") {
   run.rig.notes = {{kHostileName, kHostileName}};
   run.records[0].overlay_file = kHostileName;
   run.provenance.inputs.push_back({kHostileName, "", kHostileName});
-  run.analysis.findings = {{.kind = FindingKind::chosen_track, .subject = kHostileName, .source = kHostileName}};
+  run.analysis.findings = {
+      {.kind = FindingKind::chosen_track, .subject = kHostileName, .source = kHostileName}};
   const std::vector<OutputFile> files = run_files(run);
   for (const OutputFile& file : files) {
     CAPTURE(file.name);
@@ -80,9 +85,11 @@ TEST_CASE("hostile names stay text in every file and on the terminal") {
 }
 
 TEST_CASE("the same finding in fifty launches floods neither the terminal nor the first screen") {
-  Run run = example_run({.launches = 50, .points = 10, .video = false, .source = std::string(200, 'x')});
+  Run run =
+      example_run({.launches = 50, .points = 10, .video = false, .source = std::string(200, 'x')});
   for (std::size_t i = 0; i < 50; ++i) {
-    run.analysis.findings.push_back({.kind = FindingKind::outlier, .frames = {static_cast<int>(i)}, .launch = i});
+    run.analysis.findings.push_back(
+        {.kind = FindingKind::outlier, .frames = {static_cast<int>(i)}, .launch = i});
   }
   const std::string summary = run_summary(run);
   CHECK(occurrences(summary, "outlier") == 1);

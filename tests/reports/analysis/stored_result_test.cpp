@@ -39,7 +39,8 @@ TEST_CASE("a result reads back from its folder, to the last digit") {
   CHECK(stored.analysis.verdict == Verdict::consistent);
   CHECK(stored.analysis.degrees_of_freedom == 40);
   CHECK(stored.analysis.parameters.at(0).high95 == run.analysis.parameters[0].high95);
-  CHECK(stored.analysis.launches.at(1).parameters.at(0).value == run.analysis.launches[1].parameters[0].value);
+  CHECK(stored.analysis.launches.at(1).parameters.at(0).value ==
+        run.analysis.launches[1].parameters[0].value);
   CHECK(stored.analysis.budget.at(0).u == run.analysis.budget[0].u);
   CHECK(stored.analysis.budget.at(0).belongs_to_rig);
   CHECK_FALSE(stored.analysis.budget.at(1).value.has_value());
@@ -53,7 +54,8 @@ TEST_CASE("what is no result is refused with the cause") {
   CHECK(contains(refusal_of(good.substr(0, 200)), "cut short"));
   CHECK(contains(refusal_of("[1]"), "not a result"));
   CHECK(contains(refusal_of(replaced(good, "\"u\":", "\"v\":")), "parameters.mu.u is missing"));
-  CHECK(contains(refusal_of(replaced(good, "\"share\": 0.8", "\"share\": \"\"")), "budget[0].share is not a number"));
+  CHECK(contains(refusal_of(replaced(good, "\"share\": 0.8", "\"share\": \"\"")),
+                 "budget[0].share is not a number"));
   CHECK(contains(refusal_of(std::string(100'000, '[')), "nested"));
   CHECK_THROWS_AS((void)read_result(ScratchFolder().path()), InputError);
 }

@@ -17,14 +17,16 @@ using testing::example_run;
 std::vector<std::string> declared_kinds() {
   const std::string header = testing::contents_of("acquisition/finding.h");
   std::vector<std::string> names;
-  for (const std::string_view line : split(std::string_view(header).substr(0, header.find("};")), '\n')) {
+  for (const std::string_view line :
+       split(std::string_view(header).substr(0, header.find("};")), '\n')) {
     const std::string_view code = trimmed(line.substr(0, line.find("//")));
     if (code.ends_with(',')) names.emplace_back(code.substr(0, code.size() - 1));
   }
   return names;
 }
 
-TEST_CASE("every kind of finding has its words, which stay whole without figures, and is in the manual") {
+TEST_CASE(
+    "every kind of finding has its words, which stay whole without figures, and is in the manual") {
   const std::vector<std::string> kinds = declared_kinds();
   const std::string manual = testing::contents_of("docs/results.md");
   REQUIRE(kinds.size() > 30);
@@ -41,28 +43,40 @@ TEST_CASE("every kind of finding has its words, which stay whole without figures
 }
 
 TEST_CASE("the codes that scripts rely on") {
-  for (const FindingKind kind : {wrong_rate, too_fast, rate_changes}) CHECK(phrases_of(kind).code == "time-base");
-  for (const FindingKind kind : {timestamp_gap, repeated_frames, hidden_drop}) CHECK(phrases_of(kind).code == "dropped-frames");
-  const std::pair<FindingKind, std::string_view> codes[] = {
-      {outlier, "outlier"}, {pushed, "pushed"}, {friction_law, "friction-law"}, {detachment, "detachment"},
-      {reference_differs, "reference"}, {scatter, "scatter"}, {no_led, "no-led"}, {damaged_file, "damaged"}};
+  for (const FindingKind kind : {wrong_rate, too_fast, rate_changes})
+    CHECK(phrases_of(kind).code == "time-base");
+  for (const FindingKind kind : {timestamp_gap, repeated_frames, hidden_drop})
+    CHECK(phrases_of(kind).code == "dropped-frames");
+  const std::pair<FindingKind, std::string_view> codes[] = {{outlier, "outlier"},
+                                                            {pushed, "pushed"},
+                                                            {friction_law, "friction-law"},
+                                                            {detachment, "detachment"},
+                                                            {reference_differs, "reference"},
+                                                            {scatter, "scatter"},
+                                                            {no_led, "no-led"},
+                                                            {damaged_file, "damaged"}};
   for (const auto& [kind, code] : codes) CHECK(phrases_of(kind).code == code);
 }
 
 TEST_CASE("a finding's figures go into its words") {
   CHECK(worded({pushed, {{"push_rad_s", 0.30412}, {"push_u_rad_s", 0.0123}}}).seen ==
         "The body did not start from rest: it left at 0.304 ± 0.012 rad/s.");
-  CHECK(contains(worded({hidden_drop, {{"missing_frames", 3}}, {80}}).seen, "skips 3 frames before frame 80"));
-  CHECK(contains(worded({hidden_drop, {{"missing_frames", -1}}, {80}}).seen, "stalls for 1 frame before"));
-  CHECK(contains(worded({wrong_input, {{"stated", 0.5236}, {"fitted", 0.6109}}, {}, "launch.angle"}).seen,
-                 "a release angle of 35°, not 30°."));
+  CHECK(contains(worded({hidden_drop, {{"missing_frames", 3}}, {80}}).seen,
+                 "skips 3 frames before frame 80"));
+  CHECK(contains(worded({hidden_drop, {{"missing_frames", -1}}, {80}}).seen,
+                 "stalls for 1 frame before"));
+  CHECK(contains(
+      worded({wrong_input, {{"stated", 0.5236}, {"fitted", 0.6109}}, {}, "launch.angle"}).seen,
+      "a release angle of 35°, not 30°."));
   CHECK(contains(worded({rate_changes}).advice, "original from the phone"));
   CHECK(contains(worded({excluded, {}, {}, "bumped {the} [table]"}).seen, "bumped {the} [table]"));
 }
 
 TEST_CASE("findings of a kind are shown as one, gravest first, and a suggested rate before none") {
   Analysis analysis = example_run({.launches = 5}).analysis;
-  analysis.findings = {{assumed_rig}, {.kind = rate_changes, .launch = 0}, {.kind = too_fast, .launch = 1},
+  analysis.findings = {{assumed_rig},
+                       {.kind = rate_changes, .launch = 0},
+                       {.kind = too_fast, .launch = 1},
                        {.kind = too_fast, .figures = {{"suggested_rate_hz", 120}}, .launch = 2}};
   for (std::size_t i = 0; i < 5; ++i) analysis.findings.push_back({.kind = no_led, .launch = i});
   const std::vector<FindingGroup> groups = finding_groups(analysis);

@@ -1,0 +1,173 @@
+"""report.html and results.json of real runs."""
+import functools
+import json
+import os
+import re
+import shutil
+import unittest
+from xml.etree import ElementTree
+
+import jsonschema
+from selenium.webdriver import ActionChains, Keys
+
+from harness import DESKTOP, EXAMPLES, PHONE, ROOT, PageTest, scratch, slipfit
+
+HOSTILE = "=1+1 <img src=x onerror=alert(1)> \"a\" 'b' &amp;"
+
+
+def analyzed(*words, status=0):
+    folder = scratch()
+    slipfit("analyze", *words, "-o", folder, status=status)
+    return folder
+
+
+@functools.cache
+def bench():
+    return analyzed(EXAMPLES / "bench.mp4", "--rig", EXAMPLES / "bench.toml")
+
+
+@functools.cache
+def table1():
+    return analyzed(EXAMPLES / "table1.csv", "--fps", 240)
+
+
+@functools.cache
+def hostile():
+    """Markup in a file's name, a launch's name and the notes; a long name; an input that fails."""
+    folder = scratch()
+    table = folder / os.fsdecode(HOSTILE.encode() + b"\xff.csv")
+    table.write_text((EXAMPLES / "table1.csv").read_text().replace("set 1", "</svg><b>x"))
+    long_name = shutil.copy(EXAMPLES / "table1.csv", folder / ("w" * 150 + ".csv"))
+    empty, rig = folder / "<i>empty.csv", folder / "rig.toml"
+    empty.touch()
+    rig.write_text(f"[notes]\nspecimen = {json.dumps('</script>' + HOSTILE)}\n")
+    return analyzed(table, long_name, empty, "--rig", rig, "--fps", 120, status=1)
+
+
+RUNS = (bench, table1, hostile)
+
+
+def results(folder):
+    return json.loads((folder / "results.json").read_text(encoding="utf-8"))
+
+
+class Files(unittest.TestCase):
+    def test_results_match_the_published_schema(self):
+        schema = json.loads((ROOT / "docs/results.schema.json").read_text(encoding="utf-8"))
+        jsonschema.Draft202012Validator.check_schema(schema)
+        for run in RUNS:
+            with self.subTest(run.__name__):
+                result = results(run())
+                jsonschema.validate(result, schema)
+                self.assertEqual(set(result), set(schema["properties"]))
+                self.assertEqual(
+                    set(result["launches"][0]), set(schema["$defs"]["launch"]["properties"])
+                )
+
+    def test_every_figure_is_an_svg_document(self):
+        for run in RUNS:
+            figures = list(run().glob("figures/*.svg"))
+            self.assertGreaterEqual(len(figures), 3)
+            for figure in figures:
+                root = ElementTree.parse(figure).getroot()
+                self.assertEqual(root.tag, "{http://www.w3.org/2000/svg}svg")
+
+
+class Report(PageTest):
+    def cursor_time(self):
+        """Where the chart's cursor stands, read off the chart's own axis."""
+        chart = self.find(".timed .for-page svg")
+        first, last, left, right = map(float, chart.get_attribute("data-frame").split()[:4])
+        x = float(self.find(".timed .for-page .cursor").get_attribute("x1"))
+        return first + (x - left) / (right - left) * (last - first)
+
+    def frame_time(self):
+        return float(self.find(".close-up.current").get_attribute("data-time"))
+
+    def shown_launches(self):
+        return [part.get_attribute("id") for part in self.find_all(".launch") if part.is_displayed()]
+
+    def test_fits_and_is_legible_on_a_desktop_and_a_phone(self):
+        for run in RUNS:
+            for size in DESKTOP, PHONE:
+                with self.subTest(run.__name__, size=size):
+                    self.open(run() / "report.html", size)
+                    self.assert_no_overflow()
+                    self.assert_charts_legible()
+                    self.assert_contrast()
+
+    def test_first_screen_has_the_result_and_the_verdict(self):
+        result = results(bench())
+        self.open(bench() / "report.html", PHONE)
+        box = self.find("#result")
+        self.assertLess(box.rect["y"] + box.rect["height"], PHONE[1])
+        self.assertIn(result["verdict_text"], box.text)
+        value, u = re.fullmatch(r"μ = (\S+) ± (0\.0*[1-9]\d)", self.find(".value").text).groups()
+        self.assertEqual(value, f"{result['parameters']['mu']['value']:.{len(u) - 2}f}")
+
+    def test_a_failed_result_does_not_look_trustworthy(self):
+        self.open(table1() / "report.html")
+        self.assertIn("do not quote", self.find("#result").text)
+        self.assertIn("line-through", self.find(".value").value_of_css_property("text-decoration"))
+        self.assertIn("time-base", self.find("#findings").text)
+
+    def test_every_link_leads_somewhere(self):
+        for run in bench, table1:
+            self.open(run() / "report.html")
+            for link in self.find_all("a"):
+                target = link.get_dom_attribute("href")
+                found = self.find_all(target) if target[0] == "#" else (run() / target).exists()
+                self.assertTrue(found, target)
+
+    def test_keys_step_through_the_frames_and_the_cursor_follows(self):
+        self.open(bench() / "report.html")
+        for _ in range(20):
+            ActionChains(self.driver).send_keys(Keys.TAB).perform()
+            if self.driver.switch_to.active_element == self.find(".stepper input"):
+                break
+        times = []
+        for key in Keys.HOME, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.END:
+            ActionChains(self.driver).send_keys(key).perform()
+            times.append(self.frame_time())
+            self.assertAlmostEqual(self.cursor_time(), times[-1], places=4)
+            self.assertTrue(self.find(".close-up.current image").is_displayed())
+        self.assertEqual(times, sorted(set(times)))
+        self.assertRegex(self.find(".stepper output").text, r"^Frame \d+: t = ")
+
+    def test_a_click_on_the_chart_picks_the_frame(self):
+        self.open(bench() / "report.html")
+        chart = self.find(".timed .for-page svg")
+        self.driver.execute_script("arguments[0].scrollIntoView()", chart)
+        times = []
+        for offset in -200, 200:
+            ActionChains(self.driver).move_to_element_with_offset(chart, offset, 0).click().perform()
+            times.append(self.frame_time())
+        self.assertGreater(times[1] - times[0], 0.2)
+
+    def test_launches_are_chosen_by_keys_and_by_links(self):
+        self.open(table1() / "report.html")
+        self.assertEqual(self.shown_launches(), ["launch-1"])
+        self.find("#chooser select").send_keys(Keys.ARROW_DOWN)
+        self.assertEqual(self.shown_launches(), ["launch-2"])
+        self.find('a[href="#launch-1"]').send_keys(Keys.ENTER)
+        self.assertEqual(self.shown_launches(), ["launch-1"])
+
+    def test_hostile_names_stay_text(self):
+        self.open(hostile() / "report.html")
+        text = self.find("main").text
+        for name in HOSTILE + "\ufffd.csv", "</svg><b>x", "</script>" + HOSTILE, "<i>empty.csv":
+            self.assertIn(name, text)
+        self.assertEqual(self.find_all("img, b, i, main script"), [])
+
+    def test_prints_on_a4_with_every_launch_and_no_controls(self):
+        self.open(table1() / "report.html")
+        pdf = self.printed()
+        pages = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+        self.assertIn(len(pages), range(3, 8))
+        for width, height in pages:
+            self.assertAlmostEqual(float(width), 595, delta=1.5)
+            self.assertAlmostEqual(float(height), 842, delta=1.5)
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+        self.addCleanup(self.driver.execute_cdp_cmd, "Emulation.setEmulatedMedia", {"media": ""})
+        self.assertEqual(self.shown_launches(), ["launch-1", "launch-2"])
+        self.assertFalse(any(part.is_displayed() for part in self.find_all("button, select, nav")))
