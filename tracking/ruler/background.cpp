@@ -3,7 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -37,17 +38,59 @@ std::vector<const VideoFrame*> frames_in_motion(const Clip& clip, const BallPath
   return frames;
 }
 
-cv::Mat steadied(const VideoFrame& frame, const ClipView& view, const Sway& sway) {
-  if (sway.steady_from_frame.empty()) return frame.luma;
-  const cv::Matx33d picture_from_clip(1, 0, view.region.x, 0, 1, view.region.y, 0, 0, 1);
-  const cv::Matx33d homography = picture_from_clip.inv() *
-                                 sway.steady_from_frame[frame.index - sway.first_frame] *
-                                 picture_from_clip;
-  cv::Mat warped;
-  cv::warpPerspective(frame.luma, warped, homography, frame.luma.size(), cv::INTER_LINEAR,
-                      cv::BORDER_REPLICATE);
-  return warped;
-}
+// A frame, read at the places of the steady picture.
+class SteadiedFrame {
+ public:
+  SteadiedFrame(const VideoFrame& frame, const ClipView& view, const Sway& sway)
+      : luma_(frame.luma) {
+    if (sway.steady_from_frame.empty()) return;
+    const cv::Matx33d picture_from_clip(1, 0, view.region.x, 0, 1, view.region.y, 0, 0, 1);
+    frame_from_steady_ = picture_from_clip.inv() *
+                         sway.steady_from_frame[frame.index - sway.first_frame].inv() *
+                         picture_from_clip;
+  }
+
+  void read(int x, int y, Run& run) const {
+    if (!frame_from_steady_) {
+      std::memcpy(run.data(), luma_.ptr(y, x), std::min(kRun, luma_.cols - x));
+      return;
+    }
+    for (int start = 0; start < kRun; start += kPiece) read_piece(x + start, y, &run[start]);
+  }
+
+ private:
+  // Sway shifts so short a piece of a row all alike, which is ten times as fast as warping it.
+  static constexpr int kPiece = 32;
+
+  void read_piece(int x, int y, std::uint8_t* __restrict piece) const {
+    constexpr int kOne = 16;  // Steps in a pixel; the four weights then add up to 256.
+    constexpr int kMiddle = kPiece / 2;
+    const cv::Vec3d place = *frame_from_steady_ * cv::Vec3d(x + kMiddle, y, 1.0);
+    const int fine_x = cvRound((place[0] / place[2] - kMiddle) * kOne);
+    const int fine_y =
+        std::clamp(cvRound(place[1] / place[2] * kOne), 0, (luma_.rows - 1) * kOne - 1);
+    const int left = cvFloor(1.0 * fine_x / kOne);
+    const std::uint8_t* top = luma_.ptr(fine_y / kOne);
+    const std::uint8_t* bottom = luma_.ptr(fine_y / kOne + 1);
+    const auto rightwards = static_cast<std::uint16_t>(fine_x - left * kOne);
+    const auto downwards = static_cast<std::uint16_t>(fine_y % kOne);
+    const auto mix = [&](int a, int b) {
+      const std::uint16_t upper = (kOne - rightwards) * top[a] + rightwards * top[b];
+      const std::uint16_t lower = (kOne - rightwards) * bottom[a] + rightwards * bottom[b];
+      const std::uint16_t sum = (kOne - downwards) * upper + downwards * lower + kOne * kOne / 2;
+      return static_cast<std::uint8_t>(sum / (kOne * kOne));
+    };
+    if (left >= 0 && left + kPiece < luma_.cols) {
+      for (int i = 0; i < kPiece; ++i) piece[i] = mix(left + i, left + i + 1);
+    } else {
+      const auto within = [&](int column) { return std::clamp(column, 0, luma_.cols - 1); };
+      for (int i = 0; i < kPiece; ++i) piece[i] = mix(within(left + i), within(left + i + 1));
+    }
+  }
+
+  cv::Mat luma_;
+  std::optional<cv::Matx33d> frame_from_steady_;
+};
 
 // The comparisons of Batcher's odd-even merge sort.
 std::vector<std::pair<int, int>> sorting_network() {
@@ -73,12 +116,12 @@ void order(Run& __restrict low, Run& __restrict high) {
   }
 }
 
-void average_row(const std::array<cv::Mat, kFrames>& lumas, int y, cv::Mat& background) {
+void average_row(const std::vector<SteadiedFrame>& frames, int y, cv::Mat& background) {
   static const auto network = sorting_network();
   std::array<Run, kFrames> runs{};
   for (int start = 0; start < background.cols; start += kRun) {
     const int width = std::min(kRun, background.cols - start);
-    for (int i = 0; i < kFrames; ++i) std::memcpy(runs[i].data(), lumas[i].ptr(y, start), width);
+    for (int i = 0; i < kFrames; ++i) frames[i].read(start, y, runs[i]);
     for (const auto& [low, high] : network) order(runs[low], runs[high]);
     std::array<std::uint16_t, kRun> sums{};
     for (int i = kFrames / 4; i < 3 * kFrames / 4; ++i) {
@@ -92,13 +135,17 @@ void average_row(const std::array<cv::Mat, kFrames>& lumas, int y, cv::Mat& back
 }  // namespace
 
 cv::Mat steady_background(const Clip& clip, const BallPath& path, const Sway& sway) {
-  const std::vector<const VideoFrame*> frames = frames_in_motion(clip, path);
-  std::array<cv::Mat, kFrames> lumas;
-  parallel_for(kFrames, [&](std::size_t i) {
-    lumas[i] = steadied(*frames[i * (frames.size() - 1) / (kFrames - 1)], clip.view, sway);
+  const std::vector<const VideoFrame*> moving = frames_in_motion(clip, path);
+  std::vector<SteadiedFrame> frames;
+  for (std::size_t i = 0; i < kFrames; ++i) {
+    frames.emplace_back(*moving[i * (moving.size() - 1) / (kFrames - 1)], clip.view, sway);
+  }
+  cv::Mat background(clip.frames.front().luma.size(), CV_32FC1);
+  constexpr int kJobs = 4;
+  parallel_for(kJobs, [&](std::size_t job) {
+    for (int y = static_cast<int>(job); y < background.rows; y += kJobs)
+      average_row(frames, y, background);
   });
-  cv::Mat background(lumas[0].size(), CV_32FC1);
-  for (int y = 0; y < background.rows; ++y) average_row(lumas, y, background);
   return background;
 }
 

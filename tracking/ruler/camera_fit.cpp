@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace slipfit {
 namespace {
@@ -16,7 +17,7 @@ enum Unknown {
   kCentreX,  // From the picture's middle or the calibration's centre, in half diagonals.
   kCentreY,
   kRadial1,
-  kRadial2,
+  kRadial2,  // Beyond the 3 k1^2 with which it undoes a purely cubic distortion.
   kOriginX,  // Where the ruler's x = 0 is seen, in the same way.
   kOriginY,
   kLogScale,    // Focal length over depth there, in px/mm.
@@ -125,7 +126,7 @@ class CameraProblem {
   [[nodiscard]] Geometry geometry(const Unknowns& x) const {
     const Camera camera{std::exp(x[kLogFocal]),
                         middle_ + cv::Point2d(x[kCentreX], x[kCentreY]) * unit_px_, unit_px_,
-                        x[kRadial1], x[kRadial2]};
+                        x[kRadial1], x[kRadial2] + 3.0 * x[kRadial1] * x[kRadial1]};
     const cv::Vec3d origin =
         camera.ray(middle_ + cv::Point2d(x[kOriginX], x[kOriginY]) * unit_px_) *
         std::exp(x[kLogFocal] - x[kLogScale]);
@@ -147,7 +148,7 @@ class CameraProblem {
 
   [[nodiscard]] int NumResiduals() const {
     return static_cast<int>(view_.points.ticks.size() + view_.points.edge.size() +
-                            ball_.centres.size() + 1 + kUnknowns);
+                            ball_.centres.size() + 2 + kUnknowns);
   }
 
   bool operator()(const double* unknowns, double* residuals, double* jacobian) const {
@@ -170,6 +171,25 @@ class CameraProblem {
     solver.options.initial_trust_region_radius = 1e6;
     const double cost = solver.Solve(*this, &x).final_cost;
     return std::isfinite(cost) ? 2.0 * cost : std::numeric_limits<double>::max();
+  }
+
+  // Heavy tails make several minima, each blaming a conflict on another prior. This tries the
+  // likely two: that there is no conflict, and that the edge is not seen where it lies.
+  double solve_afresh(Unknowns& best) {
+    const auto true_priors = priors;
+    double least_cost = 0.0;
+    for (const bool trusts_edge : {true, false}) {
+      for (Prior& prior : priors) prior.has_heavy_tails = false;
+      if (!trusts_edge) priors[kHiddenEdge].u = 0.0;
+      Unknowns x = first_guess();
+      solve(x);
+      priors = true_priors;
+      const double cost = solve(x);
+      if (!trusts_edge && cost >= least_cost) continue;
+      least_cost = cost;
+      best = x;
+    }
+    return least_cost;
   }
 
   // Widens the ticks' sigmas if the camera fits them worse than a free curve did: a bent ruler.
@@ -243,6 +263,9 @@ class CameraProblem {
       *residual++ = (ball.dot(camera.ray(centre)) - mean_miss) / ball_.scatter_px;
     }
     for (int i = 0; i < kUnknowns; ++i) *residual++ = priors[i].residual(x[i]);
+    // The groove hides the ball from below, and "toward the camera" names the side that it is on.
+    constexpr double kWallRad = 2.0 * kRadiansPerDegree;
+    *residual = (x[kElevation] - std::clamp(x[kElevation], 0.0, std::numbers::pi / 2.0)) / kWallRad;
   }
 
   double scale_u(const Unknowns& x) const {
@@ -278,9 +301,9 @@ CameraFit fit_camera(const RulerView& view, const BallLine& ball) {
   std::optional<CameraFit> best;
   double least_cost = 0.0;
   for (const bool is_flat : {true, false}) {
-    const CameraProblem problem(view, ball, is_flat);
-    Unknowns x = problem.first_guess();
-    const double cost = problem.solve(x);
+    CameraProblem problem(view, ball, is_flat);
+    Unknowns x;
+    const double cost = problem.solve_afresh(x);
     if (best && cost >= least_cost) continue;
     least_cost = cost;
     best = problem.result(x);
@@ -291,17 +314,26 @@ CameraFit fit_camera(const RulerView& view, const BallLine& ball) {
 CameraFit refit_camera(const RulerView& view, const BallLine& ball, const CameraFit& earlier) {
   constexpr double kWidestHiddenEdgeMm = 3.0;
   CameraProblem problem(view, ball, earlier.is_flat);
-  Unknowns x(earlier.unknowns.data());
-  problem.solve(x);
-  if (problem.widen_to_misfit(x)) problem.solve(x);
+  Unknowns x;
+  double cost = problem.solve_afresh(x);
+  if (problem.widen_to_misfit(x)) cost = problem.solve_afresh(x);
 
-  const double mismatch_mm = std::abs(x[kHiddenEdge]) / problem.px_per_mm();
-  if (mismatch_mm < kWidestHiddenEdgeMm) return problem.result(x);
+  // Does the fit improve much if the edge may be seen anywhere?
+  constexpr double kSignificantCost = 9.0;
+  const Prior hidden_edge = std::exchange(problem.priors[kHiddenEdge], {});
+  Unknowns unbound = problem.first_guess();
+  const double gain = cost - problem.solve(unbound);
+  problem.priors[kHiddenEdge] = hidden_edge;
+  const double mismatch_mm = std::abs(unbound[kHiddenEdge]) / problem.px_per_mm();
+  constexpr double kAbsurdScaleU = 0.2;  // A wrong sign can also drive the camera up to the ball.
+  const CameraFit trusting = problem.result(x);
+  const bool conflicts = gain > kSignificantCost || trusting.scale_u > kAbsurdScaleU;
+  if (!conflicts || mismatch_mm < kWidestHiddenEdgeMm) return trusting;
   // One of the two offsets is wrong, and the picture cannot tell which.
   for (const Unknown offset : {kToward, kAbove}) {
     problem.priors[offset].u = std::hypot(problem.priors[offset].u, 2.0 * mismatch_mm);
   }
-  problem.solve(x);
+  problem.solve_afresh(x);
   CameraFit fit = problem.result(x);
   fit.offset_mismatch_mm = mismatch_mm;
   return fit;

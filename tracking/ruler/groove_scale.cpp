@@ -207,7 +207,12 @@ cv::Vec3d GrooveScale::travel_direction() const { return fit_->ball.direction; }
 
 double GrooveScale::focal_px() const { return fit_->camera.focal_px; }
 
-double GrooveScale::scale_u() const { return fit_->scale_u; }
+double GrooveScale::scale_u() const {
+  constexpr double kSwayLeft = 0.03;  // Landmarks lie at other depths than the ball.
+  const auto& centres = survey_.scene->rough_line.centres;
+  return std::hypot(fit_->scale_u, kSwayLeft * survey_.sway.largest_px /
+                                       cv::norm(centres.back() - centres.front()));
+}
 
 RulerEvidence GrooveScale::evidence(int frame) const {
   const RulerScene& scene = *survey_.scene;

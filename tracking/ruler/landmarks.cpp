@@ -1,8 +1,10 @@
 #include "tracking/ruler/landmarks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -35,6 +37,36 @@ double corner_strength(const cv::Mat& luma, cv::Point corner) {
 bool holds_patch(const cv::Mat& luma, cv::Point2d centre) {
   return centre.x >= kHalfSide && centre.y >= kHalfSide && centre.x < luma.cols - 1 - kHalfSide &&
          centre.y < luma.rows - 1 - kHalfSide;
+}
+
+using Patch = cv::Matx<float, kSide, kSide>;
+
+// As cv::getRectSubPix, in a form that the compiler vectorises.
+Patch patch_at(const cv::Mat& luma, cv::Point2d centre) {
+  const cv::Point corner(cvFloor(centre.x - kHalfSide), cvFloor(centre.y - kHalfSide));
+  const auto rightwards = static_cast<float>(centre.x - kHalfSide - corner.x);
+  const auto downwards = static_cast<float>(centre.y - kHalfSide - corner.y);
+  cv::Matx<float, kSide + 1, kSide> rows;
+  for (int y = 0; y <= kSide; ++y) {
+    const uchar* row = luma.ptr(corner.y + y, corner.x);
+    for (int x = 0; x < kSide; ++x) {
+      rows(y, x) =
+          static_cast<float>(row[x]) + rightwards * static_cast<float>(row[x + 1] - row[x]);
+    }
+  }
+  Patch patch;
+  for (int i = 0; i < kSide * kSide; ++i) {
+    patch.val[i] = rows.val[i] + downwards * (rows.val[i + kSide] - rows.val[i]);
+  }
+  return patch;
+}
+
+double dot(const Patch& patch, const float* weights) {
+  std::array<float, kSide> columns{};
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) columns[x] += patch(y, x) * weights[y * kSide + x];
+  }
+  return std::accumulate(columns.begin(), columns.end(), 0.0);
 }
 
 }  // namespace
@@ -71,17 +103,17 @@ std::optional<cv::Point2d> Landmark::follow(const cv::Mat& luma, cv::Point2d gue
   constexpr int kMostSteps = 6;
   constexpr double kSettledPx = 0.05;
   constexpr double kLeastCorrelation = 0.8;
-  cv::Matx<float, kSide, kSide> storage;
-  cv::Mat seen(storage, false);
   for (int step = 0; step < kMostSteps && holds_patch(luma, guess); ++step) {
-    cv::getRectSubPix(luma, {kSide, kSide}, guess, seen, CV_32F);
-    const double contrast = seen.dot(patch_);
+    const Patch seen = patch_at(luma, guess);
+    const double contrast = dot(seen, patch_.ptr<float>());
     if (contrast <= 0.0) break;
-    const cv::Point2d shift(seen.dot(shift_x_) / contrast, seen.dot(shift_y_) / contrast);
+    const cv::Point2d shift(dot(seen, shift_x_.ptr<float>()) / contrast,
+                            dot(seen, shift_y_.ptr<float>()) / contrast);
     guess -= shift;
     if (cv::norm(shift) > kSettledPx) continue;
-    const double sum = cv::sum(seen)[0];
-    const double spread = std::sqrt(seen.dot(seen) - sum * sum / (kSide * kSide));
+    static const Patch ones = Patch::ones();
+    const double sum = dot(seen, ones.val);
+    const double spread = std::sqrt(dot(seen, seen.val) - sum * sum / (kSide * kSide));
     if (contrast > kLeastCorrelation * spread) return guess;
     break;
   }
@@ -102,8 +134,8 @@ std::optional<cv::Point2d> Landmark::search(const cv::Mat& luma, cv::Point2d gue
 
 std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const PictureAxes& axes,
                                        double ball_radius_px) {
-  constexpr int kStretches = 16;  // Along the line; each gives its best few.
-  constexpr std::size_t kPerStretch = 3;
+  constexpr int kStretches = 16;  // Along the line; each gives its best few on either side.
+  constexpr std::size_t kPerStretch = 2;
   constexpr double kGrooveRadii = 1.0;  // Nearer than this, the groove mirrors what moves.
   constexpr double kNearRadii = 3.0;    // Further than this, a patch counts for less and less.
   constexpr double kFarRadii = 9.0;
@@ -114,7 +146,7 @@ std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const PictureAxes& a
   };
   const double stretch_px =
       (std::abs(axes.along.x) * luma.cols + std::abs(axes.along.y) * luma.rows) / kStretches;
-  std::map<long, std::vector<Candidate>> stretches;
+  std::map<std::pair<long, bool>, std::vector<Candidate>> stretches;
   for (int y = kSide / 2; y + 3 * kSide / 2 < luma.rows; y += kSide) {
     for (int x = kSide / 2; x + 3 * kSide / 2 < luma.cols; x += kSide) {
       const cv::Point2d centre(x + kHalfSide, y + kHalfSide);
@@ -122,7 +154,7 @@ std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const PictureAxes& a
       if (radii < kGrooveRadii || radii > kFarRadii) continue;
       const double strength = corner_strength(luma, {x, y});
       if (strength < kLeastStrength) continue;
-      stretches[std::lround(axes.u_of(centre) / stretch_px)].push_back(
+      stretches[{std::lround(axes.u_of(centre) / stretch_px), axes.v_of(centre) > 0.0}].push_back(
           {strength / (1.0 + std::pow(radii / kNearRadii, 4)), {x, y}});
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <opencv2/imgproc.hpp>
 #include <set>
 
@@ -14,13 +15,14 @@ namespace {
 
 constexpr std::size_t kFewestCells = 8;
 // Each round looks this many cells to either side: as far as the last round's fit predicts well.
-constexpr std::array kReaches{1, 2, 3, 5, 8, 12, 17, 23, 30};
+constexpr std::array kReaches{1, 2, 4, 7, 12, 19, 30};
 
 // A ruler as far as it has been followed from its seed.
 struct Graduation {
   RulerMap map;
   std::set<double> cells_mm{-kCellMm, 0.0, kCellMm};  // Those that matched.
   std::array<std::vector<RulerPoint>, kTickZones> ticks;
+  std::set<double> rims_mm;       // Cells next to one that is in view and did not match.
   std::vector<RulerPoint> spine;  // On the line w = 0.
 
   [[nodiscard]] std::vector<RulerPoint> all_ticks() const {
@@ -44,11 +46,15 @@ std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band,
   const TickPattern pattern(known, band);
 
   ruler.cells_mm.clear();
+  ruler.rims_mm.clear();
   ruler.ticks = {};
   ruler.spine.clear();
   for (const CellSpectrum& cell : cells) {
     const std::optional<CellMatch> match = pattern.match(cell);
-    if (!match) continue;
+    if (!match) {
+      ruler.rims_mm.insert({cell.x_mm - kCellMm, cell.x_mm + kCellMm});
+      continue;
+    }
     ruler.cells_mm.insert(cell.x_mm);
     ruler.spine.push_back({cell.x_mm, ruler.map.at(cell.x_mm, match->shift_across_px),
                            kSpineSigmaRows * band.step_px});
@@ -66,9 +72,8 @@ std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band,
 
 // Scales the points' sigmas to the scatter that they really have, and drops the wild ones.
 template <typename Miss>
-void weigh_by_scatter(std::vector<RulerPoint>& points, Miss miss_px) {
+void weigh_by_scatter(std::vector<RulerPoint>& points, double least_sigma_px, Miss miss_px) {
   constexpr double kWildSigmas = 4.0;
-  constexpr double kLeastSigmaPx = 0.01;
   // Neighbouring cells share pixels, and the fit has absorbed some of their scatter.
   constexpr double kCaution = 1.3;
   std::vector<double> misses;
@@ -77,7 +82,7 @@ void weigh_by_scatter(std::vector<RulerPoint>& points, Miss miss_px) {
   constexpr double kSigmasPerMedian = 1.4826;
   const double factor = kCaution * kSigmasPerMedian * median_of(misses);
   for (RulerPoint& point : points)
-    point.sigma_px = std::max(factor * point.sigma_px, kLeastSigmaPx);
+    point.sigma_px = std::max(factor * point.sigma_px, least_sigma_px);
   std::erase_if(points, [&](const RulerPoint& point) {
     return std::abs(miss_px(point)) > kWildSigmas * point.sigma_px;
   });
@@ -86,11 +91,24 @@ void weigh_by_scatter(std::vector<RulerPoint>& points, Miss miss_px) {
 RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   constexpr double kCombEdgePx = 0.5;
   constexpr double kBrightnessEdgePx = 2.0;  // A shadow's edge may have been taken for it.
+  constexpr double kLeastTickSigmaPx = 0.01;
+  constexpr double kLeastSpineSigmaPx = 0.2;  // The ticks' ends drift as the focus changes.
   const RulerMap& map = ruler.map;
-  for (auto& zone : ruler.ticks) {
-    weigh_by_scatter(zone, [&](const RulerPoint& point) { return map.miss_along_px(point); });
+  // Where the ruler ends or is covered, a cell's window is lopsided.
+  const auto is_rim = [&](const RulerPoint& point) { return ruler.rims_mm.contains(point.x_mm); };
+  if (std::ranges::count_if(ruler.spine, std::not_fn(is_rim)) >= std::ptrdiff_t{kFewestCells}) {
+    for (auto& zone : ruler.ticks) std::erase_if(zone, is_rim);
+    std::erase_if(ruler.spine, is_rim);
   }
-  weigh_by_scatter(ruler.spine, [&](const RulerPoint& point) { return map.miss_across_px(point); });
+  for (int round = 0; round < 2; ++round) {
+    ruler.map.refit(ruler.all_ticks(), ruler.spine);
+    for (auto& zone : ruler.ticks) {
+      weigh_by_scatter(zone, kLeastTickSigmaPx,
+                       [&](const RulerPoint& point) { return map.miss_along_px(point); });
+    }
+  }
+  weigh_by_scatter(ruler.spine, kLeastSpineSigmaPx,
+                   [&](const RulerPoint& point) { return map.miss_across_px(point); });
   const double edge_w_px = pattern.edge_w_px(map.px_per_mm(0.0));
   for (RulerPoint& point : ruler.spine) {
     point.place = map.at(point.x_mm, edge_w_px + map.miss_across_px(point));
@@ -102,22 +120,26 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
 }
 
 std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& seed) {
-  constexpr int kReachToJudge = 5;
+  constexpr int kReachToJudge = 4;
   const std::optional<RulerMap> map = map_from_seed(picture, seed);
   if (!map) return std::nullopt;
-  const RulerBand band = band_around(seed);
+  RulerBand band = band_around(seed);
   Graduation ruler{*map};
-  std::size_t cells_before = 0;
+  std::optional<TickPattern> pattern;
   for (const int reach : kReaches) {
-    const std::optional<TickPattern> pattern = extend(picture, band, reach, ruler);
-    if (!pattern || (reach >= kReachToJudge && !pattern->is_metric())) return std::nullopt;
-    const bool has_ended = reach > 2 * kReachToJudge && ruler.cells_mm.size() <= cells_before;
-    if (has_ended) break;
-    cells_before = ruler.cells_mm.size();
+    const std::size_t cells_before = ruler.cells_mm.size();
+    pattern = extend(picture, band, reach, ruler);
+    if (!pattern || (reach > kReachToJudge && !pattern->is_metric())) return std::nullopt;
+    if (reach == kReachToJudge) band = pattern->narrowed_band();
+    // The last round must find no new cell, so that it saw them all through a fitted map.
+    if (reach > 2 * kReachToJudge && ruler.cells_mm.size() <= cells_before) break;
+    if (reach == kReaches.back()) pattern = extend(picture, band, reach, ruler);
   }
-  const std::optional<TickPattern> pattern = extend(picture, band, kReaches.back(), ruler);
-  if (!pattern || ruler.cells_mm.size() < kFewestCells || !pattern->is_metric() ||
-      pattern->has_longer_period(cell_spectra(picture, ruler.map, band, 4, 2.0 * kCellMm))) {
+  if (!pattern || ruler.cells_mm.size() < kFewestCells) return std::nullopt;
+  // Where millimetres are not resolved, the 5 mm ticks could have been taken for the 10 mm ones.
+  if (!pattern->shows(kMillimetreZone) &&
+      pattern->has_longer_period(
+          cell_spectra(picture, ruler.map, band, kReachToJudge, 2.0 * kCellMm))) {
     return std::nullopt;
   }
   return points_of(ruler, *pattern);

@@ -33,7 +33,14 @@ cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre
   using Terms = cv::Vec<double, 8>;
   constexpr int kRounds = 5;
   constexpr double kLeastScatterPx = 0.02;
-  constexpr double kStiffness = 1e-3;  // Keeps terms that the landmarks leave open at zero.
+  // Sway mostly shifts, turns and zooms the picture. Where a hand covers some landmarks, the
+  // other terms are held near zero, as if by a tenth of a landmark.
+  constexpr double kStiffness = 0.1;
+  cv::Matx<double, 8, 8> stiffness;
+  for (const Terms& strain : {Terms(1, 0, 0, 0, -1, 0, 0, 0), Terms(0, 1, 0, 1, 0, 0, 0, 0),
+                              Terms(0, 0, 0, 0, 0, 0, 1, 0), Terms(0, 0, 0, 0, 0, 0, 0, 1)}) {
+    stiffness += kStiffness * (strain * strain.t());
+  }
   constexpr double kCauchyWidth = 2.0;
   std::vector<double> shifts_x;
   std::vector<double> shifts_y;
@@ -54,7 +61,7 @@ cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre
       misses.push_back(cv::norm(transformed(fit, match.steady) - match.seen));
     }
     const double width = kCauchyWidth * std::max(median_of(misses), kLeastScatterPx);
-    auto normal = cv::Matx<double, 8, 8>::diag(Terms(1, 1, 0, 1, 1, 0, 1, 1) * kStiffness);
+    cv::Matx<double, 8, 8> normal = stiffness;
     Terms right;
     for (std::size_t i = 0; i < matches.size(); ++i) {
       const cv::Point2d from = (matches[i].steady - centre) / unit_px;

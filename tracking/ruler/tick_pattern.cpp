@@ -69,9 +69,9 @@ TickPattern::TickPattern(std::span<const CellSpectrum> cells, const RulerBand& b
     for (const CellSpectrum& cell : cells) {
       double miss = 0.0;
       for (int k = 2; k < kHarmonics; ++k) {
-        const float square = std::norm(cell.rows[r][k] - rows_[r][k]);
-        variances[r][k] += square / (2.0F * count - 1.0F);
-        miss += square;
+        // The real part also varies with the light and the focus, which shift nothing.
+        variances[r][k] += cell.rows[r][k].imag() * cell.rows[r][k].imag() / count;
+        miss += std::norm(cell.rows[r][k] - rows_[r][k]);
       }
       misses.push_back(miss);
     }
@@ -256,6 +256,13 @@ bool TickPattern::has_longer_period(std::span<const CellSpectrum> double_cells) 
     if (coherent > kLeastCoherence * all && coherent > kLeastShare * strongest) return true;
   }
   return false;
+}
+
+RulerBand TickPattern::narrowed_band() const {
+  constexpr int kMarginRows = 5;
+  if (!shows(kMillimetreZone) || !shows(kTenZone)) return band_;
+  const int first = first_row_ - kMarginRows;
+  return {band_.w_px(first), band_.step_px, last_row_ + kMarginRows - first + 1};
 }
 
 int TickPattern::body_side() const {

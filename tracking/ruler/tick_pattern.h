@@ -48,6 +48,8 @@ class TickPattern {
   [[nodiscard]] bool shows(TickZone zone) const { return zones_[zone].shown; }
   // The graduated edge: where the millimetre ticks end or, without them, the brightness steps.
   [[nodiscard]] double edge_w_px(double px_per_mm) const;
+  // Without the rows that are of no more use.
+  [[nodiscard]] RulerBand narrowed_band() const;
 
  private:
   using Amplitudes = std::array<float, kHarmonics>;
@@ -67,7 +69,7 @@ class TickPattern {
   int first_row_ = 0;
   int last_row_ = 0;
   Amplitudes energy_{};  // Of each harmonic, over the rows.
-  Amplitudes noise_{};   // The variance of a coefficient's real part, where that energy lies.
+  Amplitudes noise_{};   // The variance of a coefficient's either part, where that energy lies.
   std::array<Zone, kTickZones> zones_;
 };
 
