@@ -8,10 +8,6 @@
 #include "acquisition/input_error.h"
 #include "acquisition/video/libav.h"
 
-extern "C" {
-#include <libavutil/opt.h>
-}
-
 namespace slipfit {
 namespace {
 

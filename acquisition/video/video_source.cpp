@@ -2,138 +2,203 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <mutex>
+#include <utility>
 
 #include "acquisition/input_error.h"
-#include "acquisition/video/libav.h"
+#include "acquisition/video/capture_rate.h"
+#include "acquisition/video/file_packets.h"
+#include "acquisition/video/frame_numbers.h"
+#include "acquisition/video/image_folder.h"
+#include "acquisition/video/packet_list.h"
+#include "acquisition/video/picture_format.h"
+#include "acquisition/video/stream_reader.h"
+#include "acquisition/video/time_grid.h"
+#include "acquisition/video/video_limits.h"
 
 namespace slipfit {
 namespace {
 
-using libav::own;
-using libav::Owner;
+using Tags = std::map<std::string, std::string>;
 
-Owner<AVFormatContext> open_input(const std::filesystem::path& path) {
-  libav::silence_log();
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", "file", 0);
-  av_dict_set(&options, "format_whitelist", "mov,avi,matroska", 0);
-  AVFormatContext* input = nullptr;
-  const int status = avformat_open_input(&input, libav::url_of(path).c_str(), nullptr, &options);
-  av_dict_free(&options);
-  if (status < 0) throw InputError(path.string(), "it is no video", "Give an MP4, MOV or AVI file");
-  return own(input);
+void add_tags(const AVDictionary* dictionary, Tags& tags) {
+  const AVDictionaryEntry* entry = nullptr;
+  while ((entry = av_dict_get(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr) {
+    tags.emplace(entry->key, entry->value);
+  }
 }
 
-class FileReader : public FrameReader {
+void require_decodable(const AVCodecParameters& codec, const std::filesystem::path& path) {
+  if (std::int64_t{codec.width} * codec.height > most_picture_pixels) {
+    throw InputError(path.string(), "its pictures are larger than 8192 x 8192 pixels",
+                     "Crop them to the rig");
+  }
+  if (avcodec_find_decoder(codec.codec_id) == nullptr) {
+    throw InputError(path.string(),
+                     std::string("the installed FFmpeg cannot decode its pictures (codec ") +
+                         avcodec_get_name(codec.codec_id) + ")",
+                     "Export them from the camera's software as H.264, uncompressed AVI or TIFF");
+  }
+}
+
+// One a frame, or none if the stream's times are incomplete or run backwards. Where only decoding
+// times are stored, as in AVI, they are the presentation times in another order.
+std::vector<std::int64_t> frame_stamps(const StoredStream& stream) {
+  std::vector<int> stored_order = stream.packet_of_frame;
+  std::ranges::sort(stored_order);
+  const auto stamps_of = [&](const std::vector<int>& numbers, std::int64_t StoredPacket::*time) {
+    std::vector<std::int64_t> stamps;
+    for (const int number : numbers) stamps.push_back(stream.packets[number].*time);
+    if (stamps.front() == AV_NOPTS_VALUE || !std::ranges::is_sorted(stamps)) stamps.clear();
+    return stamps;
+  };
+  std::vector<std::int64_t> stamps = stamps_of(stream.packet_of_frame, &StoredPacket::pts);
+  return stamps.empty() ? stamps_of(stored_order, &StoredPacket::dts) : stamps;
+}
+
+void list_frames(const StoredStream& stream, double unit_s, VideoInfo& info) {
+  std::vector<std::int64_t> stamps = frame_stamps(stream);
+  stamps.resize(stream.packet_of_frame.size());
+  const TimeGrid grid = fit_time_grid(stamps, unit_s);
+  info.playback_rate_hz = grid.rate_hz;
+  info.has_single_rate = grid.uniform;
+  Finding gaps{.kind = FindingKind::timestamp_gap};
+  for (int i = 0; i < std::ssize(stamps); ++i) {
+    const StoredPacket& packet = stream.packets[stream.packet_of_frame[i]];
+    const double elapsed = static_cast<double>(stamps[i]) - static_cast<double>(stamps[0]);
+    info.frames.push_back({grid.ticks[i], packet.bytes, packet.key, elapsed * unit_s});
+    if (i > 0 && grid.ticks[i] > grid.ticks[i - 1] + 1) gaps.frames.push_back(i);
+  }
+  gaps.figures["missing_frames"] = static_cast<double>(grid.ticks.back() + 1 - std::ssize(stamps));
+  if (!gaps.frames.empty()) info.findings.push_back(std::move(gaps));
+  info.hidden_frames =
+      static_cast<int>(std::ranges::count(stream.packets, true, &StoredPacket::trimmed));
+}
+
+// What shows without decoding. Damage within pictures comes to light in VideoFrame::damaged.
+void report_damage(const PacketList& list, VideoInfo& info) {
+  const std::vector<StoredPacket>& packets = list.stream.packets;
+  const auto corrupt = std::ranges::find(packets, true, &StoredPacket::corrupt);
+  if (!list.cut && corrupt == packets.end()) return;
+  int first_bad = static_cast<int>(info.frames.size());
+  for (auto packet = corrupt; packet != packets.end(); ++packet) {
+    if (packet->frame >= 0) first_bad = std::min(first_bad, packet->frame);
+  }
+  Finding damage{.kind = FindingKind::damaged_file,
+                 .figures = {{"first_bad_frame", first_bad},
+                             {"frames_read", static_cast<double>(info.frames.size())}}};
+  if (list.frames_expected) {
+    damage.figures["frames_expected"] = std::round(*list.frames_expected) - info.hidden_frames;
+  }
+  info.findings.push_back(std::move(damage));
+}
+
+class StoredVideo : public VideoSource {
  public:
-  FileReader(const VideoInfo& info, int stream, const std::vector<std::int64_t>& stamps,
-             FrameRange range, Decoding decoding, int threads)
-      : input_(open_input(info.path)),
-        stream_(stream),
-        stamps_(stamps),
-        range_(range),
-        decoding_(decoding) {
-    const AVCodecParameters* parameters = input_->streams[stream]->codecpar;
-    decoder_ = own(avcodec_alloc_context3(avcodec_find_decoder(parameters->codec_id)));
-    avcodec_parameters_to_context(decoder_.get(), parameters);
-    decoder_->thread_count = threads;
-    if (decoding == Decoding::coarse) {
-      decoder_->skip_loop_filter = AVDISCARD_ALL;
-      decoder_->skip_frame = AVDISCARD_NONREF;
+  explicit StoredVideo(const std::filesystem::path& path) {
+    info_.path = path;
+    std::error_code failure;
+    if (std::filesystem::is_directory(path, failure)) {
+      open_folder();
+    } else {
+      open_file();
     }
-    avcodec_open2(decoder_.get(), nullptr, nullptr);
-    const int first = std::clamp(range.first, 0, static_cast<int>(stamps.size()) - 1);
-    av_seek_frame(input_.get(), stream, stamps[first], AVSEEK_FLAG_BACKWARD);
-  }
-
-  std::optional<VideoFrame> next() override {
-    for (;;) {
-      auto frame = own(av_frame_alloc());
-      const int status = avcodec_receive_frame(decoder_.get(), frame.get());
-      if (status == AVERROR(EAGAIN)) {
-        feed();
-        continue;
-      }
-      if (status < 0) return std::nullopt;
-      const int index = static_cast<int>(
-          std::lower_bound(stamps_.begin(), stamps_.end(), frame->pts) - stamps_.begin());
-      if (index > range_.last) return std::nullopt;
-      if (index >= range_.first) return in_place(std::move(frame), index);
-    }
-  }
-
- private:
-  void feed() {
-    const auto packet = own(av_packet_alloc());
-    if (av_read_frame(input_.get(), packet.get()) < 0) {
-      avcodec_send_packet(decoder_.get(), nullptr);
-    } else if (packet->stream_index == stream_ &&
-               (decoding_ != Decoding::key_frames || (packet->flags & AV_PKT_FLAG_KEY) != 0)) {
-      avcodec_send_packet(decoder_.get(), packet.get());
-    }
-  }
-
-  VideoFrame in_place(Owner<AVFrame> frame, int index) const {
-    if (frame->format != AV_PIX_FMT_YUV420P && frame->format != AV_PIX_FMT_YUVJ420P) {
-      throw InputError(input_->url, "its pixel format is not supported", "Convert it to yuv420p");
-    }
-    const cv::Size half((frame->width + 1) / 2, (frame->height + 1) / 2);
-    VideoFrame result{.index = index};
-    result.luma = cv::Mat(frame->height, frame->width, CV_8UC1, frame->data[0], frame->linesize[0]);
-    result.cb = cv::Mat(half, CV_8UC1, frame->data[1], frame->linesize[1]);
-    result.cr = cv::Mat(half, CV_8UC1, frame->data[2], frame->linesize[2]);
-    result.coding.full_range = frame->color_range == AVCOL_RANGE_JPEG;
-    result.storage = std::move(frame);
-    return result;
-  }
-
-  Owner<AVFormatContext> input_;
-  Owner<AVCodecContext> decoder_;
-  int stream_;
-  const std::vector<std::int64_t>& stamps_;
-  FrameRange range_;
-  Decoding decoding_;
-};
-
-class VideoFile : public VideoSource {
- public:
-  explicit VideoFile(const std::filesystem::path& path) {
-    const auto input = open_input(path);
-    stream_ = av_find_best_stream(input.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
-    if (stream_ < 0) throw InputError(path.string(), "it has no video stream", "Give a video");
-    const AVStream& stream = *input->streams[stream_];
-    info_ = {.path = path, .width = stream.codecpar->width, .height = stream.codecpar->height};
-    for (auto packet = own(av_packet_alloc()); av_read_frame(input.get(), packet.get()) >= 0;
-         av_packet_unref(packet.get())) {
-      if (packet->stream_index != stream_ || (packet->flags & AV_PKT_FLAG_DISCARD) != 0) continue;
-      info_.frames.push_back({packet->pts, packet->size, (packet->flags & AV_PKT_FLAG_KEY) != 0});
-    }
-    if (info_.frames.empty()) throw InputError(path.string(), "it has no frames", "Give a video");
-    std::ranges::sort(info_.frames, {}, &FrameEntry::tick);
-    for (FrameEntry& frame : info_.frames) {
-      stamps_.push_back(frame.tick);
-      frame.tick = static_cast<std::int64_t>(stamps_.size()) - 1;
-    }
-    info_.playback_rate_hz = av_q2d(stream.avg_frame_rate);
-    if (info_.playback_rate_hz >= 100.0) info_.capture_rate_hz = info_.playback_rate_hz;
+    for (Finding& finding : info_.findings) finding.source = path.filename().string();
   }
 
   const VideoInfo& info() const override { return info_; }
+
   std::unique_ptr<FrameReader> read(FrameRange range, Decoding decoding,
                                     int threads) const override {
-    return std::make_unique<FileReader>(info_, stream_, stamps_, range, decoding, threads);
+    return read_stream(list_.stream, borrow_packet_reader(), FrameConverter(info_.format), range,
+                       decoding, threads);
   }
 
  private:
+  void open_folder() {
+    images_ = list_images(info_.path);
+    list_.stream = stream_of(images_);
+    require_decodable(*list_.stream.parameters, info_.path);
+    idle_.push_back(read_images(images_));
+    describe_pictures(first_picture(), {}, "images");
+    list_frames(list_.stream, 1.0, info_);
+    // The numbers give order and gaps, but no time.
+    info_.playback_rate_hz = 0.0;
+    for (FrameEntry& frame : info_.frames) frame.shown_s = 0.0;
+    report_damage(list_, info_);
+    find_capture_rate({}, info_);
+  }
+
+  void open_file() {
+    Demuxer demuxer = open_demuxer(info_.path);
+    require_decodable(*demuxer.stream->codecpar, info_.path);
+    list_ = list_packets(demuxer, info_.path);
+    Tags tags;
+    add_tags(demuxer.input->metadata, tags);
+    add_tags(demuxer.stream->metadata, tags);
+    const StreamDisplay display = display_of(*demuxer.stream);
+    const std::string names = demuxer.input->iformat->name;
+    const bool timed = (demuxer.input->iformat->flags & AVFMT_NOTIMESTAMPS) == 0;
+    const double unit_s = timed ? av_q2d(demuxer.stream->time_base) : 0.0;
+    idle_.push_back(
+        std::make_unique<FilePackets>(info_.path, std::move(demuxer), list_.stream.packets));
+    describe_pictures(first_picture(), display, names.substr(0, names.find(',')));
+    list_frames(list_.stream, unit_s, info_);
+    report_damage(list_, info_);
+    find_capture_rate(tags, info_);
+  }
+
+  libav::Owner<AVFrame> first_picture() {
+    auto first = number_frames(list_.stream, *idle_.front(), list_.untimed_reordering);
+    if (!first || list_.stream.packet_of_frame.empty()) {
+      throw InputError(info_.path.string(),
+                       "no picture in it can be decoded: it is damaged, cut short, encrypted, or "
+                       "larger than 8192 x 8192 pixels",
+                       "Copy it from the camera again");
+    }
+    return first;
+  }
+
+  void describe_pictures(const libav::Owner<AVFrame>& first, const StreamDisplay& display,
+                         std::string container) {
+    info_.format = format_of(*first, list_.stream.parameters->codec_id, display);
+    info_.format.container = std::move(container);
+    info_.width = displayed_size(info_.format).width;
+    info_.height = displayed_size(info_.format).height;
+    info_.readout_direction = readout_direction(info_.format);
+    if (info_.format.interlaced) info_.findings.push_back({.kind = FindingKind::interlaced_video});
+  }
+
+  // Opening a long file's index takes milliseconds, so a reader hands its demuxer back.
+  std::shared_ptr<PacketReader> borrow_packet_reader() const {
+    std::unique_ptr<PacketReader> reader;
+    if (const std::lock_guard lock(idle_mutex_); !idle_.empty()) {
+      reader = std::move(idle_.back());
+      idle_.pop_back();
+    }
+    if (!reader && !images_.empty()) reader = read_images(images_);
+    if (!reader) {
+      reader =
+          std::make_unique<FilePackets>(info_.path, open_demuxer(info_.path), list_.stream.packets);
+    }
+    return {reader.release(), [this](PacketReader* returned) {
+              const std::lock_guard lock(idle_mutex_);
+              idle_.emplace_back(returned);
+            }};
+  }
+
   VideoInfo info_;
-  int stream_ = 0;
-  std::vector<std::int64_t> stamps_;
+  std::vector<NumberedImage> images_;
+  PacketList list_;
+  mutable std::mutex idle_mutex_;
+  mutable std::vector<std::unique_ptr<PacketReader>> idle_;
 };
 
 }  // namespace
 
 std::unique_ptr<VideoSource> open_video(const std::filesystem::path& path) {
-  return std::make_unique<VideoFile>(path);
+  return std::make_unique<StoredVideo>(path);
 }
 
 }  // namespace slipfit

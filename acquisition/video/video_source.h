@@ -19,6 +19,9 @@ struct FrameEntry {
   std::int64_t tick = 0;  // Its place on the uniform grid of exposures; a dropped frame skips one.
   int bytes = 0;
   bool key = false;
+  // When a player shows it, after frame 0. This is the time of its exposure only in a file that
+  // plays in real time; it serves where there is no single rate.
+  double shown_s = 0.0;
 };
 
 // How the pictures are stored. Readers undo all of it.
@@ -59,8 +62,9 @@ struct VideoInfo {
 };
 
 enum class Decoding {
-  exact,
-  // For searching only, never for measuring: faster, but leaves frames out and alters pixels.
+  exact,  // Every frame. One that cannot be decoded is marked damaged, and is plain grey.
+  // For searching only, never for measuring: faster, but alters pixels and leaves out frames, up
+  // to three in a row.
   coarse,
   key_frames,  // Only those, exactly.
 };
@@ -76,11 +80,15 @@ class VideoSource {
  public:
   virtual ~VideoSource() = default;
   [[nodiscard]] virtual const VideoInfo& info() const = 0;
-  // Each reader has its own decoder with `threads` threads, so several can run at once.
+  // Each reader has its own decoder with `threads` threads, so several can run at once. The range
+  // is cut to the frames that there are. A reader must not outlive its source.
   [[nodiscard]] virtual std::unique_ptr<FrameReader> read(FrameRange range,
                                                           Decoding decoding = Decoding::exact,
                                                           int threads = 1) const = 0;
 };
+
+// Whether this is a folder of numbered images, with no video beside them.
+[[nodiscard]] bool is_image_folder(const std::filesystem::path& path);
 
 // Opens only this local file or folder. Throws InputError if it is no video.
 [[nodiscard]] std::unique_ptr<VideoSource> open_video(const std::filesystem::path& path);

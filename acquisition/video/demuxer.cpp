@@ -1,0 +1,126 @@
+#include "acquisition/video/demuxer.h"
+
+#include <fstream>
+#include <string_view>
+
+#include "acquisition/input_error.h"
+#include "acquisition/video/image_folder.h"
+#include "acquisition/video/mp4_boxes.h"
+
+namespace slipfit {
+namespace {
+
+// Formats that hold their own pictures. Playlists (concat, hls, dash) would open other files.
+constexpr const char* allowed_formats =
+    "mov,matroska,avi,cine,mpegts,mpeg,mxf,asf,flv,ogg,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v,"
+    "mpegvideo,mjpeg";
+
+void require_readable(const std::filesystem::path& path) {
+  std::error_code failure;
+  const std::filesystem::file_status status = std::filesystem::status(path, failure);
+  if (status.type() == std::filesystem::file_type::not_found) {
+    throw InputError(path.string(), "there is no such file", "Check its name and folder");
+  }
+  if (!failure && !std::filesystem::is_regular_file(status)) {
+    throw InputError(path.string(), "it is a pipe or a device, not a file",
+                     "Save the video to a file first");
+  }
+  if (!std::ifstream(path)) {
+    throw InputError(path.string(), "the file cannot be read", "Check its permissions");
+  }
+  if (std::filesystem::file_size(path, failure) == 0) {
+    throw InputError(path.string(), "the file is empty", "Copy it from the camera again");
+  }
+}
+
+[[noreturn]] void refuse(const std::filesystem::path& path, const char* otherwise) {
+  const std::string head = file_bytes(path, 0, 512);
+  const auto holds = [&](std::string_view text) { return head.find(text) != std::string::npos; };
+  if ((head.find("ftyp") == 4 || head.find("mdat") == 4) && !box_contents(path, {"moov"}, 0)) {
+    throw InputError(path.string(),
+                     "the video has no index: the recording or the copy stopped before its end",
+                     "Copy it from the camera again, or rebuild the index with a repair tool");
+  }
+  if (holds("ffconcat") || holds("#EXTM3U") || holds("<MPD") || holds("[playlist]")) {
+    throw InputError(path.string(), "it is a playlist, not a video",
+                     "Give the video files themselves");
+  }
+  if (image_codec(head) != AV_CODEC_ID_NONE) {
+    throw InputError(path.string(), "it is a single picture, not a video",
+                     "Give the folder that holds the numbered pictures");
+  }
+  throw InputError(path.string(), otherwise,
+                   "Give a video as the camera saved it (MP4, MOV, AVI, MKV, MTS or cine), or a "
+                   "folder of numbered pictures");
+}
+
+Container container_of(const AVFormatContext& input) {
+  const std::string_view name = input.iformat->name;
+  if (name.starts_with("mov")) return Container::mp4;
+  if (name.starts_with("matroska")) return Container::matroska;
+  if (name == "avi") return Container::avi;
+  if (name == "cine") return Container::cine;
+  return name == "mpegts" ? Container::transport_stream : Container::other;
+}
+
+// The largest, since cover art and previews are video streams too.
+AVStream* main_video(const AVFormatContext& input) {
+  const auto area = [](const AVStream* stream) {
+    return std::int64_t{stream->codecpar->width} * stream->codecpar->height;
+  };
+  AVStream* best = nullptr;
+  for (unsigned i = 0; i < input.nb_streams; ++i) {
+    AVStream* stream = input.streams[i];
+    if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO) continue;
+    if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) continue;
+    if (best == nullptr || area(stream) > area(best)) best = stream;
+  }
+  return best;
+}
+
+// Otherwise libav must read and decode some of the stream, which takes far longer than opening.
+bool header_suffices(const Demuxer& demuxer) {
+  if (demuxer.stream == nullptr || demuxer.container == Container::transport_stream ||
+      demuxer.container == Container::other) {
+    return false;
+  }
+  const AVCodecParameters& codec = *demuxer.stream->codecpar;
+  return codec.extradata_size > 0 || !may_reorder(codec.codec_id);
+}
+
+}  // namespace
+
+Demuxer open_demuxer(const std::filesystem::path& path) {
+  libav::silence_log();
+  require_readable(path);
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  av_dict_set(&options, "format_whitelist", allowed_formats, 0);
+  av_dict_set(&options, "fflags", "+nofillin", 0);
+  AVFormatContext* input = nullptr;
+  const int status = avformat_open_input(&input, libav::url_of(path).c_str(), nullptr, &options);
+  av_dict_free(&options);
+  if (status < 0) refuse(path, "it is not a video in a known format, or its header is damaged");
+
+  Demuxer demuxer{libav::own(input), main_video(*input), container_of(*input)};
+  if (!header_suffices(demuxer)) {
+    // If this fails, so does decoding the first picture, which says so.
+    avformat_find_stream_info(input, nullptr);
+    demuxer.stream = main_video(*input);
+  }
+  if (demuxer.stream == nullptr) refuse(path, "it holds no video stream");
+  if (demuxer.container == Container::mp4) {
+    if (avformat_index_get_entries_count(demuxer.stream) == 0) refuse(path, "it holds no frames");
+    for (unsigned i = 0; i < input->nb_streams; ++i) {
+      if (input->streams[i] != demuxer.stream) input->streams[i]->discard = AVDISCARD_ALL;
+    }
+  }
+  return demuxer;
+}
+
+bool may_reorder(AVCodecID codec) {
+  const AVCodecDescriptor* descriptor = avcodec_descriptor_get(codec);
+  return descriptor != nullptr && (descriptor->props & AV_CODEC_PROP_REORDER) != 0;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,204 @@
+#include "acquisition/video/frame_converter.h"
+
+#include <bit>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+#include <stdexcept>
+#include <string_view>
+
+#include "acquisition/video/picture_format.h"
+
+namespace slipfit {
+namespace {
+
+using libav::layout_of;
+using libav::own;
+using libav::Owner;
+
+constexpr int neutral = 128;
+
+bool has(const AVPixFmtDescriptor& layout, std::uint64_t flags) {
+  return (layout.flags & flags) != 0;
+}
+
+cv::Size halved(cv::Size size) { return {(size.width + 1) / 2, (size.height + 1) / 2}; }
+
+// Grey, or Y, Cb and Cr in a plane each, as plain integers.
+bool is_plainly_planar(const AVPixFmtDescriptor& layout) {
+  const bool swapped = has(layout, AV_PIX_FMT_FLAG_BE) != (std::endian::native == std::endian::big);
+  if (has(layout, AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM |
+                      AV_PIX_FMT_FLAG_FLOAT)) {
+    return false;
+  }
+  for (int i = 0; i < layout.nb_components; ++i) {
+    const AVComponentDescriptor& part = layout.comp[i];
+    const bool deep = part.depth > 8;
+    if (part.plane != i || part.shift != 0 || part.step != (deep ? 2 : 1) || (deep && swapped)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Rows may be stored from the bottom up, which cv::Mat cannot view.
+cv::Mat plane_of(const AVFrame& frame, int plane, cv::Size size, int type) {
+  const std::ptrdiff_t step = frame.linesize[plane];
+  if (step >= 0) return {size, type, frame.data[plane], static_cast<std::size_t>(step)};
+  cv::Mat upright;
+  cv::flip(cv::Mat(size, type, frame.data[plane] + step * (size.height - 1), -step), upright, 0);
+  return upright;
+}
+
+cv::Mat in_8_bits(const cv::Mat& plane, int bit_depth) {
+  if (plane.depth() == CV_8U) return plane;
+  cv::Mat result;
+  plane.convertTo(result, CV_8U, std::ldexp(1.0, 8 - bit_depth));
+  return result;
+}
+
+cv::Mat resized(const cv::Mat& plane, cv::Size size) {
+  if (plane.size() == size) return plane;
+  // Halving a side this way averages pairs of pixels.
+  const bool stretches = size.width > plane.cols || size.height > plane.rows;
+  cv::Mat result;
+  cv::resize(plane, result, size, 0.0, 0.0, stretches ? cv::INTER_CUBIC : cv::INTER_LINEAR);
+  return result;
+}
+
+void take_rgb(const cv::Mat& rgb, VideoFrame& frame) {
+  cv::cvtColor(rgb, frame.luma, cv::COLOR_RGB2GRAY);
+  cv::Mat small;
+  cv::cvtColor(resized(rgb, halved(rgb.size())), small, cv::COLOR_RGB2YCrCb);
+  cv::extractChannel(small, frame.cr, 1);
+  cv::extractChannel(small, frame.cb, 2);
+}
+
+// libav names the pattern from the first pixel, and OpenCV from the second pixel of the second row.
+cv::Mat demosaiced(const AVFrame& picture, int bit_depth) {
+  const AVPixFmtDescriptor& layout = layout_of(picture);
+  const bool deep = av_get_bits_per_pixel(&layout) > 8;
+  cv::Mat mosaic = plane_of(picture, 0, {picture.width, picture.height}, deep ? CV_16U : CV_8U);
+  if (deep && has(layout, AV_PIX_FMT_FLAG_BE) != (std::endian::native == std::endian::big)) {
+    mosaic = mosaic.clone();
+    for (auto& value : cv::Mat_<std::uint16_t>(mosaic)) value = std::rotl(value, 8);
+  }
+  const std::string_view name = layout.name;
+  const int code = name.starts_with("bayer_rggb")   ? cv::COLOR_BayerBG2RGB
+                   : name.starts_with("bayer_grbg") ? cv::COLOR_BayerGB2RGB
+                   : name.starts_with("bayer_bggr") ? cv::COLOR_BayerRG2RGB
+                                                    : cv::COLOR_BayerGR2RGB;
+  cv::Mat rgb;
+  cv::cvtColor(in_8_bits(mosaic, bit_depth), rgb, code);
+  return rgb;
+}
+
+void take_planes(const AVFrame& picture, int grey_bit_depth, VideoFrame& frame) {
+  const AVPixFmtDescriptor& layout = layout_of(picture);
+  const cv::Size size(picture.width, picture.height);
+  const bool grey = layout.nb_components < 3;
+  const int depth = layout.comp[0].depth;
+  const int type = depth > 8 ? CV_16U : CV_8U;
+  frame.luma = in_8_bits(plane_of(picture, 0, size, type), grey ? grey_bit_depth : depth);
+  if (grey) return;
+  const cv::Size chroma(AV_CEIL_RSHIFT(size.width, layout.log2_chroma_w),
+                        AV_CEIL_RSHIFT(size.height, layout.log2_chroma_h));
+  frame.cb = in_8_bits(plane_of(picture, 1, chroma, type), depth);
+  frame.cr = in_8_bits(plane_of(picture, 2, chroma, type), depth);
+}
+
+// The two fields were exposed at different times. The later one's rows are interpolated.
+cv::Mat first_field(const cv::Mat& plane, bool top_first) {
+  cv::Mat result = plane.clone();
+  for (int y = top_first ? 1 : 0; y < plane.rows && plane.rows > 1; y += 2) {
+    const cv::Mat above = plane.row(y > 0 ? y - 1 : y + 1);
+    const cv::Mat below = plane.row(y + 1 < plane.rows ? y + 1 : y - 1);
+    cv::addWeighted(above, 0.5, below, 0.5, 0.0, result.row(y));
+  }
+  return result;
+}
+
+cv::Mat oriented(const cv::Mat& plane, const VideoFormat& format) {
+  cv::Mat turned;
+  switch (format.rotation_deg) {
+    case 90:
+      cv::rotate(plane, turned, cv::ROTATE_90_CLOCKWISE);
+      break;
+    case 180:
+      cv::rotate(plane, turned, cv::ROTATE_180);
+      break;
+    case 270:
+      cv::rotate(plane, turned, cv::ROTATE_90_COUNTERCLOCKWISE);
+      break;
+    default:
+      turned = plane;
+  }
+  if (!format.mirrored) return turned;
+  cv::Mat mirrored;
+  cv::flip(turned, mirrored, 1);
+  return mirrored;
+}
+
+}  // namespace
+
+VideoFrame FrameConverter::convert(Owner<AVFrame> picture) {
+  VideoFrame frame{.coding = coding_of(*picture),
+                   .damaged = picture->width != format_.stored_width ||
+                              picture->height != format_.stored_height};
+  const bool top_first = libav::is_top_field_first(*picture);
+  if (has(layout_of(*picture), AV_PIX_FMT_FLAG_BAYER)) {
+    take_rgb(demosaiced(*picture, format_.bit_depth), frame);
+  } else {
+    picture = in_readable_layout(std::move(picture));
+    if (picture->format == AV_PIX_FMT_RGB24) {
+      take_rgb(plane_of(*picture, 0, {picture->width, picture->height}, CV_8UC3), frame);
+    } else {
+      take_planes(*picture, format_.bit_depth, frame);
+      frame.storage = std::move(picture);
+    }
+  }
+  const auto displayed = [&](const cv::Mat& plane, cv::Size size) {
+    return oriented(resized(format_.interlaced ? first_field(plane, top_first) : plane, size),
+                    format_);
+  };
+  frame.luma = displayed(frame.luma, square_size(format_));
+  if (frame.cb.empty()) {
+    frame.cb = frame.cr = cv::Mat(halved(frame.luma.size()), CV_8UC1, cv::Scalar(neutral));
+  } else {
+    frame.cb = displayed(frame.cb, halved(square_size(format_)));
+    frame.cr = displayed(frame.cr, halved(square_size(format_)));
+  }
+  return frame;
+}
+
+VideoFrame FrameConverter::blank() const {
+  const cv::Size size = displayed_size(format_);
+  const cv::Mat chroma(halved(size), CV_8UC1, cv::Scalar(neutral));
+  return {.luma = cv::Mat(size, CV_8UC1, cv::Scalar(neutral)), .cb = chroma, .cr = chroma};
+}
+
+// Only repacks: between formats of one family, swscale changes neither range nor colours.
+Owner<AVFrame> FrameConverter::in_readable_layout(Owner<AVFrame> picture) {
+  const AVPixFmtDescriptor& layout = layout_of(*picture);
+  if (is_plainly_planar(layout) || picture->format == AV_PIX_FMT_RGB24) return picture;
+  AVPixelFormat target = AV_PIX_FMT_YUV422P;
+  if (has(layout, AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) {
+    target = AV_PIX_FMT_RGB24;
+  } else if (layout.nb_components < 3) {
+    target = layout.comp[0].depth == 16 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
+  }
+  scaler_.reset(sws_getCachedContext(scaler_.release(), picture->width, picture->height,
+                                     static_cast<AVPixelFormat>(picture->format), picture->width,
+                                     picture->height, target, SWS_BILINEAR, nullptr, nullptr,
+                                     nullptr));
+  if (!scaler_) throw std::runtime_error(std::string("cannot convert pixel format ") + layout.name);
+  auto result = own(av_frame_alloc());
+  result->format = target;
+  result->width = picture->width;
+  result->height = picture->height;
+  if (av_frame_get_buffer(result.get(), 0) < 0) throw std::bad_alloc();
+  sws_scale(scaler_.get(), picture->data, picture->linesize, 0, picture->height, result->data,
+            result->linesize);
+  return result;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,36 @@
+// How a video's pictures are stored, and what displaying them takes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <opencv2/core/types.hpp>
+#include <optional>
+
+#include "acquisition/geometry.h"
+#include "acquisition/video/libav.h"
+#include "acquisition/video/video_source.h"
+
+namespace slipfit {
+
+// What a container says about display. It overrides the codec, as in players.
+struct StreamDisplay {
+  std::optional<std::array<std::int32_t, 9>> matrix;
+  AVRational pixel_aspect{0, 1};
+};
+
+[[nodiscard]] StreamDisplay display_of(const AVStream& stream);
+
+// All but the container's name.
+[[nodiscard]] VideoFormat format_of(const AVFrame& first, AVCodecID codec,
+                                    const StreamDisplay& display);
+
+// Of the stored picture with square pixels, before rotation. It is stretched, never squeezed.
+[[nodiscard]] cv::Size square_size(const VideoFormat& format);
+[[nodiscard]] cv::Size displayed_size(const VideoFormat& format);
+
+// Where the stored picture's "down" points in the displayed one.
+[[nodiscard]] Pixel readout_direction(const VideoFormat& format);
+
+[[nodiscard]] ColourCoding coding_of(const AVFrame& frame);
+
+}  // namespace slipfit

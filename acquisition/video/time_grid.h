@@ -1,0 +1,19 @@
+// Puts timestamps back on the uniform grid of exposures that they were rounded from.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace slipfit {
+
+struct TimeGrid {
+  std::vector<std::int64_t> ticks;  // From 0, rising; a dropped frame skips one.
+  double rate_hz = 0.0;             // 0 if the stamps do not advance.
+  bool uniform = true;              // False if no one rate fits the whole of them.
+};
+
+// `stamps` do not fall, and count in units of `unit_s`.
+[[nodiscard]] TimeGrid fit_time_grid(std::span<const std::int64_t> stamps, double unit_s);
+
+}  // namespace slipfit

@@ -1,0 +1,86 @@
+#include "acquisition/video/time_grid.h"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace slipfit {
+namespace {
+
+std::vector<std::int64_t> consecutive(int count) {
+  std::vector<std::int64_t> ticks(count);
+  std::iota(ticks.begin(), ticks.end(), 0);
+  return ticks;
+}
+
+TimeGrid fit_rounded(const std::vector<std::int64_t>& ticks, double rate_hz, double clock_hz,
+                     double start_s = 0.0) {
+  std::vector<std::int64_t> stamps;
+  for (const std::int64_t tick : ticks) {
+    stamps.push_back(std::llround((start_s + static_cast<double>(tick) / rate_hz) * clock_hz));
+  }
+  return fit_time_grid(stamps, 1.0 / clock_hz);
+}
+
+}  // namespace
+
+TEST_CASE("rounded timestamps give back their rate and their gaps") {
+  std::mt19937 random(3);
+  for (const double rate_hz : {30000 / 1001.0, 120.0, 240000 / 1001.0, 240.0, 250.0}) {
+    for (const double clock_hz : {600.0, 1000.0, 90000.0, rate_hz}) {
+      for (int drops = 0; drops < 12; ++drops) {
+        INFO(rate_hz, " on ", clock_hz, " with ", drops);
+        std::vector<std::int64_t> ticks = consecutive(900);
+        for (int drop = 0; drop < drops; ++drop) {
+          const auto first = ticks.begin() + 1 + static_cast<int>(random() % (ticks.size() - 5));
+          ticks.erase(first, first + 1 + drop % 3);
+        }
+        const TimeGrid grid = fit_rounded(ticks, rate_hz, clock_hz, 1.4817 * drops);
+        CHECK(grid.ticks == ticks);
+        CHECK(grid.rate_hz == doctest::Approx(rate_hz).epsilon(1e-9));
+        CHECK(grid.uniform);
+      }
+    }
+  }
+}
+
+TEST_CASE("a rate close to its clock's is not taken for dropped frames") {
+  for (const auto& [rate_hz, clock_hz] : {std::pair(960.0, 1000.0), {480.0, 600.0}, {600.0, 1e3}}) {
+    const TimeGrid grid = fit_rounded(consecutive(500), rate_hz, clock_hz);
+    CHECK(grid.ticks == consecutive(500));
+    CHECK(grid.rate_hz == doctest::Approx(rate_hz));
+  }
+}
+
+TEST_CASE("an uncommon rate is not rounded to a common one") {
+  CHECK(fit_rounded(consecutive(2000), 239.4, 600.0).rate_hz ==
+        doctest::Approx(239.4).epsilon(1e-5));
+}
+
+TEST_CASE("jitter and a late stamp are no drop") {
+  std::mt19937 random(5);
+  std::vector<std::int64_t> stamps;
+  for (int i = 0; i < 400; ++i) stamps.push_back(375 * i + static_cast<int>(random() % 80));
+  stamps[100] += 250;
+  stamps[200] -= 250;
+  const TimeGrid grid = fit_time_grid(stamps, 1.0 / 90000);
+  CHECK(grid.ticks == consecutive(400));
+  CHECK(grid.rate_hz == doctest::Approx(240.0).epsilon(2e-4));
+  CHECK(grid.uniform);
+}
+
+TEST_CASE("timestamps that change their pace have no single rate") {
+  std::vector<std::int64_t> stamps{0};
+  for (int i = 0; i < 300; ++i) stamps.push_back(stamps.back() + (i < 180 ? 375 : 501));
+  CHECK(!fit_time_grid(stamps, 1.0 / 90000).uniform);
+}
+
+TEST_CASE("timestamps that do not advance give no rate") {
+  const TimeGrid grid = fit_time_grid(std::vector<std::int64_t>(3, 7), 0.001);
+  CHECK(grid.ticks == consecutive(3));
+  CHECK(grid.rate_hz == 0.0);
+}
+
+}  // namespace slipfit
