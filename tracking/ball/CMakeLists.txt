@@ -1,1 +1,17 @@
-target_sources(slipfit_tracking PRIVATE ball_path.cpp foreground.cpp round_blobs.cpp)
+target_sources(slipfit_tracking PRIVATE
+  align_shots.cpp
+  ball_parts.cpp
+  ball_path.cpp
+  ball_view.cpp
+  follow.cpp
+  foreground.cpp
+  locate_ball.cpp
+  measure_ball.cpp
+  mirror_flow.cpp
+  outline_fit.cpp
+  outline_search.cpp
+  pattern.cpp
+  rest_position.cpp
+  round_blobs.cpp
+  shots.cpp
+  travel_check.cpp)

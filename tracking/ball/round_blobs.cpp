@@ -5,6 +5,8 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
+#include "tracking/ball/robust.h"
+
 namespace slipfit {
 namespace {
 
@@ -35,11 +37,6 @@ cv::Mat roundness(const cv::Mat& smooth, double sigma) {
   return result;
 }
 
-// Of the parabola through three values, from the middle one.
-double vertex(float before, float peak, float after) {
-  return 0.5 * (after - before) / std::max(2 * peak - before - after, 1e-6F);
-}
-
 void add_peaks(const cv::Mat& response, double sigma, int shrink, std::vector<RoundBlob>& blobs) {
   for (int y = 1; y < response.rows - 1; ++y) {
     const auto* row = response.ptr<float>(y);
@@ -49,8 +46,8 @@ void add_peaks(const cv::Mat& response, double sigma, int shrink, std::vector<Ro
       const auto* above = response.ptr<float>(y - 1) + x;
       const auto* below = response.ptr<float>(y + 1) + x;
       if (peak < std::max({above[-1], above[0], above[1], below[-1], below[0], below[1]})) continue;
-      const cv::Point2d at(x + 0.5 + vertex(row[x - 1], peak, row[x + 1]),
-                           y + 0.5 + vertex(*above, peak, *below));
+      const cv::Point2d at(x + 0.5 + vertex_of(row[x - 1], peak, row[x + 1]),
+                           y + 0.5 + vertex_of(*above, peak, *below));
       blobs.push_back(
           {at * shrink - cv::Point2d(0.5, 0.5), std::numbers::sqrt2 * sigma * shrink, peak});
     }

@@ -1,0 +1,19 @@
+// From the rough path to the ball's centre in every frame, to about a twentieth of its radius.
+#pragma once
+
+#include <optional>
+
+#include "tracking/ball/ball_path.h"
+#include "tracking/ball/follow.h"
+
+namespace slipfit {
+
+// The sign that makes b point away from the side on which the rod rises.
+[[nodiscard]] double handedness_of(const GrooveScale& scale, const BallPath& path);
+
+// `at_rest` is the user's word on the centre. Empty if what was followed does not keep to `path`.
+[[nodiscard]] std::optional<RoughTrack> locate_ball(const Clip& clip, const BallOptics& optics,
+                                                    const BallPath& path,
+                                                    std::optional<Pixel> at_rest);
+
+}  // namespace slipfit

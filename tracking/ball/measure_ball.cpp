@@ -1,0 +1,159 @@
+#include "tracking/ball/measure_ball.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "acquisition/input_error.h"
+#include "acquisition/parallel.h"
+#include "tracking/ball/align_shots.h"
+#include "tracking/ball/locate_ball.h"
+#include "tracking/ball/outline.h"
+#include "tracking/ball/rest_position.h"
+#include "tracking/ball/robust.h"
+#include "tracking/ball/travel_check.h"
+
+namespace slipfit {
+namespace {
+
+// Standard uncertainties of the centre across the groove, in radii.
+constexpr double kLocatedU = 0.05;
+constexpr double kOutlineU = 0.012;
+constexpr std::size_t kLeastShots = 6;
+
+[[noreturn]] void throw_ball_lost(const Clip& clip) {
+  throw InputError(clip.source, "the lower ball could not be followed along the groove",
+                   "Give its centre and radius at rest as hints.ball in the rig file; `slipfit "
+                   "setup` lets you click it");
+}
+
+// How many times larger the ball looks than the ruler says that it should, if that is more than
+// the rough path's radius can be off by; otherwise 1.
+double size_mismatch(const GrooveScale& scale, const BallPath& path) {
+  constexpr double kSmallest = 0.68;
+  constexpr double kLargest = 1.55;
+  const BallPath::Sighting& sighting = path.sightings[path.sightings.size() / 2];
+  const double ratio = path.radius_px / scale.ball_radius_px(sighting.frame, sighting.centre);
+  return ratio < kSmallest || ratio > kLargest ? ratio : 1.0;
+}
+
+std::vector<BallPath::Sighting> centres_of(const Clip& clip, std::span<const Shot> shots) {
+  std::vector<BallPath::Sighting> centres;
+  for (const Shot& shot : shots) {
+    centres.push_back({clip.frames[shot.index].index, shot.view.pixel(shot.centre)});
+  }
+  return centres;
+}
+
+// Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
+double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
+  constexpr double kLensSoftnessPx = 0.85;
+  constexpr double kSamplingSoftness = 0.4 / kShotGrid.per_radius;
+  const double travel = whole_travel(shots);
+  const Stretch slow = stretch_of(shots, 0.02 * travel, 0.3 * travel);
+  const Stretch fast = stretch_of(shots, 0.4 * travel, 0.8 * travel);
+  const MirrorFlow still(kShotGrid);
+  const cv::Point2d offset = fit_outline(
+      average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}), kShotGrid,
+      std::hypot(kLensSoftnessPx / slow.front()->view.radius_px(), kSamplingSoftness),
+      look.exposure * fast[fast.size() / 2]->speed);
+  for (Shot& shot : shots) shot.centre += offset;
+  return mean_travel(slow);
+}
+
+std::vector<GroovePoint> groove_points(std::span<const Shot> shots,
+                                       std::span<const BallPath::Sighting> centres,
+                                       const BallOptics& optics) {
+  std::vector<GroovePoint> points;
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    points.push_back(
+        {static_cast<double>(centres[i].frame),
+         optics.scale.along_m(centres[i].frame, centres[i].centre),
+         2.0 * shots[i].sigma * optics.radius_m / std::cos(shots[i].view.angle_rad())});
+  }
+  return points;
+}
+
+void note_hidden_frames(const Clip& clip, BallMeasurement& measurement) {
+  Finding hidden{.kind = FindingKind::ball_hidden};
+  for (std::size_t i = 0; i < clip.frames.size(); ++i) {
+    if (!measurement.positions[i] && !clip.frames[i].damaged) {
+      hidden.frames.push_back(clip.frames[i].index);
+    }
+  }
+  if (!hidden.frames.empty()) measurement.findings.push_back(std::move(hidden));
+}
+
+// The ball's size and the rod's length are two rough scales that owe nothing to the ruler.
+void check_against_body(double travel_m, double size_ratio, const Rig& rig,
+                        BallMeasurement& measurement) {
+  constexpr double kLongestTravel = 1.25;  // In rod lengths, with some sliding after the landing.
+  const double length_m = rig.body.length_m.value;
+  const bool is_too_long = travel_m > kLongestTravel * length_m;
+  if (size_ratio == 1.0 && !is_too_long) return;
+  const double expected_m = size_ratio == 1.0 ? length_m : travel_m / size_ratio;
+  measurement.scale_u = std::hypot(measurement.scale_u, expected_m / travel_m - 1);
+  measurement.findings.push_back(
+      {.kind = FindingKind::travel_mismatch,
+       .figures = {{"measured_mm", 1e3 * travel_m}, {"expected_mm", 1e3 * expected_m}}});
+}
+
+}  // namespace
+
+BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
+                             std::optional<double> release_frame, const Rig& rig) {
+  if (clip.frames.size() < kLeastShots || path.sightings.size() < 2) throw_ball_lost(clip);
+  const RulerSurvey survey = survey_ruler(clip, path, rig);
+  BallOptics optics{GrooveScale(survey)};
+  const double size_ratio = size_mismatch(optics.scale, path);
+  optics.radius_m = size_ratio * rig.body.lower_radius_m.value;
+  optics.handedness = handedness_of(optics.scale, path);
+  const auto refit_camera = [&](std::span<const Shot> shots, double across_u) {
+    optics.scale =
+        GrooveScale(survey, centres_of(clip, shots), across_u * shots.front().view.radius_px());
+  };
+
+  const std::optional<RoughTrack> track = locate_ball(
+      clip, optics, path, rig.hints.ball ? std::optional(rig.hints.ball->centre) : std::nullopt);
+  if (!track) throw_ball_lost(clip);
+  refit_camera(plan_shots(clip, optics, *track), kLocatedU);
+  std::vector<Shot> shots = plan_shots(clip, optics, *track);
+  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+  parallel_for(shots.size(), [&](std::size_t i) {
+    shots[i].patch = sample_patch(clip, clip.frames[shots[i].index], shots[i].view, kShotGrid);
+  });
+  const BallLook look = align_shots(shots);
+  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+
+  const double centred_travel = centre_on_outline(shots, look);
+  const TravelCues cues = measure_cues(shots, look);
+  const TravelCheck check = weigh_cues(cues, look.is_mirror);
+  for (Shot& shot : shots) {
+    shot.centre.x +=
+        check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
+  }
+  refit_camera(shots, kOutlineU);
+
+  const std::vector<BallPath::Sighting> centres = centres_of(clip, shots);
+  const std::vector<GroovePoint> points = groove_points(shots, centres, optics);
+  const double rest_m = rest_position_m(points, release_frame);
+  BallMeasurement measurement{.scale_u = std::hypot(optics.scale.scale_u(), check.best.u),
+                              .ruler_frame = centres[centres.size() / 2].frame,
+                              .findings = optics.scale.findings()};
+  measurement.ruler = optics.scale.evidence(measurement.ruler_frame);
+  measurement.positions.resize(clip.frames.size());
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    const double radius_px =
+        size_ratio * optics.scale.ball_radius_px(centres[i].frame, centres[i].centre);
+    measurement.positions[shots[i].index] = {
+        {centres[i].centre, radius_px}, points[i].along_m - rest_m, points[i].sigma_m};
+  }
+  if (check.disagreement > 0.0) {
+    measurement.findings.push_back(
+        {.kind = FindingKind::cues_disagree, .figures = {{"disagreement", check.disagreement}}});
+  }
+  note_hidden_frames(clip, measurement);
+  check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, rig, measurement);
+  return measurement;
+}
+
+}  // namespace slipfit

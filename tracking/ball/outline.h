@@ -1,0 +1,22 @@
+// Finds the ball's centre from its outline, in averages of many frames.
+//
+// On a mirror ball the strongest edge is the mirrored horizon, well inside the outline, and the
+// groove's lip hides the bottom. So the radius is taken as known, and only the centre is sought.
+#pragma once
+
+#include "tracking/ball/ball_view.h"
+
+namespace slipfit {
+
+// To about 0.04 radii, within `reach` radii of `near` each way. The patch's last columns must show
+// the groove ahead of the ball.
+[[nodiscard]] cv::Point2d search_outline(const Patch& patch, const PatchGrid& grid,
+                                         cv::Point2d near, double reach);
+
+// To about 0.01 radii, from within 0.1 of the middle. In `slow` the ball is sharp; in `fast` the
+// rod has come down and bared the top, and the ball is smeared over `smear` radii. `softness` is
+// the standard deviation, in radii, of what blurs a sharp edge in the luma.
+[[nodiscard]] cv::Point2d fit_outline(const Patch& slow, const Patch& fast, const PatchGrid& grid,
+                                      double softness, double smear);
+
+}  // namespace slipfit

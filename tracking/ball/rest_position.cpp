@@ -1,0 +1,96 @@
+#include "tracking/ball/rest_position.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "tracking/ball/robust.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kRestFrames = 8;  // Earlier, a hand may still have been placing the body.
+
+// The mean of those near the median.
+double typical_m(std::span<const GroovePoint> points) {
+  std::vector<double> places;
+  for (const GroovePoint& point : points) places.push_back(point.along_m);
+  const double median_m = median_of(places);
+  double sum_m = 0.0;
+  int count = 0;
+  for (const GroovePoint& point : points) {
+    if (std::abs(point.along_m - median_m) > 3 * point.sigma_m) continue;
+    sum_m += point.along_m;
+    ++count;
+  }
+  return sum_m / count;
+}
+
+struct Start {
+  double rest_m = 0.0;
+  double misfit = std::numeric_limits<double>::infinity();
+};
+
+// Least squares for along = rest + c * (frame - release)², with c = 0 before the release.
+Start start_at(std::span<const GroovePoint> points, double release_frame) {
+  const auto count = static_cast<double>(points.size());
+  const auto shape = [&](const GroovePoint& point) {
+    return std::pow(std::max(point.frame - release_frame, 0.0), 2);
+  };
+  double mean_shape = 0.0;
+  double mean_m = 0.0;
+  for (const GroovePoint& point : points) {
+    mean_shape += shape(point) / count;
+    mean_m += point.along_m / count;
+  }
+  double shape_squares = 1e-12;
+  double products = 0.0;
+  double squares = 0.0;
+  for (const GroovePoint& point : points) {
+    shape_squares += std::pow(shape(point) - mean_shape, 2);
+    products += (shape(point) - mean_shape) * (point.along_m - mean_m);
+    squares += std::pow(point.along_m - mean_m, 2);
+  }
+  const double curvature = products / shape_squares;
+  return {mean_m - curvature * mean_shape, squares - curvature * products};
+}
+
+// Up to a twentieth of the travel, over which the acceleration hardly changes.
+std::span<const GroovePoint> opening_of(std::span<const GroovePoint> points) {
+  constexpr std::size_t kLeastPoints = 5;
+  const auto [nearest, furthest] = std::ranges::minmax(points, {}, &GroovePoint::along_m);
+  const double limit_m = nearest.along_m + 0.05 * (furthest.along_m - nearest.along_m);
+  std::size_t count = points.size();
+  while (count > kLeastPoints && points[count - 1].along_m > limit_m) --count;
+  return points.first(count);
+}
+
+double release_from_motion(std::span<const GroovePoint> opening) {
+  constexpr int kTrials = 400;
+  const double span = opening.back().frame - opening.front().frame;
+  double best_frame = opening.front().frame;
+  double least_misfit = std::numeric_limits<double>::infinity();
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const double frame = opening.front().frame + span * (2.0 * trial / kTrials - 1);
+    if (const double misfit = start_at(opening, frame).misfit; misfit < least_misfit) {
+      least_misfit = misfit;
+      best_frame = frame;
+    }
+  }
+  return best_frame;
+}
+
+}  // namespace
+
+double rest_position_m(std::span<const GroovePoint> points, std::optional<double> release_frame) {
+  constexpr std::size_t kLeastRestFrames = 3;
+  const std::span<const GroovePoint> opening = opening_of(points);
+  const double release = release_frame ? *release_frame : release_from_motion(opening);
+  const auto resting = static_cast<std::size_t>(
+      std::ranges::upper_bound(points, release, {}, &GroovePoint::frame) - points.begin());
+  if (resting < kLeastRestFrames) return start_at(opening, release).rest_m;
+  return typical_m(points.first(resting).last(std::min(resting, kRestFrames)));
+}
+
+}  // namespace slipfit

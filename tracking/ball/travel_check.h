@@ -1,0 +1,34 @@
+// Checks the length of the measured travel by parts of the picture that err in other ways.
+//
+// A template can follow the ball without a tremor and still read long or short: lamps that are
+// near slide backwards over a mirror ball, and scratches turn with it. No residual shows this. So
+// two averages, from early and late in the travel, are compared at the mirrored groove and at the
+// outline.
+#pragma once
+
+#include <span>
+
+#include "tracking/ball/align_shots.h"
+
+namespace slipfit {
+
+// The share by which the true travel is longer than the measured one.
+struct Stretching {
+  double share = 0.0;
+  double u = 0.0;
+};
+
+struct TravelCues {
+  Stretching groove;
+  Stretching rim;
+};
+
+struct TravelCheck {
+  Stretching best;
+  double disagreement = 0.0;  // Of the outline with `best`, if beyond chance; it is part of best.u.
+};
+
+[[nodiscard]] TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look);
+[[nodiscard]] TravelCheck weigh_cues(const TravelCues& cues, bool is_mirror);
+
+}  // namespace slipfit
