@@ -1,85 +1,159 @@
 #include "acquisition/tables/read_table.h"
 
-#include <charconv>
+#include <algorithm>
 #include <cmath>
-#include <fstream>
+#include <map>
 
-#include "acquisition/input_error.h"
+#include "acquisition/tables/column_roles.h"
+#include "acquisition/tables/launch_table.h"
+#include "acquisition/tables/series.h"
 #include "acquisition/tables/text.h"
-#include "acquisition/tables/text_file.h"
+#include "acquisition/tables/track_choice.h"
+#include "acquisition/tables/track_clock.h"
+#include "acquisition/tables/track_motion.h"
+#include "acquisition/tables/track_scale.h"
 
 namespace slipfit {
+namespace {
 
-bool is_table_file(const std::filesystem::path& path) {
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return false;
-  std::string head(4096, '\0');
-  std::ifstream file(path, std::ios::binary);
-  head.resize(file.read(head.data(), 4096).gcount());
-  return !head.empty() && !head.starts_with("ffconcat") && decode_text(head);
+void check_columns(const std::vector<TableTrack>& tracks) {
+  const auto has_clock = [](const TableTrack& track) {
+    return std::ranges::any_of(track.samples,
+                               [](const Sample& sample) { return sample.time || sample.frame; });
+  };
+  if (std::ranges::any_of(tracks, has_clock)) return;
+  refuse_table(
+      tracks.empty() ? "no column of positions was found"
+                     : "no column of times or frames was found",
+      "Name the columns, with --set table.time_column=NAME --set table.position_column=NAME; "
+      "`slipfit probe` shows how the table was read");
 }
 
-NamedColumns read_named_columns(const std::filesystem::path& path, const Rig::Table&) {
-  const auto decoded = decode_text(read_bytes(path, 64));
-  if (!decoded) throw InputError(path.string(), "this is no table", "Save it as CSV");
+// Launches under one heading share its unit, and the longest of them shows it best.
+std::vector<LengthScale> length_scales(const std::vector<TableTrack>& tracks, const Rig& rig) {
+  std::map<const Block*, std::pair<double, const TableTrack*>> longest;
+  for (const TableTrack& track : tracks) {
+    if (track.length_unit != nullptr) continue;
+    const double travel = motion_of(track).travel;
+    if (travel > longest[track.block].first) longest[track.block] = {travel, &track};
+  }
+  std::map<const Block*, LengthScale> shared;
+  for (const auto& [block, track] : longest) shared[block] = length_scale(*track.second, rig);
+  std::vector<LengthScale> scales;
+  for (const TableTrack& track : tracks) {
+    scales.push_back(track.length_unit == nullptr ? shared.at(track.block)
+                                                  : length_scale(track, rig));
+  }
+  return scales;
+}
+
+// Readings by hand often move in steps of 5 or 10 on purpose, and are finer than that.
+double resolution_of(const TableTrack& track) {
+  const Pixel direction = motion_of(track).direction;
+  const bool follows_y = std::abs(direction.y) > std::abs(direction.x) && !track.is_upright;
+  Numbers readings;
+  for (const Sample& sample : track.samples) readings.push_back(follows_y ? sample.y : sample.x);
+  const std::vector<double> values = present(readings);
+  const double step = common_step(values);
+  const bool repeats = std::ranges::adjacent_find(values) != values.end();
+  return repeats || step < 1.0 ? step : last_place(values);
+}
+
+LaunchTrack launch_of(const TableTrack& track, const LengthScale& scale, const Rig& rig) {
+  LaunchTrack launch{.name = track.name,
+                     .resolution_m = resolution_of(track) * scale.unit_m,
+                     .starts_after_release = rig.table.starts_after_release};
+  std::vector<std::string> inferred = {set_clock(launch, track, scale.unit_m, rig)};
+  if (!scale.inferred_name.empty()) inferred.push_back("length: " + scale.inferred_name);
+  std::erase(inferred, "");
+  if (!inferred.empty()) {
+    launch.findings.push_back(
+        {.kind = FindingKind::inferred_units, .subject = joined(inferred, ", ")});
+  }
+  const Numbers along = displacements(track);
+  for (std::size_t i = 0; i < along.size(); ++i) {
+    if (along[i]) launch.points[i].displacement_m = *along[i] * scale.unit_m;
+  }
+  // Side by side, the shorter launches end in empty rows.
+  while (!launch.points.back().displacement_m) launch.points.pop_back();
+  return launch;
+}
+
+// It has "Time (ms)", then only the tracks' names, and smooths by default.
+bool is_from_kinematics_dialog(const Block& block) {
+  return block.columns[0].heading.text == "Time (ms)" &&
+         std::all_of(block.columns.begin() + 1, block.columns.end(), [](const Column& column) {
+           return column.heading.unit_text.empty() && column.heading.unit == nullptr &&
+                  !is_place(parse_heading(column.heading.text).role);
+         });
+}
+
+std::vector<LaunchTrack> launches_in(Table& table, const std::string& source, const Rig& rig) {
+  std::vector<LaunchTrack> launches;
+  for (const Block& block : table.blocks) {
+    if (is_launch_table(block))
+      std::ranges::move(read_launch_table(block, rig), std::back_inserter(launches));
+  }
+  if (!launches.empty()) return launches;
+
+  std::vector<TableTrack> tracks = find_tracks(table, rig.table);
+  check_columns(tracks);
+  const ChosenTracks chosen = choose_tracks(std::move(tracks), rig.table.track);
+  const std::vector<LengthScale> scales = length_scales(chosen.tracks, rig);
+  for (std::size_t i = 0; i < scales.size(); ++i)
+    launches.push_back(launch_of(chosen.tracks[i], scales[i], rig));
+
+  std::vector<Finding>& findings = launches.front().findings;
+  findings.insert(findings.end(), chosen.findings.begin(), chosen.findings.end());
+  if (is_from_kinematics_dialog(*chosen.tracks.front().block)) {
+    table.file.filters.emplace_back("the low-pass filter of Kinovea's kinematics dialog");
+  }
+  for (const std::string& filter : table.file.filters) {
+    findings.push_back({.kind = FindingKind::filtered_input, .subject = filter});
+  }
+  for (LaunchTrack& launch : launches) {
+    launch.source = source;
+    for (Finding& finding : launch.findings) finding.source = source;
+  }
+  return launches;
+}
+
+const Block& block_to_read(Table& table, const Rig::Table& options) {
+  if (options.track.empty()) {
+    return *std::ranges::max_element(table.blocks, {},
+                                     [](const Block& block) { return block.rows.size(); });
+  }
+  std::vector<TableTrack> tracks = find_tracks(table, {});
+  keep_named(tracks, options.track);
+  return *tracks.front().block;
+}
+
+NamedColumns named_columns(const Block& block) {
   NamedColumns table;
-  int number = 0;
-  for (const std::string_view line : split(decoded->text, '\n')) {
-    ++number;
-    if (line.empty()) continue;
-    std::vector<std::string_view> cells = split(line, contains(line, ",") ? ',' : ' ');
-    if (table.columns.empty()) {
-      const bool has_headings = !is_digit(line[0]);
-      for (const std::string_view cell : cells) {
-        table.columns.push_back(
-            {has_headings ? std::string(cell) : std::to_string(table.columns.size() + 1)});
-      }
-      if (has_headings) continue;
-    }
-    cells.resize(table.columns.size());
-    table.lines.push_back(number);
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      double value = 0.0;
-      const auto read = std::from_chars(cells[i].data(), cells[i].data() + cells[i].size(), value);
-      table.columns[i].text.emplace_back(cells[i]);
-      table.columns[i].numbers.push_back(read.ec == std::errc() ? std::optional(value)
-                                                                : std::nullopt);
-    }
+  for (const Row* row : block.rows) table.lines.push_back(row->line);
+  for (std::size_t i = 0; i < block.columns.size(); ++i) {
+    const Heading& heading = block.columns[i].heading;
+    NamedColumns::Column column{
+        column_name(block, i), heading.unit_text, {}, block.columns[i].numbers};
+    for (const Row* row : block.rows) column.text.push_back(row->at(i).text);
+    const bool is_padding =
+        heading.text.empty() && std::ranges::count(column.text, "") == std::ssize(column.text);
+    if (!is_padding) table.columns.push_back(std::move(column));
   }
   return table;
 }
 
+}  // namespace
+
 std::vector<LaunchTrack> read_launches(const std::filesystem::path& path, const Rig& rig) {
-  const NamedColumns table = read_named_columns(path);
-  const std::size_t count = table.columns.size();
-  if (count < 2 || table.columns[count - 2].name != "frame" ||
-      table.columns.back().name != "delta_mm") {
-    throw InputError(path.string(), "the columns are unknown", "Give frame and delta_mm");
-  }
-  std::vector<LaunchTrack> launches;
-  double rest_mm = 0.0;
-  for (std::size_t row = 0; row < table.lines.size(); ++row) {
-    const std::string name = count > 2 ? table.columns[0].text[row] : "1";
-    const double frame = table.columns[count - 2].numbers[row].value();
-    const double delta_mm = table.columns.back().numbers[row].value();
-    if (launches.empty() || launches.back().name != name) {
-      LaunchTrack launch{path.filename().string(), name, 240.0};
-      if (rig.camera.frame_rate_hz) {
-        launch.frame_rate_hz = rig.camera.frame_rate_hz->value;
-        launch.rate_source = RateSource::user;
-      } else {
-        launch.findings.push_back({FindingKind::assumed_rate, {{"rate_hz", 240.0}}});
-      }
-      launch.resolution_m = 1e-3;
-      launches.push_back(launch);
-      rest_mm = delta_mm;
-    }
-    if (delta_mm != std::round(delta_mm)) launches.back().resolution_m = 1e-5;
-    launches.back().points.push_back({static_cast<int>(frame),
-                                      frame / launches.back().frame_rate_hz,
-                                      (rest_mm - delta_mm) / 1000});
-  }
-  return launches;
+  return with_table(path, rig.table, [&](Table& table) {
+    return launches_in(table, path.filename().string(), rig);
+  });
+}
+
+NamedColumns read_named_columns(const std::filesystem::path& path, const Rig::Table& options) {
+  return with_table(path, options,
+                    [&](Table& table) { return named_columns(block_to_read(table, options)); });
 }
 
 }  // namespace slipfit

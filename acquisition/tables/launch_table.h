@@ -1,0 +1,17 @@
+// Reads back the table that slipfit writes for a launch, or several of them joined.
+#pragma once
+
+#include <vector>
+
+#include "acquisition/launch_track.h"
+#include "acquisition/rig/rig.h"
+#include "acquisition/tables/block.h"
+
+namespace slipfit {
+
+[[nodiscard]] bool is_launch_table(const Block& block);
+
+// A frame rate in the rig replaces the stored one.
+[[nodiscard]] std::vector<LaunchTrack> read_launch_table(const Block& block, const Rig& rig);
+
+}  // namespace slipfit

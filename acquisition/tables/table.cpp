@@ -1,0 +1,91 @@
+#include "acquisition/tables/table.h"
+
+#include <cmath>
+
+#include "acquisition/tables/text.h"
+
+namespace slipfit {
+namespace {
+
+bool has(const std::string& marks, char mark) { return marks.find(mark) != std::string::npos; }
+
+// Adds the marks that cannot be anything but decimal ones.
+void add_certain_marks(const Block& block, std::size_t column, std::string& marks) {
+  for (const Row* row : block.rows) {
+    const Cell& cell = row->at(column);
+    if (cell.decimal_mark != '\0' && !cell.may_be_thousands && !has(marks, cell.decimal_mark)) {
+      marks += cell.decimal_mark;
+    }
+  }
+}
+
+// Whether `mark` in "3,488" parts thousands. Kinovea writes times with a point beside positions
+// with a comma, so a column's own evidence comes first, and positions heed no other column's.
+bool parts_thousands(char mark, const Heading& heading, const std::string& column_marks,
+                     const std::string& file_marks, const std::string& stated_mark) {
+  if (has(column_marks, mark)) return false;
+  if (!stated_mark.empty()) return !has(stated_mark, mark);
+  if (!column_marks.empty() || heading.role == Role::frame) return true;
+  const bool is_in_seconds = heading.unit != nullptr && heading.unit->name == "s";
+  return !is_place(heading.role) && !is_in_seconds && !file_marks.empty() && !has(file_marks, mark);
+}
+
+// Cells that carry a unit, as in "23.1 cm", are converted to the column's, or else give it one.
+double in_column_unit(double value, const Unit* unit, Heading& heading) {
+  if (unit == nullptr) return value;
+  if (heading.unit == nullptr) heading.unit = unit;
+  if (heading.role == Role::unknown)
+    heading.role = parse_heading("(" + std::string(unit->name) + ")").role;
+  const bool converts = unit != heading.unit && unit->kind == heading.unit->kind;
+  return converts ? value * unit->si / heading.unit->si : value;
+}
+
+void read_numbers(Block& block, std::size_t index, const std::string& file_marks,
+                  const std::string& stated_mark, std::string& marks_in_use) {
+  Column& column = block.columns[index];
+  std::string column_marks;
+  add_certain_marks(block, index, column_marks);
+  column.numbers.reserve(block.rows.size());
+  for (const Row* row : block.rows) {
+    const Cell& cell = row->at(index);
+    std::optional<double>& number = column.numbers.emplace_back();
+    if (!cell.is_number()) continue;
+    const bool is_whole =
+        cell.may_be_thousands &&
+        parts_thousands(cell.decimal_mark, column.heading, column_marks, file_marks, stated_mark);
+    number = in_column_unit(is_whole ? std::round(cell.value * 1000) : cell.value, cell.unit,
+                            column.heading);
+    if (!is_whole && cell.decimal_mark != '\0' && !has(marks_in_use, cell.decimal_mark)) {
+      marks_in_use += cell.decimal_mark;
+    }
+  }
+}
+
+}  // namespace
+
+Table::Table(const std::filesystem::path& path, const Rig::Table& options)
+    : file(open_table(path, options)) {
+  std::size_t cells = 0;
+  std::string certain_marks;
+  for (Sheet& sheet : file.sheets) {
+    turn_if_sideways(sheet);
+    for (Block& block : find_blocks(sheet)) {
+      check_limit(cells += block.rows.size() * block.columns.size(), kMostCells, "cells");
+      for (std::size_t i = 0; i < block.columns.size(); ++i)
+        add_certain_marks(block, i, certain_marks);
+      blocks.push_back(std::move(block));
+    }
+  }
+  if (blocks.empty()) {
+    refuse_table("this is no video, and holds no rows of numbers",
+                 "Check that it is the right file; for an unusual separator, add --set "
+                 "table.separator=TEXT");
+  }
+  for (Block& block : blocks) {
+    for (std::size_t i = 0; i < block.columns.size(); ++i) {
+      read_numbers(block, i, certain_marks, options.decimal_mark, decimal_marks);
+    }
+  }
+}
+
+}  // namespace slipfit

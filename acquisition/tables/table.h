@@ -1,0 +1,36 @@
+// A file as blocks of numbered columns: what all three readers of tables start from.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "acquisition/input_error.h"
+#include "acquisition/tables/block.h"
+#include "acquisition/tables/table_file.h"
+
+namespace slipfit {
+
+// Not copyable, since the blocks point into the file's sheets.
+struct Table {
+  Table(const std::filesystem::path& path, const Rig::Table& options);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  TableFile file;
+  std::vector<Block> blocks;  // At least one.
+  std::string decimal_marks;  // Those that are in use.
+};
+
+// Calls `read` with the file's Table, and gives its refusals the file's name.
+template <typename Read>
+auto with_table(const std::filesystem::path& path, const Rig::Table& options, const Read& read) {
+  try {
+    Table table(path, options);
+    return read(table);
+  } catch (const InputError& error) {
+    throw InputError(path.string(), error.cause(), error.remedy());
+  }
+}
+
+}  // namespace slipfit

@@ -1,0 +1,23 @@
+// Tells a table's format from its contents, and turns it into sheets.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "acquisition/rig/rig.h"
+#include "acquisition/tables/sheet.h"
+
+namespace slipfit {
+
+struct TableFile {
+  std::string format;
+  std::string encoding;   // Empty for an archive.
+  std::string separator;  // Of delimited text.
+  std::vector<Sheet> sheets;
+  std::vector<std::string> filters;  // That the exporting program applied.
+};
+
+[[nodiscard]] TableFile open_table(const std::filesystem::path& path, const Rig::Table& options);
+
+}  // namespace slipfit

@@ -1,0 +1,186 @@
+#include "acquisition/tables/table_track.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "acquisition/tables/column_roles.h"
+#include "acquisition/tables/series.h"
+#include "acquisition/tables/text.h"
+#include "acquisition/tables/track_columns.h"
+
+namespace slipfit {
+namespace {
+
+using RowIndices = std::vector<std::size_t>;
+
+struct Part {
+  std::string name;
+  RowIndices rows;
+};
+
+// A label holds until the next one. Rows of different launches may alternate.
+std::vector<Part> parts_by_label(const Block& block, const std::vector<std::size_t>& columns) {
+  std::vector<Part> parts;
+  std::map<std::string, std::size_t> places;
+  std::vector<std::string> labels(columns.size());
+  std::size_t place = 0;
+  for (std::size_t row = 0; row < block.rows.size(); ++row) {
+    bool has_changed = row == 0;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const Cell& cell = block.rows[row]->at(columns[i]);
+      if (cell.kind == Cell::Kind::missing || cell.text == "\"" || cell.text == labels[i]) continue;
+      labels[i] = trimmed(cell.text);
+      has_changed = true;
+    }
+    if (has_changed) {
+      const std::string name = joined(labels, "/");
+      place = places.try_emplace(replaced(lower_case(name), " ", ""), parts.size()).first->second;
+      if (place == parts.size()) parts.push_back({name});
+      check_limit(parts.size(), kMostTracks, "tracks");
+    }
+    parts[place].rows.push_back(row);
+  }
+  return parts;
+}
+
+// A title above the row, or a word that begins it.
+std::optional<std::string> caption_at(const Block& block, std::size_t row) {
+  const Cell& first = block.rows[row]->at(0);
+  if (first.is_word() && block.columns[0].heading.role == Role::unused) return first.text;
+  const auto caption = block.captions.find(row);
+  return caption == block.captions.end() ? std::nullopt : std::optional(caption->second);
+}
+
+// Another track begins where the clock goes back and stays back, unlike a typo, and where it
+// leaps at a caption.
+std::vector<RowIndices> parts_by_clock(const Block& block, RowIndices rows, const Numbers& clock) {
+  constexpr std::size_t kWitnesses = 3;
+  constexpr double kInOrder = 0.75;
+  std::erase_if(rows, [&](std::size_t row) { return !clock[row]; });
+  std::vector<double> times;
+  for (const std::size_t row : rows) times.push_back(*clock[row]);
+  const double share = rising_share(times);
+  if (share < 1 - kInOrder) {
+    std::ranges::reverse(rows);
+    std::ranges::reverse(times);
+  } else if (share < kInOrder) {
+    return {rows};
+  }
+  std::vector<RowIndices> parts(1);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t so_far = parts.back().size();
+    const auto here = times.begin() + static_cast<std::ptrdiff_t>(i);
+    const bool goes_back =
+        so_far >= kWitnesses && i + kWitnesses <= rows.size() &&
+        *std::max_element(here, here + kWitnesses) < *std::min_element(here - kWitnesses, here);
+    const bool leaps =
+        so_far >= kWitnesses && caption_at(block, rows[i]) &&
+        (times[i] < times[i - 1] || times[i] - times[i - 1] > times[i - 1] - times[i - so_far]);
+    if (goes_back || leaps) parts.emplace_back();
+    parts.back().push_back(rows[i]);
+  }
+  return parts;
+}
+
+std::string first_mistyped(const Block& block, const TrackColumns& columns,
+                           const RowIndices& rows) {
+  for (const std::size_t index : rows) {
+    const Row& row = *block.rows[index];
+    for (const auto column : {columns.frame, columns.time, std::optional(columns.x), columns.y}) {
+      if (!column || !row.at(*column).is_word() ||
+          !std::ranges::any_of(row.at(*column).text, is_digit))
+        continue;
+      return fmt::format("line {} has {} in column {}, which is no number", row.line,
+                         in_quotes(row.at(*column).text), column_name(block, *column));
+    }
+  }
+  return {};
+}
+
+TableTrack track_of(const Block& block, const TrackColumns& columns, const RowIndices& rows) {
+  const auto number = [&](std::optional<std::size_t> column, std::size_t row) {
+    return column ? block.columns[*column].numbers[row] : std::nullopt;
+  };
+  const Heading& x = block.columns[columns.x].heading;
+  TableTrack track{.block = &block, .is_upright = x.role == Role::y, .length_unit = x.unit};
+  if (columns.time) track.time_unit = block.columns[*columns.time].heading.unit;
+  for (const std::size_t row : rows) {
+    track.samples.push_back({block.rows[row]->line, number(columns.time, row),
+                             number(columns.frame, row), number(columns.x, row),
+                             number(columns.y, row)});
+  }
+  track.has_frames = columns.frame && std::ranges::all_of(track.samples, [](const Sample& sample) {
+                       return sample.frame || !sample.x;
+                     });
+  return track;
+}
+
+// The clock with the more entries; frames are never rounded, so they win a tie.
+std::optional<std::size_t> fuller_clock(const Block& block, const TrackColumns& columns) {
+  if (!columns.frame || !columns.time) return columns.frame ? columns.frame : columns.time;
+  const auto entries = [&](std::size_t column) {
+    return present(block.columns[column].numbers).size();
+  };
+  return entries(*columns.frame) >= entries(*columns.time) ? columns.frame : columns.time;
+}
+
+std::string own_name(const Block& block, const TrackColumns& columns, bool has_neighbours) {
+  const Heading& x = block.columns[columns.x].heading;
+  if (!x.track.empty()) return x.track;
+  const bool says_more = lower_case(x.name) != x.word && block.has_headings;
+  return (has_neighbours && says_more) || ball_named(x.name) != Ball::unknown ? x.name : "";
+}
+
+std::string title_of(const Table& table, const Block& block, std::size_t row) {
+  constexpr std::size_t kLongestTitle = 60;
+  const std::string caption = caption_at(block, row).value_or("");
+  const bool has_caption = !caption.empty() && caption.size() <= kLongestTitle;
+  const bool sheets_differ = table.file.sheets.size() > 1;
+  if (has_caption && !(sheets_differ && block.captions.size() == 1)) return caption;
+  return sheets_differ || !block.sheet->name.starts_with("Sheet") ? block.sheet->name : "";
+}
+
+void add_tracks(const Table& table, Block& block, std::vector<TableTrack>& tracks) {
+  const std::vector<TrackColumns> all_columns = track_columns(block);
+  for (const TrackColumns& columns : all_columns) {
+    const std::string point = own_name(block, columns, all_columns.size() > 1);
+    const std::optional<std::size_t> clock = fuller_clock(block, columns);
+    for (const Part& part : parts_by_label(block, columns.labels)) {
+      const std::string mistyped = first_mistyped(block, columns, part.rows);
+      for (const RowIndices& rows :
+           clock ? parts_by_clock(block, part.rows, block.columns[*clock].numbers)
+                 : std::vector<RowIndices>{part.rows}) {
+        TableTrack track = track_of(block, columns, rows);
+        if (track.rows() == 0) continue;
+        track.is_labelled = !part.name.empty();
+        track.mistyped = mistyped;
+        track.name = part.name + (track.is_labelled && !point.empty() ? "/" : "") + point;
+        if (track.name.empty() && all_columns.size() == 1) {
+          track.name = title_of(table, block, std::min(rows.front(), rows.back()));
+        }
+        tracks.push_back(std::move(track));
+        check_limit(tracks.size(), kMostTracks, "tracks");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t TableTrack::rows() const {
+  return std::ranges::count_if(samples, [](const Sample& sample) { return sample.x.has_value(); });
+}
+
+std::vector<TableTrack> find_tracks(Table& table, const Rig::Table& options) {
+  settle_roles(table.blocks, options);
+  std::vector<TableTrack> tracks;
+  for (Block& block : table.blocks) add_tracks(table, block, tracks);
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    if (tracks[i].name.empty()) tracks[i].name = std::to_string(i + 1);
+  }
+  return tracks;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,216 @@
+#include "acquisition/tables/track_choice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "acquisition/rig/suggestion.h"
+#include "acquisition/tables/series.h"
+#include "acquisition/tables/text.h"
+#include "acquisition/tables/track_motion.h"
+
+namespace slipfit {
+namespace {
+
+constexpr double kParallel = 0.94;  // The cosine of 20 degrees.
+constexpr double kSquare = 0.34;    // That of 70.
+
+struct Candidate {
+  TableTrack track;
+  Motion motion;
+  std::vector<double> progress;  // Of the travel, at each sample with a position.
+};
+
+double alignment(const Candidate& a, const Candidate& b) {
+  return std::abs(a.motion.direction.x * b.motion.direction.x +
+                  a.motion.direction.y * b.motion.direction.y);
+}
+
+// Whether the two are points of one body in one launch, since they were followed for as long.
+bool are_simultaneous(const Candidate& a, const Candidate& b) {
+  constexpr double kSameEnd = 0.02;
+  const double duration = a.motion.last_clock - a.motion.first_clock;
+  return std::abs(a.motion.last_clock - b.motion.last_clock) <= kSameEnd * duration;
+}
+
+// The lower ball's path is the most level one, unless the camera lay on its side. That shows in
+// the order: the upper ball's drop per step of the lower one is tan(phi), so it is halfway later.
+const Candidate& lower_ball(const std::vector<Candidate>& candidates) {
+  const Candidate& level = *std::ranges::max_element(candidates, {}, [](const Candidate& one) {
+    return std::pair(one.motion.is_straight, std::abs(one.motion.direction.x));
+  });
+  std::vector<const Candidate*> others;
+  for (const Candidate& other : candidates) {
+    if (other.motion.is_straight && alignment(level, other) < kSquare &&
+        other.motion.last_clock == level.motion.last_clock) {
+      others.push_back(&other);
+    }
+  }
+  const bool other_leads =
+      others.size() == 1 && others[0]->motion.halfway_clock < level.motion.halfway_clock;
+  return other_leads ? *others[0] : level;
+}
+
+// Another column for the same motion, such as the same readings in another unit.
+bool is_copy(const Candidate& a, const Candidate& b) {
+  constexpr double kSame = 1e-4;
+  return a.track.block == b.track.block &&
+         a.track.samples.front().line == b.track.samples.front().line &&
+         std::ranges::equal(a.progress, b.progress,
+                            [&](double p, double q) { return std::abs(p - q) < kSame; });
+}
+
+// A point of the rod, or the upper ball's x, goes less far in the same time.
+bool trails(const Candidate& a, const Candidate& b) {
+  constexpr double kShorter = 0.75;
+  return a.track.length_unit == b.track.length_unit && !a.track.is_labelled &&
+         are_simultaneous(a, b) && a.motion.travel < kShorter * b.motion.travel;
+}
+
+void keep_lower_ball(std::vector<Candidate>& candidates) {
+  const Candidate lower = lower_ball(candidates);
+  std::erase_if(candidates, [&](const Candidate& one) {
+    return alignment(one, lower) < kParallel ||
+           (lower.motion.is_straight && !one.motion.is_straight);
+  });
+  std::vector<bool> is_spare;
+  for (const Candidate& one : candidates) {
+    is_spare.push_back(std::ranges::any_of(candidates, [&](const Candidate& other) {
+      return trails(one, other) || (&other < &one && is_copy(other, one));
+    }));
+  }
+  std::vector<Candidate> kept;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (!is_spare[i]) kept.push_back(std::move(candidates[i]));
+  }
+  if (kept.empty()) kept.push_back(lower);
+  candidates = std::move(kept);
+}
+
+void keep_lower_by_name(std::vector<TableTrack>& tracks) {
+  const auto is = [](Ball ball) {
+    return [ball](const TableTrack& track) { return ball_named(track.name) == ball; };
+  };
+  if (std::ranges::any_of(tracks, is(Ball::lower))) {
+    std::erase_if(tracks, std::not_fn(is(Ball::lower)));
+  } else if (std::ranges::all_of(tracks, is(Ball::upper))) {
+    refuse_table(
+        fmt::format("the track {} seems to be the upper ball's", in_quotes(tracks[0].name)),
+        "Give the lower ball's; if this is it, add --set table.track=NAME");
+  }
+  std::erase_if(tracks, is(Ball::upper));
+}
+
+struct Fault {
+  std::string cause;
+  std::string remedy;
+};
+
+std::optional<Fault> fault_of(const Candidate& candidate) {
+  if (candidate.track.rows() < kFewestRows) {
+    return Fault{
+        fmt::format("only {} rows have both a time and a position", candidate.track.rows()),
+        fmt::format(
+            "Give at least {}, from the release on; `slipfit probe` shows how the table was read",
+            kFewestRows)};
+  }
+  if (candidate.motion.moves) return std::nullopt;
+  return Fault{"the ball does not move beyond the scatter of its positions",
+               "Give the rows of a launch; if the wrong column was read, add --set "
+               "table.position_column=NAME"};
+}
+
+Candidate candidate_of(TableTrack track) {
+  if (!track.mistyped.empty()) refuse_table(track.mistyped, "Correct the cell, or leave it empty");
+  put_in_order(track);
+  Candidate candidate{.motion = motion_of(track), .progress = present(displacements(track))};
+  for (double& place : candidate.progress) place /= candidate.motion.travel;
+  candidate.track = std::move(track);
+  return candidate;
+}
+
+std::vector<Candidate> usable(std::vector<TableTrack> tracks, std::vector<Finding>& findings) {
+  std::vector<Candidate> candidates;
+  std::optional<Fault> first_fault;
+  for (TableTrack& track : tracks) {
+    Candidate candidate = candidate_of(std::move(track));
+    const std::optional<Fault> fault = fault_of(candidate);
+    if (!first_fault) first_fault = fault;
+    // A single labelled row is a total or a mean.
+    if (fault && candidate.track.is_labelled && candidate.track.rows() > 1) {
+      findings.push_back(
+          {.kind = FindingKind::launch_lost,
+           .subject = fmt::format("in {}, {}", in_quotes(candidate.track.name), fault->cause)});
+    }
+    if (!fault) candidates.push_back(std::move(candidate));
+  }
+  if (candidates.empty()) refuse_table(first_fault->cause, first_fault->remedy);
+  return candidates;
+}
+
+void name_apart(std::vector<TableTrack>& tracks) {
+  std::multiset<std::string> names;
+  for (const TableTrack& track : tracks) names.insert(track.name);
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    std::string& name = tracks[i].name;
+    if (names.count(name) == 1) continue;
+    name = std::ranges::all_of(name, is_digit) ? std::to_string(i + 1)
+                                               : fmt::format("{} ({})", name, i + 1);
+  }
+}
+
+}  // namespace
+
+void keep_named(std::vector<TableTrack>& tracks, const std::string& wanted) {
+  // Tracker writes the spaces in a name as underscores.
+  const auto plain = [](std::string_view name) {
+    return replaced(lower_case(trimmed(name)), "_", " ");
+  };
+  std::vector<std::string> names;
+  for (const TableTrack& track : tracks) names.push_back(track.name);
+  std::erase_if(tracks, [&](const TableTrack& track) {
+    return plain(track.name) != plain(wanted) && plain(track.block->sheet->name) != plain(wanted);
+  });
+  if (!tracks.empty()) return;
+  refuse_table(fmt::format("table.track is {}, but there is no such track", in_quotes(wanted)),
+               suggest_name(wanted, names));
+}
+
+ChosenTracks choose_tracks(std::vector<TableTrack> tracks, const std::string& wanted) {
+  const std::size_t offered =
+      std::ranges::count_if(tracks, [](const TableTrack& track) { return track.rows() > 1; });
+  if (wanted.empty()) {
+    keep_lower_by_name(tracks);
+  } else {
+    keep_named(tracks, wanted);
+  }
+  ChosenTracks chosen;
+  std::vector<Candidate> candidates = usable(std::move(tracks), chosen.findings);
+  keep_lower_ball(candidates);
+  std::vector<std::string> names;
+  std::vector<TableTrack> launches;
+  for (const Candidate& candidate : candidates) {
+    if (!candidate.motion.is_straight) {
+      refuse_table(fmt::format("the path of {} is curved, and the lower ball's is straight",
+                               in_quotes(candidate.track.name)),
+                   "Give the lower ball's track; to take one column alone, add --set "
+                   "table.position_column=NAME");
+    }
+    names.push_back(candidate.track.name);
+    for (TableTrack& launch : split_at_returns(candidate.track))
+      launches.push_back(std::move(launch));
+    check_limit(launches.size(), kMostTracks, "launches");
+  }
+  if (wanted.empty() && candidates.size() + chosen.findings.size() < offered) {
+    chosen.findings.push_back({.kind = FindingKind::chosen_track, .subject = joined(names, ", ")});
+  }
+  name_apart(launches);
+  for (Candidate& launch : usable(std::move(launches), chosen.findings))
+    chosen.tracks.push_back(std::move(launch.track));
+  return chosen;
+}
+
+}  // namespace slipfit
