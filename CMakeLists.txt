@@ -6,6 +6,7 @@ option(SLIPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLIPFIT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
 include(BuildSettings)
 include(Dependencies)
 include(Embed)
@@ -16,6 +17,10 @@ add_subdirectory(tracking)
 add_subdirectory(calibration)
 add_subdirectory(reports)
 add_subdirectory(app)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(Install)
+endif()
 
 if(SLIPFIT_BUILD_TESTS)
   enable_testing()

@@ -28,3 +28,16 @@ target_compile_definitions(slipfit_app PRIVATE SLIPFIT_VERSION="${PROJECT_VERSIO
 target_link_libraries(slipfit_app PUBLIC slipfit_reports PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(cli)
+
+# Shared, so that a program which links it needs none of slipfit's own dependencies to build.
+add_library(slipfit SHARED)
+add_library(slipfit::slipfit ALIAS slipfit)
+target_compile_features(slipfit PUBLIC cxx_std_20)
+target_include_directories(slipfit PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(slipfit PRIVATE slipfit_app)
+# Sources stay compatible from release to release, but a new field changes the binary interface.
+set_target_properties(slipfit PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

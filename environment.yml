@@ -1,0 +1,27 @@
+# For systems without Debian's packages:
+#   conda env create -f environment.yml && conda activate slipfit && ./dev demo
+name: slipfit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - ffmpeg
+  - libopencv=*=headless*
+  - eigen
+  - ceres-solver=*=cpu*
+  - libboost-devel
+  - cli11
+  - fmt
+  - tomlplusplus
+  - nlohmann_json
+  - pugixml
+  - libzip
+  - libiconv
+  - doctest
+  - python
