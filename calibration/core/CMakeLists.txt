@@ -1,4 +1,5 @@
 target_sources(slipfit_calibration PRIVATE
+  compare.cpp
   covariance.cpp
   distributions.cpp
   estimate.cpp

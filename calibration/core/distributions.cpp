@@ -16,9 +16,6 @@ namespace math = boost::math;
 // Boost would otherwise work in long double, several times more slowly.
 using InDoubles = math::policies::policy<math::policies::promote_double<false>>;
 
-// From here on Student's distribution is the normal one to four digits; JSON has no infinity.
-constexpr double kMostDegrees = 1e5;
-
 double usable(double degrees_of_freedom) {
   return std::isnan(degrees_of_freedom) ? 1.0 : std::clamp(degrees_of_freedom, 1.0, kMostDegrees);
 }

@@ -1,0 +1,232 @@
+#include "calibration/ladder/diagnosis.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "calibration/core/distributions.h"
+#include "calibration/ladder/drops.h"
+#include "calibration/ladder/first_guess.h"
+#include "calibration/ladder/outliers.h"
+
+namespace slipfit {
+namespace {
+
+// The rig's inputs move a track in about this many independent ways.
+constexpr double kVisibleInputs = 6.0;
+// In chi-square: what a set-aside point or a drop must gain to be believed.
+constexpr double kRepairCharge = 25.0;
+// Scores need chi-square only to a few tenths.
+constexpr SolveOptions kForRanking{.max_iterations = 15, .function_tolerance = 2e-3};
+
+struct SuspectTraits {
+  Suspect suspect;
+  const char* name;
+  // Added to its score. Where two suspects explain about as much, the commoner fault is named.
+  double handicap;
+};
+
+constexpr std::array<SuspectTraits, 10> kSuspects{{
+    {Suspect::plain, "plain", 0.0},
+    {Suspect::rate, "rate", 0.0},
+    {Suspect::ramp, "ramp", 12.0},
+    {Suspect::push, "push", 0.0},
+    {Suspect::coulomb, "coulomb", 0.0},
+    {Suspect::viscous, "viscous", 2.0},
+    {Suspect::stribeck, "stribeck", 0.0},
+    {Suspect::angle, "angle", 6.0},
+    {Suspect::scale, "scale", 6.0},
+    {Suspect::release, "release", 4.0},
+}};
+
+std::optional<FrictionLaw> law_of(Suspect suspect) {
+  if (suspect == Suspect::coulomb) return FrictionLaw::coulomb;
+  if (suspect == Suspect::viscous) return FrictionLaw::viscous;
+  if (suspect == Suspect::stribeck) return FrictionLaw::stribeck;
+  return std::nullopt;
+}
+
+bool applies(Suspect suspect, const Samples& samples, const LaunchFit& plain) {
+  const LaunchTrack& track = samples.launch->track;
+  if (suspect == Suspect::plain || law_of(suspect) == plain.assumptions.law) return false;
+  if (suspect == Suspect::release) return track.release.has_value();
+  // Without its start, a track cannot tell a push from an earlier release.
+  if (suspect == Suspect::push && track.starts_after_release) return false;
+  const auto freed = static_cast<double>(slots_of(suspect).size());
+  return static_cast<double>(plain.kept_residuals_m().size()) - plain.spent() - freed >= 2.0;
+}
+
+void set_free(Suspect suspect, Assumptions& assumptions, std::vector<Parameter>& parameters) {
+  if (const std::optional<FrictionLaw> law = law_of(suspect)) {
+    assumptions.law = *law;
+    choose_law(parameters, *law);
+    return;
+  }
+  for (const std::size_t slot : slots_of(suspect)) {
+    parameters[slot].fixed = false;
+    parameters[slot].prior.reset();
+  }
+  // Far beyond these, an angle or a scale would only imitate another fault.
+  constexpr double kMostRelativeError = 0.25;
+  if (suspect == Suspect::angle || suspect == Suspect::scale) {
+    Parameter& input = parameters[slots_of(suspect).front()];
+    input.lower = (1.0 - kMostRelativeError) * input.value;
+    input.upper = (1.0 + kMostRelativeError) * input.value;
+  }
+}
+
+LaunchFit repaired(const Samples& samples, LaunchFit fit, double chance) {
+  const std::size_t known_drops = fit.assumptions.drops.size();
+  fit = add_faint_drops(samples, std::move(fit), chance);
+  const std::vector<bool> known_outliers = fit.assumptions.set_aside;
+  fit = review_outliers(samples, std::move(fit), chance);
+  // An outlier may have hidden a drop.
+  if (fit.assumptions.set_aside == known_outliers || fit.assumptions.drops.size() > known_drops) {
+    return fit;
+  }
+  return add_faint_drops(samples, std::move(fit), chance);
+}
+
+Candidate scored(Suspect suspect, LaunchFit fit, double chance, double degrees_of_freedom) {
+  double chi_square = fit.solution.chi_square();
+  const std::vector<Drop>& drops = fit.assumptions.drops;
+  chi_square += kRepairCharge * static_cast<double>(drops.size());
+  for (std::size_t i = 0; i < fit.residuals_m.size(); ++i) {
+    if (!fit.assumptions.set_aside[i]) continue;
+    chi_square += std::min(std::pow(fit.residuals_m[i] / fit.sigma_m, 2), kRepairCharge);
+  }
+  double score = chi_square + kSuspects[static_cast<std::size_t>(suspect)].handicap;
+  if (suspect != Suspect::plain) {
+    const auto freed = static_cast<double>(std::max<std::size_t>(slots_of(suspect).size(), 1));
+    score += gain_limit(chance, freed, degrees_of_freedom);
+  }
+  return {suspect, std::move(fit), chi_square, score};
+}
+
+// With errors so correlated that only a few are independent, their level is already overstated.
+double ranking_degrees(const LaunchFit& fit) {
+  constexpr double kFewestDegrees = 10.0;
+  const double spare = static_cast<double>(fit.kept_residuals_m().size()) - fit.spent();
+  return std::max(fit.noise.degrees_of_freedom, std::min(spare, kFewestDegrees));
+}
+
+// Each suspect from the plain fit, at its sigma: enough to show that a sound launch is sound.
+std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain, double chance) {
+  const double degrees = ranking_degrees(plain);
+  std::vector<Candidate> candidates{scored(Suspect::plain, plain, chance, degrees)};
+  for (const SuspectTraits& traits : kSuspects) {
+    if (traits.suspect == Suspect::ramp || !applies(traits.suspect, samples, plain)) continue;
+    Assumptions assumptions = plain.assumptions;
+    std::vector<Parameter> start = plain.parameters();
+    set_free(traits.suspect, assumptions, start);
+    std::optional<LaunchFit> fit =
+        fit_at_sigma(samples, std::move(assumptions), std::move(start), plain.sigma_m, kForRanking);
+    if (fit) candidates.push_back(scored(traits.suspect, std::move(*fit), chance, degrees));
+  }
+  return candidates;
+}
+
+// A fault raises the plain fit's sigma and so hides its own gain: any sign of one is followed up.
+bool looks_sound(const Samples& samples, std::span<const Candidate> screened, double chance) {
+  constexpr double kSuspiciousGain = 7.0;
+  const Candidate& plain = screened.front();
+  if (check_pattern(samples, plain.fit, chance).outcome == CheckOutcome::failed) return false;
+  const double honest_m = honest_sigma_m(samples, plain.fit.noise);
+  return std::ranges::none_of(screened, [&](const Candidate& rival) {
+    const double sharpening = std::pow(honest_m / honest_sigma_m(samples, rival.fit.noise), 2);
+    return (plain.chi_square - rival.chi_square) * std::max(1.0, sharpening) > kSuspiciousGain;
+  });
+}
+
+std::vector<Candidate> investigate(const FirstFit& first, const LaunchFit& plain, double chance) {
+  std::vector<Candidate> own{{Suspect::plain, plain}};
+  for (const SuspectTraits& traits : kSuspects) {
+    if (!applies(traits.suspect, first.samples, plain)) continue;
+    std::optional<LaunchFit> fit = fit_suspect(first, traits.suspect, chance);
+    if (fit) own.push_back({traits.suspect, std::move(*fit)});
+  }
+  // The best explanation is the one that shows how noisy the track really is.
+  const LaunchFit& quietest =
+      std::ranges::min_element(own, {}, [](const Candidate& c) { return c.fit.sigma_m; })->fit;
+  std::vector<Candidate> candidates;
+  for (const Candidate& candidate : own) {
+    std::optional<LaunchFit> fit =
+        fit_at_sigma(first.samples, candidate.fit.assumptions, candidate.fit.parameters(),
+                     quietest.sigma_m, kForRanking);
+    if (!fit) continue;
+    candidates.push_back(
+        scored(candidate.suspect, std::move(*fit), chance, ranking_degrees(quietest)));
+  }
+  return candidates;
+}
+
+}  // namespace
+
+const char* name_of(Suspect suspect) { return kSuspects[static_cast<std::size_t>(suspect)].name; }
+
+std::vector<std::size_t> slots_of(Suspect suspect) {
+  switch (suspect) {
+    case Suspect::rate:
+      return {Slot::rate_ratio};
+    case Suspect::ramp:
+      return {Slot::ramp_ratio, Slot::ramp_start, Slot::rate_ratio};
+    case Suspect::push:
+      return {Slot::push};
+    case Suspect::viscous:
+      return {Slot::sigma};
+    case Suspect::stribeck:
+      return {Slot::mu_static, Slot::log_stribeck_speed};
+    case Suspect::angle:
+      return {Slot::start};
+    case Suspect::scale:
+      return {Slot::ruler_scale};
+    case Suspect::release:
+      return {Slot::release};
+    default:
+      return {};
+  }
+}
+
+Check check_pattern(const Samples& samples, const LaunchFit& fit, double chance) {
+  const double rounding_m = samples.launch->track.resolution_m / std::sqrt(12.0);
+  const std::vector<double> smooth = median_filtered(samples.all);
+  Check check = check_residual_pattern(fit.kept_residuals_m(),
+                                       {.parameters = fit.spent(),
+                                        .allowance = std::hypot(kOpticalAllowanceM, rounding_m),
+                                        .signal = smooth.back() - fit.value(Slot::offset),
+                                        .chance = chance});
+  check.unit = std::string("m");
+  // A pattern may also have gone into the inputs, by pulling them beyond their uncertainties.
+  if (fit.solution.prior_chi_square() > chi_square_limit(chance, kVisibleInputs)) {
+    check.outcome = CheckOutcome::failed;
+  }
+  return check;
+}
+
+std::optional<LaunchFit> fit_suspect(const FirstFit& first, Suspect suspect, double chance) {
+  Assumptions assumptions = first.fit.assumptions;
+  std::optional<std::vector<Parameter>> guess =
+      first_guess(first.samples, suspect == Suspect::rate   ? Clock::any_rate
+                                 : suspect == Suspect::ramp ? Clock::ramp
+                                                            : Clock::stated);
+  if (!guess) return std::nullopt;
+  if (suspect == Suspect::ramp) assumptions.drops.clear();  // Its knee looks like one.
+  set_free(suspect, assumptions, *guess);
+  std::optional<LaunchFit> fit =
+      fit_from_guess(first.samples, std::move(assumptions), std::move(*guess));
+  if (!fit) return std::nullopt;
+  return repaired(first.samples, std::move(*fit), chance);
+}
+
+std::vector<Candidate> rank_suspects(const FirstFit& first, double chance) {
+  const LaunchFit plain = repaired(first.samples, first.fit, chance);
+  std::vector<Candidate> candidates = screen(first.samples, plain, chance);
+  if (!looks_sound(first.samples, candidates, chance)) {
+    candidates = investigate(first, plain, chance);
+  }
+  std::ranges::stable_sort(candidates, {}, &Candidate::score);
+  return candidates;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,36 @@
+// Refits a launch with each usual suspect freed, and ranks them by what they explain.
+#pragma once
+
+#include <vector>
+
+#include "calibration/ladder/first_fit.h"
+
+namespace slipfit {
+
+enum class Suspect { plain, rate, ramp, push, coulomb, viscous, stribeck, angle, scale, release };
+
+[[nodiscard]] const char* name_of(Suspect suspect);
+
+// The slots that a suspect frees.
+[[nodiscard]] std::vector<std::size_t> slots_of(Suspect suspect);
+
+struct Candidate {
+  Suspect suspect = Suspect::plain;
+  LaunchFit fit;            // All of a launch's candidates have the same sigma.
+  double chi_square = 0.0;  // With a charge for each repair.
+  // Plus the gain that its freedom could have by chance, so only a significant one beats `plain`.
+  double score = 0.0;
+};
+
+// One suspect on its own feet: from a new guess, with its own noise level and its own repairs.
+[[nodiscard]] std::optional<LaunchFit> fit_suspect(const FirstFit& first, Suspect suspect,
+                                                   double chance);
+
+// Best first; `plain` is always among them. A sound launch has another one first, or gets a given
+// kind of repair, with about the probability `chance` for each.
+[[nodiscard]] std::vector<Candidate> rank_suspects(const FirstFit& first, double chance);
+
+// Whether anything but noise and small optical errors is left in the residuals.
+[[nodiscard]] Check check_pattern(const Samples& samples, const LaunchFit& fit, double chance);
+
+}  // namespace slipfit

@@ -1,0 +1,209 @@
+#include "calibration/ladder/first_guess.h"
+
+#include <Eigen/LU>
+#include <algorithm>
+#include <cmath>
+
+#include "calibration/ladder/inputs.h"
+#include "calibration/ladder/launch_model.h"
+
+// For each mu on a grid, the model says when the ball passes each of a few measured places. The
+// measured times are a linear function of those, whatever the clock. Errors of time count by the
+// speed, which makes them errors of position.
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kMostAnchors = 24;
+constexpr std::size_t kFewestAnchors = 3;
+// Each mu of the grid is this much nearer to sticking than the last, where the motion slows down.
+constexpr double kGridRatio = 0.75;
+constexpr int kGridSize = 26;
+// Shares of the travel between which a place says most about its time.
+constexpr double kFirstAnchor = 0.01;
+constexpr double kLastAnchor = 0.85;
+
+struct Anchor {
+  double time_s = 0.0;  // As measured.
+  double displacement_m = 0.0;
+  double model_s = 0.0;
+  double speed_m_s = 0.0;
+};
+
+struct Guess {
+  double cost = HUGE_VAL;
+  double mu = 0.0;
+  double offset_m = 0.0;
+  double release_s = 0.0;
+  double rate_ratio = 1.0;
+  double ramp_start_s = 0.0;
+  double ramp_ratio = 1.0;
+};
+
+// The displacements that the ball may have had at rest.
+std::vector<double> rest_candidates(const Samples& samples) {
+  if (samples.launch->track.starts_after_release) {
+    std::vector<double> offsets_m;
+    for (const double share : {0.0, 0.01, 0.03, 0.07, 0.15, 0.25, 0.4}) {
+      offsets_m.push_back(samples[0].displacement_m - share * samples.travel_m);
+    }
+    return offsets_m;
+  }
+  const std::vector<double> smooth = median_filtered(std::span(samples.all).first(kFewestSamples));
+  return {samples[0].displacement_m, smooth[2]};
+}
+
+std::vector<Anchor> anchors_of(const Samples& samples, std::span<const double> smooth,
+                               double offset_m) {
+  std::vector<Anchor> moving;
+  for (std::size_t i = 1; i < samples.size(); ++i) {
+    const double moved_m = smooth[i] - offset_m;
+    if (moved_m > kLastAnchor * samples.travel_m && moving.size() >= kFewestAnchors) break;
+    if (moved_m < kFirstAnchor * samples.travel_m) continue;
+    moving.push_back({samples[i].time_s, moved_m});
+  }
+  if (moving.size() <= kMostAnchors) return moving;
+  std::vector<Anchor> anchors;
+  for (std::size_t k = 0; k < kMostAnchors; ++k) {
+    anchors.push_back(moving[k * (moving.size() - 1) / (kMostAnchors - 1)]);
+  }
+  return anchors;
+}
+
+// Sets each anchor's model time and speed, by Newton's method from the end of the motion.
+void time_anchors(const LadderMotion<double>& motion, std::vector<Anchor>& anchors) {
+  constexpr int kMostSteps = 30;
+  constexpr double kCloseEnoughM = 1e-5;
+  const double rest_m = motion.xi_m(0.0);
+  double time_s = motion.detachment().value_or(motion.end()).time_s;
+  for (auto anchor = anchors.rbegin(); anchor != anchors.rend(); ++anchor) {
+    for (int step = 0; step < kMostSteps; ++step) {
+      const double error_m = motion.xi_m(time_s) - rest_m - anchor->displacement_m;
+      anchor->speed_m_s = motion.speed_m_s(time_s);
+      if (std::abs(error_m) < kCloseEnoughM || !(anchor->speed_m_s > 0.0)) break;
+      time_s = std::max(time_s - error_m / anchor->speed_m_s, time_s / 2.0);
+    }
+    anchor->model_s = time_s;
+  }
+}
+
+// Regresses model time = a + b t + c max(0, t - knot) on the measured times t, with b = 1 for the
+// stated clock and c = 0 without a ramp.
+Guess fit_clock(std::span<const Anchor> anchors, Clock clock, double knot_s) {
+  Eigen::Matrix3d normal = Eigen::Matrix3d::Zero();
+  Eigen::Vector3d right = Eigen::Vector3d::Zero();
+  for (const Anchor& anchor : anchors) {
+    const Eigen::Vector3d terms(1.0, clock == Clock::stated ? 0.0 : anchor.time_s,
+                                clock == Clock::ramp ? std::max(0.0, anchor.time_s - knot_s) : 0.0);
+    const double weight = anchor.speed_m_s * anchor.speed_m_s;
+    normal += weight * terms * terms.transpose();
+    right += weight * terms * (anchor.model_s - anchor.time_s);
+  }
+  for (int k = 1; k < 3; ++k) {
+    if (normal(k, k) == 0.0) normal(k, k) = 1.0;
+  }
+  const Eigen::Vector3d terms = normal.inverse() * right;
+  const double slope = 1.0 + terms[1];
+  return {.release_s = -terms[0] / slope,
+          .rate_ratio = 1.0 / slope,
+          .ramp_start_s = knot_s,
+          .ramp_ratio = 1.0 + terms[2] / slope};
+}
+
+void write(const Guess& guess, std::vector<double>& values) {
+  values[Slot::mu] = values[Slot::mu_wall] = values[Slot::mu_static] = guess.mu;
+  values[Slot::offset] = guess.offset_m;
+  values[Slot::release] = guess.release_s;
+  values[Slot::rate_ratio] = guess.rate_ratio;
+  values[Slot::ramp_start] = guess.ramp_start_s;
+  values[Slot::ramp_ratio] = guess.ramp_ratio;
+}
+
+class Search {
+ public:
+  Search(const Samples& samples, Clock clock)
+      : samples_(samples), clock_(clock), parameters_(stated_parameters(*samples.launch)) {
+    values_ = values_of(parameters_);
+  }
+
+  void try_motion(const LadderMotion<double>& motion, double mu, double offset_m,
+                  std::vector<Anchor> anchors) {
+    time_anchors(motion, anchors);
+    const std::size_t knots = clock_ == Clock::ramp ? anchors.size() - 2 : 1;
+    for (std::size_t knot = 1; knot <= knots; ++knot) {
+      Guess guess = fit_clock(anchors, clock_, anchors[knot].time_s);
+      if (!(guess.rate_ratio > 0.0 && guess.ramp_ratio > 0.0)) continue;
+      guess.mu = mu;
+      guess.offset_m = offset_m;
+      keep_release_possible(guess);
+      guess.cost = cost_of(guess, motion, anchors);
+      if (guess.cost < best_.cost) best_ = guess;
+    }
+  }
+
+  std::optional<std::vector<Parameter>> result() && {
+    if (best_.cost == HUGE_VAL) return std::nullopt;
+    write(best_, values_);
+    for (std::size_t slot = 0; slot < Slot::count; ++slot) parameters_[slot].value = values_[slot];
+    return std::move(parameters_);
+  }
+
+ private:
+  // With a free clock the solver soon mends the release, and its error would mislead the search.
+  void keep_release_possible(Guess& guess) const {
+    if (clock_ != Clock::stated) return;
+    const Parameter& release = parameters_[Slot::release];
+    guess.release_s = release.prior ? 0.0 : std::max(guess.release_s, release.lower);
+  }
+
+  double cost_of(const Guess& guess, const LadderMotion<double>& motion,
+                 std::span<const Anchor> anchors) {
+    write(guess, values_);
+    const double rest_m = motion.xi_m(0.0);
+    double sum_m = 0.0;
+    for (const Anchor& anchor : anchors) {
+      const double time_s = true_time_s<double>(values_, anchor.time_s, 0.0);
+      sum_m += std::abs(motion.xi_m(time_s) - rest_m - anchor.displacement_m);
+    }
+    if (!samples_.launch->track.starts_after_release) {
+      // The body stood at LED 1's time or at the first row, so it has not moved by then.
+      sum_m += motion.xi_m(true_time_s<double>(values_, 0.0, 0.0)) - rest_m;
+    }
+    return sum_m / static_cast<double>(anchors.size());
+  }
+
+  const Samples& samples_;
+  Clock clock_;
+  std::vector<Parameter> parameters_;
+  std::vector<double> values_;
+  Guess best_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Parameter>> first_guess(const Samples& samples, Clock clock) {
+  if (samples.size() < kFewestSamples) return std::nullopt;
+  const std::vector<double> smooth = median_filtered(samples.all);
+  std::vector<std::pair<double, std::vector<Anchor>>> rests;
+  for (const double offset_m : rest_candidates(samples)) {
+    const bool is_new = rests.empty() || std::abs(offset_m - rests.back().first) >
+                                             kFirstAnchor * samples.travel_m / 2.0;
+    std::vector<Anchor> anchors = anchors_of(samples, smooth, offset_m);
+    if (is_new && anchors.size() >= kFewestAnchors)
+      rests.emplace_back(offset_m, std::move(anchors));
+  }
+
+  Search search(samples, clock);
+  Ladder<double> ladder = stated_ladder(*samples.launch, 0.0);
+  const double limit = sticking_mu(ladder);
+  for (int step = 0; step < kGridSize; ++step) {
+    const double mu = limit * (1.0 - std::pow(kGridRatio, step));
+    ladder.floor.mu = ladder.wall.mu = mu;
+    const LadderMotion<double> motion(ladder, kLadderFitAccuracy);
+    if (motion.outcome() != LadderMode::lands) continue;
+    for (const auto& [offset_m, anchors] : rests) search.try_motion(motion, mu, offset_m, anchors);
+  }
+  return std::move(search).result();
+}
+
+}  // namespace slipfit

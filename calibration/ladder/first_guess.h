@@ -1,0 +1,23 @@
+// Starting values for a fit, from when the ball passes a few places.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "calibration/core/least_squares.h"
+#include "calibration/ladder/samples.h"
+
+namespace slipfit {
+
+enum class Clock {
+  stated,
+  any_rate,  // The rate ratio is guessed too.
+  ramp,      // And so are the place and the size of one change of rate.
+};
+
+// The stated parameters with mu, the release, the offset and the clock's slots set to values at
+// which the body moves roughly as measured. A few wild samples do no harm. Empty if too few move.
+[[nodiscard]] std::optional<std::vector<Parameter>> first_guess(const Samples& samples,
+                                                                Clock clock);
+
+}  // namespace slipfit

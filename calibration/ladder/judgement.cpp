@@ -1,0 +1,181 @@
+#include "calibration/ladder/judgement.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "calibration/core/distributions.h"
+#include "calibration/core/verdict.h"
+#include "calibration/ladder/checks.h"
+#include "calibration/ladder/launch_findings.h"
+
+namespace slipfit {
+namespace {
+
+// LED 2 is one test, where the suspects are many, so it may fail by chance more often.
+constexpr double kDetachmentChanceFactor = 10.0;
+// Scores closer than this (odds of 7 to 1) do not decide between two explanations.
+constexpr double kUndecidedScore = 4.0;
+
+// A push is part of the model; every other suspect says that the stated experiment is wrong.
+bool contradicts_the_statement(Suspect suspect) {
+  return suspect != Suspect::plain && suspect != Suspect::push;
+}
+
+bool is_of_the_clock(Suspect suspect) {
+  return suspect == Suspect::rate || suspect == Suspect::ramp;
+}
+
+// No friction makes a body faster than none, so only a wrong clock or geometry explains that.
+void prefer_what_explains_speed(std::vector<Candidate>& candidates) {
+  const auto found = std::ranges::find_if(candidates, [&](const Candidate& c) {
+    const bool is_geometry = c.suspect == Suspect::scale || c.suspect == Suspect::angle;
+    return is_of_the_clock(c.suspect) || (is_geometry && &c == &candidates.front());
+  });
+  if (found != candidates.end()) std::rotate(candidates.begin(), found, found + 1);
+}
+
+// The fit to report: the believed one, or else the plain one with the believed one's repairs.
+LaunchFit reported_fit(const FirstFit& first, const Candidate& believed) {
+  std::optional<LaunchFit> fit;
+  if (contradicts_the_statement(believed.suspect)) {
+    Assumptions assumptions = believed.fit.assumptions;
+    assumptions.law = first.fit.assumptions.law;
+    fit = fit_with_own_noise(first.samples, std::move(assumptions), first.fit.parameters(),
+                             first.fit.sigma_m);
+  } else {
+    fit = fit_with_own_noise(first.samples, believed.fit.assumptions, believed.fit.parameters(),
+                             believed.fit.sigma_m);
+  }
+  return fit.value_or(first.fit);
+}
+
+std::optional<Check> check_rate(const Judgement& judgement, double chance) {
+  constexpr double kUsefulShare = 0.2;
+  const auto free = std::ranges::find(judgement.candidates, Suspect::rate, &Candidate::suspect);
+  if (free == judgement.candidates.end()) return std::nullopt;
+  const double stated_hz = 1.0 / judgement.samples.period_s;
+  const double stated_u_hz = *describe_input(*judgement.samples.launch, Slot::rate_ratio).u;
+  Check check = judged({.kind = CheckKind::time_base,
+                        .unit = "Hz",
+                        .measured = stated_hz * free->fit.value(Slot::rate_ratio),
+                        .model = stated_hz,
+                        .u_validation = std::hypot(
+                            stated_hz * free->fit.covariance.u(Slot::rate_ratio), stated_u_hz)},
+                       normal_quantile(1.0 - chance / 2.0), kUsefulShare * stated_hz);
+  // A free rate also takes up part of any other fault; then it says nothing of the clock.
+  const Suspect believed = judgement.candidates.front().suspect;
+  if (is_of_the_clock(believed)) {
+    check.outcome = CheckOutcome::failed;
+  } else if (believed != Suspect::plain || check.outcome == CheckOutcome::failed ||
+             judgement.checks.front().outcome != CheckOutcome::passed) {
+    check.outcome = CheckOutcome::no_power;
+  }
+  return check;
+}
+
+// A value that may lie anywhere within `shift` of the reported one.
+double rectangular_u(double shift) { return std::abs(shift) / std::sqrt(3.0); }
+
+// How far mu moves under the explanations, each weighted by its odds. If none of them explains the
+// track, their odds mean nothing, and the farthest counts.
+double explanation_u(const Judgement& judgement, bool is_unexplained) {
+  const double own_u = judgement.fit.covariance.u(Slot::mu);
+  const double best_score = judgement.candidates.front().score;
+  double sum = 0.0;
+  double total = 0.0;
+  double farthest = 0.0;
+  for (const Candidate& candidate : judgement.candidates) {
+    const double shift_u =
+        rectangular_u(candidate.fit.value(Slot::mu) - judgement.fit.value(Slot::mu));
+    const double wider = std::pow(candidate.fit.covariance.u(Slot::mu), 2) - own_u * own_u;
+    const double odds = std::exp(std::min(0.0, best_score - candidate.score) / 2.0);
+    sum += odds * (shift_u * shift_u + std::max(0.0, wider));
+    total += odds;
+    farthest = std::max(farthest, shift_u);
+  }
+  return std::max(std::sqrt(sum / total), is_unexplained ? farthest : 0.0);
+}
+
+bool has_close_contradiction(const std::vector<Candidate>& candidates) {
+  return candidates.front().suspect == Suspect::push &&
+         std::ranges::any_of(candidates, [&](const Candidate& rival) {
+           return contradicts_the_statement(rival.suspect) &&
+                  rival.score < candidates.front().score + kUndecidedScore;
+         });
+}
+
+// The relative error of scale that the tracking itself gave warning of, if it is a serious one.
+double measured_scale_doubt(const LaunchTrack& track) {
+  constexpr double kSeriousDisagreement = 0.02;
+  double doubt = 0.0;
+  for (const Finding& finding : track.findings) {
+    const auto figure = [&](const char* name) {
+      return finding.figures.contains(name) ? finding.figures.at(name) : 0.0;
+    };
+    if (finding.kind == FindingKind::travel_mismatch) {
+      const double expected_mm = figure("expected_mm");
+      const double error = expected_mm > 0.0 ? figure("measured_mm") / expected_mm - 1.0 : 0.0;
+      doubt = std::max({doubt, std::abs(error), kSeriousDisagreement});
+    } else if (finding.kind == FindingKind::cues_disagree &&
+               std::abs(figure("disagreement")) > kSeriousDisagreement) {
+      doubt = std::max(doubt, std::abs(figure("disagreement")));
+    }
+  }
+  return doubt;
+}
+
+// A fall that is measured too long looks too fast, by half as much; and friction takes about that
+// share of what is left of its way to sticking.
+double scale_doubt_u(const Judgement& judgement, double doubt) {
+  const double limit = sticking_mu(stated_ladder(*judgement.samples.launch, 0.0));
+  return rectangular_u(doubt * std::max(limit - judgement.fit.value(Slot::mu), limit / 4.0));
+}
+
+}  // namespace
+
+std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance) {
+  std::optional<FirstFit> first = first_fit(launch);
+  if (!first) return std::nullopt;
+  std::vector<Candidate> candidates = rank_suspects(*first, chance);
+  const Check speed = check_speed(first->samples, candidates.front().fit);
+  if (speed.outcome == CheckOutcome::failed) prefer_what_explains_speed(candidates);
+  LaunchFit fit = reported_fit(*first, candidates.front());
+  Judgement judgement{std::move(first->samples), std::move(fit), std::move(candidates)};
+  const Samples& samples = judgement.samples;
+  const Candidate& believed = judgement.candidates.front();
+
+  Check pattern = check_pattern(samples, judgement.fit, chance);
+  const bool is_contradicted = contradicts_the_statement(believed.suspect);
+  const Check left = is_contradicted ? check_pattern(samples, believed.fit, chance) : pattern;
+  const bool is_unexplained = left.outcome == CheckOutcome::failed;
+  if (is_contradicted && !is_of_the_clock(believed.suspect)) pattern.outcome = CheckOutcome::failed;
+  judgement.checks.push_back(pattern);
+  if (const std::optional<Check> rate = check_rate(judgement, chance)) {
+    judgement.checks.push_back(*rate);
+  }
+  if (speed.outcome != CheckOutcome::no_power) judgement.checks.push_back(speed);
+  if (believed.suspect != Suspect::plain || is_unexplained) {
+    judgement.model_u = explanation_u(judgement, is_unexplained);
+  }
+  if (const auto led = check_detachment(samples, judgement.fit, kDetachmentChanceFactor * chance)) {
+    judgement.checks.push_back(led->time);
+    if (led->position) judgement.checks.push_back(*led->position);
+    if (led->time.outcome == CheckOutcome::failed && std::isfinite(led->mu_shift)) {
+      judgement.model_u = std::max(judgement.model_u, rectangular_u(led->mu_shift));
+    }
+  }
+  judgement.findings = findings_of(judgement, left);
+
+  const double scale_doubt = measured_scale_doubt(launch.track);
+  judgement.model_u = std::hypot(judgement.model_u, scale_doubt_u(judgement, scale_doubt));
+  judgement.verdict = verdict_from(judgement.checks);
+  judgement.is_doubted = judgement.verdict == Verdict::inconsistent || scale_doubt > 0.0 ||
+                         has_close_contradiction(judgement.candidates);
+  if (judgement.is_doubted && judgement.verdict == Verdict::consistent) {
+    judgement.verdict = Verdict::inconclusive;
+  }
+  return judgement;
+}
+
+}  // namespace slipfit
