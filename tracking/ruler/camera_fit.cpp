@@ -30,8 +30,7 @@ enum Unknown {
   kSkew,        // Between the groove and the ruler, in the ruler's plane.
   kPrintSlant,  // Of ticks against the edge's normal, which digits beside them also feign.
 };
-constexpr int kUnknowns = CameraFit::kUnknowns;
-static_assert(kPrintSlant + 1 == kUnknowns);
+constexpr int kUnknowns = kPrintSlant + 1;
 using Unknowns = Eigen::Matrix<double, kUnknowns, 1>;
 using Jacobian = Eigen::Matrix<double, Eigen::Dynamic, kUnknowns>;
 using Normal = Eigen::Matrix<double, kUnknowns, kUnknowns>;
@@ -219,7 +218,7 @@ class CameraProblem {
       fit.rms_px += std::pow(tick_miss_px(scene, x, tick), 2);
     }
     fit.rms_px = std::sqrt(fit.rms_px / static_cast<double>(view_.points.ticks.size()));
-    std::copy(x.begin(), x.end(), fit.unknowns.begin());
+
     return fit;
   }
 

@@ -5,7 +5,6 @@
 // the ruler's edge tells the camera's elevation; together they fix its distance.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <vector>
 
@@ -35,8 +34,6 @@ struct RulerView {
 };
 
 struct CameraFit {
-  static constexpr int kUnknowns = 16;
-
   Camera camera;
   SpaceLine edge;  // From the ruler's x = 0.
   SpaceLine ball;
@@ -47,9 +44,7 @@ struct CameraFit {
   // Set if the rig's offset puts the edge this far from where it is seen, and so was distrusted.
   std::optional<double> offset_mismatch_mm;
 
-  // What a later fit starts from.
-  bool is_flat = true;
-  std::array<double, kUnknowns> unknowns{};
+  bool is_flat = true;  // Otherwise the ruler stands upright.
 };
 
 // Tries the ruler both lying flat and standing upright.

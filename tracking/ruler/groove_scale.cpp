@@ -123,7 +123,8 @@ void find_points(const Clip& clip, const BallPath& path, const Rig& rig, const R
       marks ? searches_between(*marks)
             : searches_near(line, path.radius_px / view.ball_radius_mm, path.radius_px);
   for (SeedSearch& search : searches) search.axes.origin -= corner_of(clip.view);
-  const std::optional<RulerPoints> found = find_ruler_points(survey.background, searches);
+  const std::optional<RulerPoints> found =
+      find_ruler_points(steady_background(clip, path, survey.sway), searches);
   if (!found && !marks) {
     throw InputError(clip.source, "no ruler with millimetre ticks was found beside the ball's path",
                      "Give two marks of a known length as hints.ruler_marks and "
@@ -150,8 +151,8 @@ RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig)
   if (rig.camera.calibration_file) {
     view.lens = read_calibration_file(*rig.camera.calibration_file, view.picture);
   }
-  RulerSurvey survey{.sway = measure_sway(clip, path), .scene = scene};
-  survey.background = steady_background(clip, path, survey.sway);
+  const RulerSurvey survey{.sway = measure_sway(clip, path), .scene = scene};
+
   view.upward = upward_direction(path);
   find_points(clip, path, rig, survey, view);
   scene->rough_line = ball_line(survey, view, path.sightings, kRoughRadii * path.radius_px);
@@ -208,10 +209,12 @@ cv::Vec3d GrooveScale::travel_direction() const { return fit_->ball.direction; }
 double GrooveScale::focal_px() const { return fit_->camera.focal_px; }
 
 double GrooveScale::scale_u() const {
-  constexpr double kSwayLeft = 0.03;  // Landmarks lie at other depths than the ball.
+  constexpr double kSwayLeft = 0.03;   // Landmarks lie at other depths than the ball.
+  constexpr double kBlurredU = 0.005;  // Without its millimetres a ruler tells little of depth.
   const auto& centres = survey_.scene->rough_line.centres;
-  return std::hypot(fit_->scale_u, kSwayLeft * survey_.sway.largest_px /
-                                       cv::norm(centres.back() - centres.front()));
+  return std::hypot(
+      fit_->scale_u, survey_.scene->view.points.resolves_millimetres ? 0.0 : kBlurredU,
+      kSwayLeft * survey_.sway.largest_px / cv::norm(centres.back() - centres.front()));
 }
 
 RulerEvidence GrooveScale::evidence(int frame) const {
@@ -242,6 +245,10 @@ std::vector<Finding> GrooveScale::findings() const {
                         {{"scale_u", scale_u()},
                          {"assumed_toward_camera_mm", fit_->toward_camera_mm},
                          {"assumed_above_mm", fit_->above_mm}}});
+  }
+  if (fit_->offset_mismatch_mm) {
+    findings.push_back({FindingKind::ruler_offset_mismatch,
+                        {{"mismatch_mm", *fit_->offset_mismatch_mm}, {"scale_u", scale_u()}}});
   }
   if (view.from_marks)
     findings.push_back({FindingKind::scale_from_marks, {{"scale_u", scale_u()}}});

@@ -27,7 +27,7 @@ struct CameraFit;
 
 struct RulerSurvey {
   Sway sway;
-  cv::Mat background;  // See steady_background().
+
   std::shared_ptr<const RulerScene> scene;
 };
 
@@ -65,7 +65,7 @@ class GrooveScale {
   // Relative standard uncertainty of a displacement, the rig's ruler offsets included.
   [[nodiscard]] double scale_u() const;
   [[nodiscard]] RulerEvidence evidence(int frame) const;
-  // Any of camera_moved, no_ruler_offset and scale_from_marks.
+  // Any of camera_moved, no_ruler_offset, ruler_offset_mismatch and scale_from_marks.
   [[nodiscard]] std::vector<Finding> findings() const;
 
  private:

@@ -14,7 +14,7 @@ constexpr int kSamples = 64;       // In a cell.
 
 // What views up to about 45 degrees oblique, through a wide lens, make of each coefficient. Those
 // of U and V are shares of the pixels in kUnitMm.
-const cv::Vec<double, 6> kAlongSpread(0.01, 0.03, 0.15, 0.04, 0.01, 0.003);
+const cv::Vec<double, 6> kAlongSpread(0.01, 0.03, 0.15, 0.025, 0.005, 0.002);
 const cv::Vec3d kSlantSpread(0.3, 0.4, 0.1);
 const cv::Vec<double, 5> kAcrossSpread(0.01, 0.05, 0.015, 0.005, 0.002);
 

@@ -13,9 +13,9 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kFewestCells = 8;
+constexpr std::size_t kFewestCells = 10;
 // Each round looks this many cells to either side: as far as the last round's fit predicts well.
-constexpr std::array kReaches{1, 2, 4, 7, 12, 19, 30};
+constexpr std::array kReaches{1, 2, 4, 7, 12, 19, 30, 30, 30};
 
 // A ruler as far as it has been followed from its seed.
 struct Graduation {
@@ -23,6 +23,7 @@ struct Graduation {
   std::set<double> cells_mm{-kCellMm, 0.0, kCellMm};  // Those that matched.
   std::array<std::vector<RulerPoint>, kTickZones> ticks;
   std::set<double> rims_mm;       // Cells next to one that is in view and did not match.
+  double last_move_mm = 0.0;      // The most that the last fit moved a cell.
   std::vector<RulerPoint> spine;  // On the line w = 0.
 
   [[nodiscard]] std::vector<RulerPoint> all_ticks() const {
@@ -66,7 +67,14 @@ std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band,
            std::hypot(zone->sigma_mm * ruler.map.px_per_mm(cell.x_mm), kLeastSigmaPx)});
     }
   }
+  const RulerMap before = ruler.map;
   ruler.map.refit(ruler.all_ticks(), ruler.spine);
+  ruler.last_move_mm = 0.0;
+  for (const double x_mm : ruler.cells_mm) {
+    const double move_px = std::abs(before.axes().u_of(ruler.map.at(x_mm, 0.0)) -
+                                    before.axes().u_of(before.at(x_mm, 0.0)));
+    ruler.last_move_mm = std::max(ruler.last_move_mm, move_px / before.px_per_mm(x_mm));
+  }
   return pattern;
 }
 
@@ -109,18 +117,29 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   }
   weigh_by_scatter(ruler.spine, kLeastSpineSigmaPx,
                    [&](const RulerPoint& point) { return map.miss_across_px(point); });
+  // In a coarse or blurred picture the zones run into each other and into the digits. That errs
+  // smoothly along the ruler, so the scatter does not show it.
+  constexpr double kCoarsePxPerMm = 2.4;
+  const double widening = !pattern.resolves_millimetres()       ? 6.0
+                          : map.px_per_mm(0.0) < kCoarsePxPerMm ? 1.5
+                                                                : 1.0;
+  for (auto& zone : ruler.ticks) {
+    for (RulerPoint& point : zone) point.sigma_px *= widening;
+  }
   const double edge_w_px = pattern.edge_w_px(map.px_per_mm(0.0));
   for (RulerPoint& point : ruler.spine) {
     point.place = map.at(point.x_mm, edge_w_px + map.miss_across_px(point));
   }
   return {.ticks = ruler.all_ticks(),
           .edge = ruler.spine,
-          .edge_u_px = pattern.shows(kMillimetreZone) ? kCombEdgePx : kBrightnessEdgePx,
-          .into_body = map.axes().across() * pattern.body_side()};
+          .edge_u_px = pattern.resolves_millimetres() ? kCombEdgePx : kBrightnessEdgePx,
+          .resolves_millimetres = pattern.resolves_millimetres()};
 }
 
 std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& seed) {
   constexpr int kReachToJudge = 4;
+  constexpr int kReachToEnd = 19;  // Past any gap that a hand leaves.
+  constexpr double kSettledMm = 0.03;
   const std::optional<RulerMap> map = map_from_seed(picture, seed);
   if (!map) return std::nullopt;
   RulerBand band = band_around(seed);
@@ -131,13 +150,14 @@ std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& s
     pattern = extend(picture, band, reach, ruler);
     if (!pattern || (reach > kReachToJudge && !pattern->is_metric())) return std::nullopt;
     if (reach == kReachToJudge) band = pattern->narrowed_band();
-    // The last round must find no new cell, so that it saw them all through a fitted map.
-    if (reach > 2 * kReachToJudge && ruler.cells_mm.size() <= cells_before) break;
-    if (reach == kReaches.back()) pattern = extend(picture, band, reach, ruler);
+    // The last round must have seen every cell through a map that already fitted.
+    const bool is_settled =
+        ruler.cells_mm.size() <= cells_before && ruler.last_move_mm < kSettledMm;
+    if (reach >= kReachToEnd && is_settled) break;
   }
   if (!pattern || ruler.cells_mm.size() < kFewestCells) return std::nullopt;
   // Where millimetres are not resolved, the 5 mm ticks could have been taken for the 10 mm ones.
-  if (!pattern->shows(kMillimetreZone) &&
+  if (!pattern->resolves_millimetres() &&
       pattern->has_longer_period(
           cell_spectra(picture, ruler.map, band, kReachToJudge, 2.0 * kCellMm))) {
     return std::nullopt;
@@ -162,7 +182,10 @@ std::optional<RulerPoints> find_ruler_points(const cv::Mat& picture,
   constexpr double kRivalShare = 0.7;
   if (searches.empty()) return std::nullopt;
   const cv::Mat softened = band_limited(picture, searches.front().px_per_mm);
+  std::optional<RulerPoints> coarse;  // Stands only if no other scale shows the millimetres.
   for (const SeedSearch& search : searches) {
+    const bool is_likely_scale = search.px_per_mm == searches.front().px_per_mm;
+    if (coarse && is_likely_scale) continue;
     std::vector<TickSeed> seeds = find_tick_seeds(softened, search);
     if (seeds.empty()) continue;
     // Of two graduated edges, the rig file describes the nearer.
@@ -173,10 +196,14 @@ std::optional<RulerPoints> find_ruler_points(const cv::Mat& picture,
       return std::abs(search.axes.v_of(a.axes.origin)) < std::abs(search.axes.v_of(b.axes.origin));
     });
     for (const TickSeed& seed : seeds) {
-      if (auto points = follow_seed(softened, seed)) return points;
+      std::optional<RulerPoints> points = follow_seed(softened, seed);
+      if (points && points->resolves_millimetres) return points;
+      if (points && !coarse && is_likely_scale) {
+        coarse = std::move(points);
+      }
     }
   }
-  return std::nullopt;
+  return coarse;
 }
 
 }  // namespace slipfit

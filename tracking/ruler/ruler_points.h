@@ -16,11 +16,12 @@ struct RulerPoints {
   std::vector<RulerPoint> ticks;  // Two or three a cell, at different distances from the edge.
   std::vector<RulerPoint> edge;   // One a cell, in order; sigma_px is across the ruler.
   double edge_u_px = 0.0;         // The error across the ruler that all of `edge` share.
-  cv::Point2d into_body;          // The unit vector across the edge, the way that the ticks point.
+  bool resolves_millimetres = false;
 };
 
 // Tries the searches in turn on `picture` (CV_32FC1). Empty if none leads to a graduation in
-// millimetres that is at least 8 cm long.
+// millimetres that is at least 10 cm long. One whose millimetres are blurred away counts only at
+// about the first search's scale.
 [[nodiscard]] std::optional<RulerPoints> find_ruler_points(const cv::Mat& picture,
                                                            std::span<const SeedSearch> searches);
 

@@ -91,10 +91,28 @@ class SceneFollower {
     constexpr int kJoltPx = 16;
     if (frame.damaged) return std::nullopt;
     std::vector<Match> matches = find_all(frame.luma, guess, 0);
-    if (2 * matches.size() < landmarks_.size()) matches = find_all(frame.luma, guess, kJoltPx);
+    if (3 * matches.size() < landmarks_.size()) {
+      std::vector<Match> after_jolt = find_all(frame.luma, guess, kJoltPx);
+      if (after_jolt.size() > 2 * matches.size()) matches = std::move(after_jolt);
+    }
     if (matches.size() < kFewestLandmarks) return std::nullopt;
     return fit_homography(matches, line_.axes.origin,
                           std::max(frame.luma.cols, frame.luma.rows) / 2.0);
+  }
+
+  // Whether the frame is displaced by more than noise and compression can feign.
+  [[nodiscard]] bool has_moved(const VideoFrame& frame) const {
+    constexpr double kStillPx = 0.12;
+    constexpr double kLeastSignificance = 2.0;
+    const std::optional<cv::Matx33d> fit = locate(frame, cv::Matx33d::eye());
+    if (!fit) return !frame.damaged;
+    std::vector<double> shifts;
+    std::vector<double> misses;
+    for (const Match& match : find_all(frame.luma, *fit, 0)) {
+      shifts.push_back(cv::norm(match.seen - match.steady));
+      misses.push_back(cv::norm(match.seen - transformed(*fit, match.steady)));
+    }
+    return median_of(shifts) > std::max(kStillPx, kLeastSignificance * median_of(misses));
   }
 
   // The most that the homography moves a place on the ball's path.
@@ -126,11 +144,9 @@ class SceneFollower {
 // Looks at a few frames only, since most cameras stand on a tripod.
 bool stands_still(const Clip& clip, const SceneFollower& follower) {
   constexpr std::size_t kLooks = 12;
-  constexpr double kStillPx = 0.15;  // Noise and compression move a still scene by less.
   for (std::size_t look = 0; look < kLooks; ++look) {
     const VideoFrame& frame = clip.frames[look * (clip.frames.size() - 1) / (kLooks - 1)];
-    const auto found = follower.locate(frame, cv::Matx33d::eye());
-    if (found ? follower.shift_px(*found) > kStillPx : !frame.damaged) return false;
+    if (follower.has_moved(frame)) return false;
   }
   return true;
 }

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kRadiansPerMm = 2.0 * std::numbers::pi / kCellMm;  // Of the first harmonic.
 constexpr double kTiny = 1e-9;
+constexpr double kLeastFade = 0.15;  // Of a harmonic over the one before, in a blurred picture.
 
 TickZone zone_of(int harmonic) {
   if (harmonic % kMillimetreHarmonic == 0) return kMillimetreZone;
@@ -32,26 +33,29 @@ Harmonics moved_back(Harmonics overlap, double shift_mm) {
   return overlap;
 }
 
-double agreement(const Harmonics& overlap) {
+double agreement(const Harmonics& overlap, int below_harmonic = kHarmonics) {
   double sum = 0.0;
-  for (int k = 2; k < kHarmonics; ++k) sum += overlap[k].real();
+  for (int k = 2; k < below_harmonic; ++k) sum += overlap[k].real();
   return sum;
 }
 
-// Within half a millimetre, so that it cannot slip by a tick.
+// First by the long ticks alone, and then within half a millimetre, so as not to slip by a tick.
 double best_shift_mm(const Harmonics& overlap) {
-  constexpr int kSteps = 10;
-  constexpr double kStepMm = 0.05;
-  double best = 0.0;
-  double most = agreement(overlap);
-  for (int step = -kSteps; step <= kSteps; ++step) {
-    const double here = agreement(moved_back(overlap, step * kStepMm));
-    if (here > most) {
-      most = here;
-      best = step * kStepMm;
+  const auto best_near = [&](double centre_mm, double step_mm, int below_harmonic) {
+    constexpr int kSteps = 7;
+    double best = centre_mm;
+    double most = 0.0;
+    for (int step = -kSteps; step <= kSteps; ++step) {
+      const double shift_mm = centre_mm + step * step_mm;
+      const double here = agreement(moved_back(overlap, shift_mm), below_harmonic);
+      if (here > most) {
+        most = here;
+        best = shift_mm;
+      }
     }
-  }
-  return best;
+    return best;
+  };
+  return best_near(best_near(0.0, 0.2, kMillimetreHarmonic), 0.06, kHarmonics);
 }
 
 }  // namespace
@@ -103,6 +107,7 @@ void TickPattern::keep_tick_rows(const std::vector<double>& noise) {
   for (int r = band_.rows / 4; r < 3 * band_.rows / 4; ++r) {
     if (clarity(r) > clarity(clearest)) clearest = r;
   }
+  clarity_ = long_ticks(clearest) / (noise[clearest] + kTiny);
   const auto has_ticks = [&](int r) {
     const double power = power_of(rows_[r]);
     const bool has_digits = noise[r] > kLoudNoise * quiet && noise[r] > kNoiseShare * power;
@@ -216,22 +221,36 @@ std::optional<CellMatch> TickPattern::match(const CellSpectrum& cell) const {
 double TickPattern::total(int harmonic) const {
   double sum = 0.0;
   for (int r = first_row_; r <= last_row_; ++r) sum += rows_[r][harmonic];
-  return std::abs(sum);
+  return sum;
+}
+
+bool TickPattern::resolves_millimetres() const {
+  constexpr double kLeastRise = 1.5;  // About 6 in a sharp picture.
+  return shows(kMillimetreZone) &&
+         std::max(total(kMillimetreHarmonic) / total(2),
+                  total(2 * kMillimetreHarmonic) / total(2)) >
+             kLeastRise * std::max(total(8) / total(2), kLeastFade * kLeastFade);
 }
 
 bool TickPattern::is_metric() const {
-  // Within a zone, harmonics fade smoothly. Ticks at a quarter, a fifth or an eighth of the cell
-  // would raise theirs to more than twice the one before.
-  constexpr double kMostRise = 1.6;
+  // Within a zone, harmonics fade smoothly. Ticks at a third, a quarter, a fifth or an eighth of
+  // the cell would raise theirs to more than twice the one before.
+  constexpr double kMostRise = 1.5;
   constexpr double kLeastZoneGapPx = 0.4;
-  const bool smooth = total(4) < kMostRise * total(2) &&
-                      total(8) < kMostRise * std::max(total(6), 0.5 * total(4)) &&
-                      total(5) < kMostRise * std::max(total(3), 0.5 * total(2));
+  constexpr double kLeastClarity = 1.0;
+  const auto share = [&](int harmonic) { return total(harmonic) / total(2); };
+  const double odd = std::abs(share(3));  // Negative if x = 0 is on a 5 mm tick.
+  const bool smooth = share(4) > kLeastFade && share(4) < kMostRise && odd < 1.0 &&
+                      share(6) < kMostRise * share(4) &&
+                      share(8) < kMostRise * std::max(share(6), 0.5 * share(4)) &&
+                      std::abs(share(5)) < kMostRise * std::max(odd, kLeastFade);
   const auto apart = [&](TickZone zone) {
     const double gap_rows = std::abs(zones_[zone].centre_row - zones_[kFiveZone].centre_row);
     return shows(zone) && gap_rows * band_.step_px > kLeastZoneGapPx;
   };
-  return smooth && shows(kFiveZone) && (apart(kMillimetreZone) || apart(kTenZone));
+  const bool has_two_lengths =
+      resolves_millimetres() ? apart(kMillimetreZone) : apart(kTenZone) && odd > kLeastFade;
+  return smooth && shows(kFiveZone) && has_two_lengths && clarity_ > kLeastClarity;
 }
 
 bool TickPattern::has_longer_period(std::span<const CellSpectrum> double_cells) const {
@@ -260,13 +279,13 @@ bool TickPattern::has_longer_period(std::span<const CellSpectrum> double_cells) 
 
 RulerBand TickPattern::narrowed_band() const {
   constexpr int kMarginRows = 5;
-  if (!shows(kMillimetreZone) || !shows(kTenZone)) return band_;
+  if (!resolves_millimetres() || !shows(kTenZone)) return band_;
   const int first = first_row_ - kMarginRows;
   return {band_.w_px(first), band_.step_px, last_row_ + kMarginRows - first + 1};
 }
 
 int TickPattern::body_side() const {
-  const TickZone outer = shows(kMillimetreZone) ? kMillimetreZone : kFiveZone;
+  const TickZone outer = resolves_millimetres() ? kMillimetreZone : kFiveZone;
   const TickZone inner = shows(kTenZone) ? kTenZone : kFiveZone;
   return zones_[inner].centre_row > zones_[outer].centre_row ? 1 : -1;
 }
@@ -274,7 +293,7 @@ int TickPattern::body_side() const {
 double TickPattern::edge_w_px(double px_per_mm) const {
   const int outward = -body_side();
   const auto inside = [&](int r) { return r >= 0 && r < band_.rows; };
-  if (shows(kMillimetreZone)) {
+  if (resolves_millimetres()) {
     const auto comb = [&](int r) {
       return std::hypot(rows_[r][kMillimetreHarmonic], rows_[r][2 * kMillimetreHarmonic]);
     };

@@ -45,7 +45,7 @@ class TickPattern {
   [[nodiscard]] bool has_longer_period(std::span<const CellSpectrum> double_cells) const;
   // +1 if the ticks point from the edge towards greater w, or else -1.
   [[nodiscard]] int body_side() const;
-  [[nodiscard]] bool shows(TickZone zone) const { return zones_[zone].shown; }
+  [[nodiscard]] bool resolves_millimetres() const;
   // The graduated edge: where the millimetre ticks end or, without them, the brightness steps.
   [[nodiscard]] double edge_w_px(double px_per_mm) const;
   // Without the rows that are of no more use.
@@ -62,14 +62,16 @@ class TickPattern {
   void keep_tick_rows(const std::vector<double>& noise);
   void describe_zones(int cell_count);
   [[nodiscard]] Harmonics overlap(const CellSpectrum& cell, int row_shift) const;
-  [[nodiscard]] double total(int harmonic) const;
+  [[nodiscard]] double total(int harmonic) const;  // Over the rows.
+  [[nodiscard]] bool shows(TickZone zone) const { return zones_[zone].shown; }
 
   RulerBand band_;
   std::vector<Amplitudes> rows_;  // Zero outside the tick rows, but for harmonic 0.
   int first_row_ = 0;
   int last_row_ = 0;
-  Amplitudes energy_{};  // Of each harmonic, over the rows.
-  Amplitudes noise_{};   // The variance of a coefficient's either part, where that energy lies.
+  double clarity_ = 0.0;  // The long ticks' power over that of all else, in their best row.
+  Amplitudes energy_{};   // Of each harmonic, over the rows.
+  Amplitudes noise_{};    // The variance of a coefficient's either part, where that energy lies.
   std::array<Zone, kTickZones> zones_;
 };
 
