@@ -3,6 +3,9 @@ target_sources(slipfit_reports PRIVATE
   run.cpp
   run_files.cpp
   summary.cpp
+  answers/answers_json.cpp
+  answers/comparison.cpp
+  answers/plan_summary.cpp
   charts/axis.cpp
   charts/bar_chart.cpp
   charts/series.cpp

@@ -168,6 +168,12 @@ StoredResult read_result(const std::filesystem::path& path) {
   for (const std::string& name : root["notes"].keys()) {
     result.notes.emplace_back(name, root["notes"][name].text());
   }
+  std::set<std::string> sources;
+  for (const LaunchResult& launch : result.analysis.launches) sources.insert(launch.source);
+  for (const Node& input : root["provenance"]["inputs"].elements()) {
+    if (sources.contains(input["name"].text())) result.input_hashes.insert(input["sha256"].text());
+  }
+  result.input_hashes.erase("");
   return result;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +18,7 @@ struct StoredResult {
   Analysis analysis;
   std::vector<std::string> problems;  // The titles of the findings that put it in doubt.
   std::vector<std::pair<std::string, std::string>> notes;
+  std::set<std::string> input_hashes;  // Of the files that its launches came from.
 };
 
 // `path` is a results.json, or the folder that holds one. Throws InputError if it is none, or of a

@@ -40,18 +40,17 @@ std::string method_text(const Analysis& analysis) {
 
 }  // namespace
 
-Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& result) {
+Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& result,
+                     std::vector<std::string> legend, std::string file) {
   constexpr double kSmallestDrawn = 0.0005;
-  BarChart chart{
-      "Each input's share of the variance of " + result,
-      {"of the rig: more launches do not shrink it", "of the launches: more of them shrink it"}};
+  BarChart chart{"Each input's share of the variance of " + result, std::move(legend)};
   for (const BudgetLine& line : budget) {
     if (line.share < kSmallestDrawn && !chart.bars.empty()) continue;
     chart.bars.push_back({marked_title(line), line.share, percent(line.share),
                           line.belongs_to_rig ? kBlue : kOrange});
   }
   return {bar_chart_svg(chart, kPageFigureWidthPx), bar_chart_svg(chart, kPhoneFigureWidthPx),
-          chart.description + "."};
+          chart.description + ".", std::move(file)};
 }
 
 std::string budget_table_html(const std::vector<BudgetLine>& budget, const std::string& result) {
@@ -79,9 +78,10 @@ ReportPart budget_part(const Analysis& analysis) {
   if (analysis.budget.empty() || analysis.parameters.empty()) return part;
   const Estimate& result = analysis.parameters.front();
   const std::string symbol = symbol_text(result.symbol);
-  Figure figure = budget_figure(analysis.budget, symbol);
-  figure.file = "figures/budget.svg";
-  part.add(figure);
+  part.add(budget_figure(
+      analysis.budget, symbol,
+      {"of the rig: more launches do not shrink it", "of the launches: more of them shrink it"},
+      "figures/budget.svg"));
   part.html += budget_table_html(analysis.budget, si_unit(result.unit).label(symbol)) +
                element_html("p", method_text(analysis), "muted") +
                element_html("p", budget_advice(analysis.budget, result.u), "result");

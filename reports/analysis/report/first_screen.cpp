@@ -37,22 +37,13 @@ std::string other_parameters_html(const std::vector<Estimate>& parameters) {
 }
 
 std::string result_html(const Analysis& analysis) {
-  std::string html =
-      fmt::format(R"(<div class="result {}" id="result">)", tone_of(analysis.verdict));
-  if (!analysis.parameters.empty()) {
-    const Estimate& headline = analysis.parameters.front();
-    const std::string_view caution = verdict_caution(analysis.verdict);
-    html += R"(<p class="headline">)" + element_html("span", estimate_text(headline), "value") +
-            (caution.empty() ? "" : " " + element_html("strong", caution, "caution")) + "</p>";
-    html +=
-        element_html("p",
-                     fmt::format("95 % interval {}, from {}. The ± is the standard uncertainty.",
-                                 interval_text(headline), pooled_text(analysis)),
-                     "interval");
-  }
-  return html + R"(<p class="verdict">)" +
-         element_html("strong", capitalised(std::string(verdict_name(analysis.verdict)))) + " " +
-         escaped(verdict_sentence(analysis)) + "</p></div>\n";
+  const Estimate& headline = analysis.parameters.at(0);
+  return result_box_html(
+      analysis.verdict, estimate_text(headline),
+      fmt::format("95 % interval {}, from {}. The ± is the standard uncertainty.",
+                  interval_text(headline), pooled_text(analysis)),
+      element_html("strong", capitalised(std::string(verdict_name(analysis.verdict)))) + " " +
+          escaped(verdict_sentence(analysis)));
 }
 
 // Commands stand between backticks.
@@ -133,6 +124,17 @@ const char* tone_of(Verdict verdict) {
   return verdict == Verdict::consistent     ? "good"
          : verdict == Verdict::inconsistent ? "bad"
                                             : "unsure";
+}
+
+std::string result_box_html(Verdict verdict, std::string_view value, std::string_view interval,
+                            std::string_view sentence_html) {
+  const std::string_view caution = verdict_caution(verdict);
+  return fmt::format(
+      R"(<div class="result {}" id="result"><p class="headline">{} {}</p>{}<p class="verdict">{}</p></div>)"
+      "\n",
+      tone_of(verdict), element_html("span", value, "value"),
+      caution.empty() ? "" : element_html("strong", caution, "caution"),
+      element_html("p", interval, "interval"), sentence_html);
 }
 
 std::string report_title(const Run& run) {

@@ -30,6 +30,11 @@ struct ReportPart {
 [[nodiscard]] std::string first_screen_html(const Run& run);
 [[nodiscard]] std::string report_title(const Run& run);
 
+// A value that looks as trustworthy as its verdict makes it.
+[[nodiscard]] std::string result_box_html(Verdict verdict, std::string_view value,
+                                          std::string_view interval,
+                                          std::string_view sentence_html);
+
 // "good", "bad" or "unsure".
 [[nodiscard]] const char* tone_of(Verdict verdict);
 

@@ -9,6 +9,8 @@
 #include <numbers>
 #include <utility>
 
+#include "acquisition/tables/text.h"
+
 namespace slipfit {
 namespace {
 
@@ -156,6 +158,11 @@ std::string numbered(std::string_view noun, std::vector<int> numbers) {
   }
   if (first < numbers.size()) runs.push_back(fmt::format("{} more", numbers.size() - first));
   return (numbers.size() == 1 ? std::string(noun) : plural_of(noun)) + " " + listed(runs);
+}
+
+std::string as_clause(std::string_view title) {
+  return lower_case(title.substr(0, 1)) +
+         std::string(title.substr(std::min<std::size_t>(1, title.size())));
 }
 
 std::string capitalised(std::string text) {

@@ -46,5 +46,7 @@ struct ShownUnit {
 [[nodiscard]] std::string numbered(std::string_view noun, std::vector<int> numbers);
 // With a capital first letter.
 [[nodiscard]] std::string capitalised(std::string text);
+// With a small one, to stand within a sentence.
+[[nodiscard]] std::string as_clause(std::string_view title);
 
 }  // namespace slipfit

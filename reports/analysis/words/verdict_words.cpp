@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "reports/analysis/text/numbers.h"
@@ -72,10 +71,8 @@ std::vector<std::string> objections(const Analysis& analysis) {
   constexpr std::size_t kMostClauses = 2;
   std::vector<std::string> clauses;
   for (const FindingGroup& group : finding_groups(analysis)) {
-    if (group.phrases().severity != Severity::problem) continue;
-    std::string clause(group.phrases().title);
-    clause[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(clause[0])));
-    clauses.push_back(clause);
+    if (group.phrases().severity == Severity::problem)
+      clauses.push_back(as_clause(group.phrases().title));
   }
   const bool explained = !clauses.empty();
   for (const Check& check : analysis.checks) {
