@@ -8,13 +8,18 @@ target_sources(slipfit_tracking PRIVATE
   launch_points.cpp
   launch_search.cpp
   led_light.cpp
+  led_spot.cpp
+  led_states.cpp
   led_steps.cpp
+  light_meter.cpp
   measure_launch.cpp
   measure_recording.cpp
   memory_lease.cpp
+  patch_follower.cpp
   previews.cpp
   repeated_frames.cpp
   scan_recording.cpp
   snapshots.cpp
   stretches.cpp
-  survey_recording.cpp)
+  survey_recording.cpp
+  time_leds.cpp)

@@ -17,7 +17,6 @@ constexpr double kUsualRises = 3.6;
 constexpr double kShortestRises = 1.3;
 // Of sqrt(g L). The paper's rig reaches 0.35 to 0.47; the stated rate may be far too low.
 constexpr double kLeastSpeed = 0.08;
-constexpr double kMostUnequalStrength = 6.0;  // Of the two LEDs' steps, as a ratio.
 
 // The last step at the place of the strongest of those that fit: a contact may chatter, and a
 // false start may come first.
@@ -27,13 +26,13 @@ std::optional<LedStep> choose(std::span<const LedStep> steps, const std::optiona
   std::optional<LedStep> chosen;
   for (const LedStep& step : steps) {
     if (hint && !is_at(step, *hint, scale)) continue;
-    if (fits(step) && (!chosen || step.strength > chosen->strength)) chosen = step;
+    if (fits(step) && (!chosen || step.strength_px > chosen->strength_px)) chosen = step;
   }
   if (!chosen) return chosen;
   const LedStep strongest = *chosen;
   for (const LedStep& step : steps) {
     if (step.frame > chosen->frame && is_at(step, strongest.place.centre, scale) &&
-        step.strength > strongest.strength / 3.0 && fits(step)) {
+        step.strength_px > strongest.strength_px / 3.0 && fits(step)) {
       chosen = step;
     }
   }
@@ -54,6 +53,24 @@ bool may_be_release(const LedStep& step, const BallMotion& motion) {
          motion.distance_at(step.frame) < kAtRestRadii;
 }
 
+// A 5 mm LED behind a 20 mm ball gives about 0.3 radii, and what a hand uncovers up to 0.11.
+bool is_plainly_led(const LedStep& step, double ball_radius_px) {
+  constexpr double kStrongRadii = 0.14;
+  constexpr double kFaintRadii = 0.035;
+  constexpr double kVeryTidy = 0.75;
+  return step.strength_px >
+         (step.tidiness > kVeryTidy ? kFaintRadii : kStrongRadii) * ball_radius_px;
+}
+
+// One of them may be half hidden by the rod.
+bool are_twins(const LedStep& a, const LedStep& b) {
+  const auto within_ratio = [](double x, double y, double ratio) {
+    return x < ratio * y && y < ratio * x;
+  };
+  return a.comes_on == b.comes_on && within_ratio(a.place.radius_px, b.place.radius_px, 2.0) &&
+         within_ratio(a.strength_px, b.strength_px, kMostUnequalStrength);
+}
+
 void assign_leds(FoundLaunch& launch, const BallMotion& motion, std::span<const LedStep> steps,
                  const SearchSettings& settings) {
   const Rig::Hints& hints = settings.hints;
@@ -70,10 +87,18 @@ void assign_leds(FoundLaunch& launch, const BallMotion& motion, std::span<const 
   launch.release = choose(steps, hints.release_led, settings.scale, [&](const LedStep& step) {
     return may_be_release(step, motion) && is_free(step, hints.release_led, second_led);
   });
-  if (!launch.release || !launch.detachment) return;
-  const double ratio = launch.release->strength / launch.detachment->strength;
-  if (ratio > kMostUnequalStrength && !hints.detach_led) launch.detachment.reset();
-  if (ratio < 1.0 / kMostUnequalStrength && !hints.release_led) launch.release.reset();
+  const auto is_trusted = [&](const std::optional<LedStep>& step,
+                              const std::optional<Pixel>& hint) {
+    return step && (hint || is_plainly_led(*step, launch.path.radius_px));
+  };
+  const bool trusts_release = is_trusted(launch.release, hints.release_led);
+  const bool trusts_detachment = is_trusted(launch.detachment, hints.detach_led);
+  if ((trusts_release || trusts_detachment) && launch.release && launch.detachment &&
+      are_twins(*launch.release, *launch.detachment)) {
+    return;
+  }
+  if (!trusts_release) launch.release.reset();
+  if (!trusts_detachment) launch.detachment.reset();
 }
 
 }  // namespace

@@ -14,12 +14,12 @@ constexpr int kShortestLaunch = 4;
 constexpr int kSameStep = 3;  // One switch shows from this many neighbouring previews.
 constexpr int kWindow = 64;   // Holds a launch's visible motion.
 constexpr int kWindowHop = 24;
-constexpr int kQuickestReset = 80;
-constexpr int kPairsTried = 6;  // At a time. The windows find a launch among worse pairs as well.
+constexpr int kQuickestReset = 120;
+constexpr int kPairsTried = 3;  // At a time. The windows find a launch among worse pairs as well.
 constexpr int kEndless = std::numeric_limits<int>::max() / 2;
 
 double strength_of(const StepPair& pair) {
-  const double weaker = std::min(pair.release.strength, pair.detachment.strength);
+  const double weaker = std::min(pair.release.strength_px, pair.detachment.strength_px);
   return pair.release.comes_on == pair.detachment.comes_on ? weaker : weaker / 2.0;
 }
 
@@ -40,6 +40,8 @@ std::vector<StepPair> pair_steps(std::span<const LedStep> steps, const SearchSet
       const LedStep& step = steps[first];
       const int apart = (steps[second].frame - step.frame) / scale.step;
       if (apart > static_cast<int>(LaunchSearch::kKeptPreviews)) break;
+      // One LED glints on the other.
+      if (step.strength_px < steps[second].strength_px / kMostUnequalStrength) continue;
       if (std::ranges::any_of(places, [&](Pixel place) { return is_at(step, place, scale); })) {
         continue;
       }
@@ -86,7 +88,7 @@ void LaunchSearch::find_steps(std::size_t end) {
         return other.comes_on == step.comes_on && is_at(other, step.place.centre, settings_.scale);
       });
       if (same != steps_.end()) {
-        if (same->strength >= step.strength) continue;
+        if (same->strength_px >= step.strength_px) continue;
         steps_.erase(same);
       }
       steps_.push_back(step);
@@ -99,7 +101,7 @@ void LaunchSearch::try_step_pairs() {
   std::vector<FrameRange> tried;
   for (const StepPair& pair : pair_steps(recent_steps(), settings_)) {
     if (pair.detachment.frame <= paired_frame_ || pair.detachment.frame > horizon) continue;
-    if (is_reset(pair.release) || is_reset(pair.detachment)) continue;
+    if (!may_open(pair.release) || !may_open(pair.detachment)) continue;
     const FrameRange window = frames_about(pair.release.frame, pair.detachment.frame, settings_);
     const auto is_alike = [&](FrameRange other) {
       return overlap_of(window, other) > 0.8 * std::max(length_of(window), length_of(other));
@@ -168,14 +170,14 @@ bool LaunchSearch::is_taken(FrameRange frames) const {
   });
 }
 
-// Whether one of the rig's LEDs returns to the state that it has before a launch.
-bool LaunchSearch::is_reset(const LedStep& step) const {
-  if (launches_.empty()) return false;
-  const auto undoes = [&](const std::optional<LedStep>& known) {
-    return known && known->comes_on != step.comes_on &&
-           is_at(step, known->place.centre, settings_.scale);
+// Once the rig's LEDs are known, only steps like theirs are worth a look. The camera may have been
+// moved since, so the place does not count.
+bool LaunchSearch::may_open(const LedStep& step) const {
+  if (launches_.empty() || !launches_.back().release || !launches_.back().detachment) return true;
+  const auto is_like = [&](const LedStep& known) {
+    return step.comes_on == known.comes_on && step.strength_px > known.strength_px / 2.0;
   };
-  return undoes(launches_.back().release) || undoes(launches_.back().detachment);
+  return is_like(*launches_.back().release) || is_like(*launches_.back().detachment);
 }
 
 std::span<const Preview> LaunchSearch::previews_in(FrameRange frames) const {

@@ -36,7 +36,7 @@ class LaunchSearch {
   void try_moving_windows();
   void try_window(FrameRange window);
   [[nodiscard]] bool is_taken(FrameRange frames) const;
-  [[nodiscard]] bool is_reset(const LedStep& step) const;
+  [[nodiscard]] bool may_open(const LedStep& step) const;
   [[nodiscard]] std::span<const Preview> previews_in(FrameRange frames) const;
   [[nodiscard]] std::span<const LedStep> recent_steps() const;
 

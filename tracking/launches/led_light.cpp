@@ -7,138 +7,64 @@
 #include <opencv2/core.hpp>
 
 #include "tracking/ball/robust.h"
+#include "tracking/launches/light_meter.h"
 
 namespace slipfit {
 namespace {
 
 constexpr double kPatchRadii = 3.5;
-constexpr double kGlowRadii = 2.5;
 constexpr std::size_t kTemplateFrames = 5;
 constexpr double kUsualRateHz = 240.0;
-
-float linear_light(std::uint8_t level) {
-  static const std::array<float, 256> table = [] {  // sRGB's curve.
-    std::array<float, 256> values{};
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const double v = static_cast<double>(i) / 255.0;
-      values[i] = static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
-    }
-    return values;
-  }();
-  return table[level];
-}
-
-double radii_from(const Circle& led, int x, int y) {
-  const double dx = x - led.centre.x;
-  const double dy = y - led.centre.y;
-  return std::sqrt(dx * dx + dy * dy) / led.radius_px;
-}
 
 int brightest_at(const cv::Mat& rgb, int x, int y) {
   const auto& pixel = rgb.at<cv::Vec3b>(y, x);
   return std::max({pixel[0], pixel[1], pixel[2]});
 }
 
-// One channel of one pixel.
-struct Probe {
-  int y = 0;
-  int column = 0;  // Three to a pixel.
-  float dark = 0.0F;
-  float rise = 0.0F;  // From dark to lit, in linear light.
-};
+using Readings = std::vector<LightMeter::Reading>;
 
-// Compares patches with a lit and a dark one: patch = ambient * dark + light * (lit - dark).
-class LightMeter {
- public:
-  LightMeter(const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
-    const std::array<double, 3> ceilings = saturation_levels(lit, dark, led);
-    std::vector<Probe> saturated;
-    for (int y = 0; y < lit.rows; ++y) {
-      for (int column = 0; column < 3 * lit.cols; ++column) {
-        const float floor = linear_light(dark.ptr(y)[column]);
-        const Probe probe{y, column, floor, linear_light(lit.ptr(y)[column]) - floor};
-        if (radii_from(led, column / 3, y) > kGlowRadii) {
-          if (column % 3 == 1) surroundings_.push_back(probe);
-        } else if (probe.rise > 0.0F) {
-          (lit.ptr(y)[column] < ceilings[column % 3] ? probes_ : saturated).push_back(probe);
-        }
-      }
+// By how much the unsaturated pixels miss the plain states, in the frames where the body shows one
+// and so do those beside them. They lie on edges if the body is saturated, and a sway upsets them.
+double unsteadiness(const Readings& unsaturated, const Readings& body) {
+  constexpr double kPlain = 0.05;
+  std::vector<double> misses;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const double state = std::round(std::clamp(body[i].light, 0.0, 1.0));
+    bool is_plain = true;
+    for (std::size_t k = i > 0 ? i - 1 : 0; k <= i + 1 && k < body.size(); ++k) {
+      is_plain = is_plain && std::abs(body[k].light - state) < kPlain;
     }
-    if (probes_.empty()) probes_ = std::move(saturated);
-    lit_ambient_ = ambient_in(lit);
-    for (Probe& probe : probes_) probe.rise -= static_cast<float>(lit_ambient_ - 1.0) * probe.dark;
-    std::erase_if(probes_,
-                  [](const Probe& probe) { return probe.rise < 0.1F * probe.dark + 0.002F; });
+    if (is_plain) misses.push_back(std::abs(unsaturated[i].light - state));
   }
+  return quantile_of(std::move(misses), 0.75);
+}
 
-  // The interquartile mean of the probes' readings, each weighted by its rise squared, and a
-  // tenth of their interquartile range as its uncertainty.
-  std::pair<double, double> light_in(const cv::Mat& rgb) const {
-    const double ambient = ambient_in(rgb);
-    std::vector<std::pair<double, double>> readings;
-    double total = 0.0;
-    for (const Probe& probe : probes_) {
-      const double light = linear_light(rgb.ptr(probe.y)[probe.column]) - ambient * probe.dark;
-      readings.emplace_back(light / probe.rise, probe.rise * probe.rise);
-      total += readings.back().second;
-    }
-    if (readings.empty()) return {0.5, 1.0};
-    std::sort(readings.begin(), readings.end());
-    double below = 0.0;
-    double sum = 0.0;
-    double lowest = readings.front().first;
-    double highest = lowest;
-    for (const auto& [light, weight] : readings) {
-      const double inside = std::min(below + weight, 0.75 * total) - std::max(below, 0.25 * total);
-      sum += light * std::max(inside, 0.0);
-      if (below <= 0.25 * total) lowest = light;
-      if (below <= 0.75 * total) highest = light;
-      below += weight;
-    }
-    return {sum / (0.5 * total), 0.1 * (highest - lowest)};
+// A covered LED's pixels disagree by about a whole step, and a clear one's by a tenth.
+double sigma_of(const LightMeter::Reading& reading) {
+  return 0.1 * reading.spread + 0.4 * reading.spread * reading.spread;
+}
+
+// The light of each frame with its uncertainty, from whichever pixels tell it better.
+std::vector<std::pair<double, double>> best_lights(const Readings& unsaturated,
+                                                   const Readings& body) {
+  constexpr double kClippingSigma = 0.2;  // Of the body's reading, near a switch.
+  const double scatter = unsteadiness(unsaturated, body);
+  std::vector<std::pair<double, double>> lights;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const auto is_dimmed = [&](std::size_t k) { return k < body.size() && body[k].light < 0.9; };
+    const double clipping = is_dimmed(i - 1) || is_dimmed(i) || is_dimmed(i + 1)
+                                ? kClippingSigma * std::sqrt(std::max(body[i].light, 0.0))
+                                : 0.0;
+    const double body_sigma = std::hypot(sigma_of(body[i]), clipping);
+    const double own_sigma = std::hypot(sigma_of(unsaturated[i]), scatter);
+    // Even in the dark the body says nothing of a long fade that the others do not say better.
+    constexpr double kGoodEnough = 0.04;
+    lights.push_back(own_sigma < std::max(body_sigma, kGoodEnough)
+                         ? std::pair(unsaturated[i].light, own_sigma)
+                         : std::pair(body[i].light, body_sigma));
   }
-
- private:
-  // The level, for each channel, above which the lit LED may have been clipped.
-  static std::array<double, 3> saturation_levels(const cv::Mat& lit, const cv::Mat& dark,
-                                                 const Circle& led) {
-    std::array<std::vector<int>, 3> body;
-    std::array<std::vector<int>, 3> unlit;
-    for (int y = 0; y < lit.rows; ++y) {
-      for (int column = 0; column < 3 * lit.cols; ++column) {
-        if (radii_from(led, column / 3, y) > 1.0) continue;
-        body[column % 3].push_back(lit.ptr(y)[column]);
-        unlit[column % 3].push_back(dark.ptr(y)[column]);
-      }
-    }
-    std::array<double, 3> tops{};
-    for (int c = 0; c < 3; ++c) tops[c] = quantile_of(body[c], 0.75);
-    const double top = *std::max_element(tops.begin(), tops.end());
-    constexpr double kBelowTop = 0.93;
-    constexpr double kGlowShare = 0.5;
-    std::array<double, 3> ceilings{};
-    for (int c = 0; c < 3; ++c) {
-      const double floor = quantile_of(unlit[c], 0.5);
-      ceilings[c] = tops[c] < kBelowTop * top ? kBelowTop * top : std::lerp(floor, top, kGlowShare);
-    }
-    return ceilings;
-  }
-
-  // The room's light, over that in the dark patch. Mains lamps flicker.
-  double ambient_in(const cv::Mat& rgb) const {
-    std::vector<float> ratios{1.0F};
-    for (const Probe& probe : surroundings_) {
-      constexpr float kNoise = 0.003F;
-      ratios.push_back((linear_light(rgb.ptr(probe.y)[probe.column]) + kNoise) /
-                       (probe.dark + kNoise));
-    }
-    return quantile_of(std::move(ratios), 0.5);
-  }
-
-  std::vector<Probe> probes_;
-  std::vector<Probe> surroundings_;
-  double lit_ambient_ = 1.0;
-};
+  return lights;
+}
 
 }  // namespace
 
@@ -190,14 +116,24 @@ std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
   const cv::Mat old_state =
       steady_picture(before.last(frames(20, before)), led_in_patch, !comes_on);
   const cv::Mat new_state = steady_picture(after.first(frames(14, after)), led_in_patch, comes_on);
-  const LightMeter meter(comes_on ? new_state : old_state, comes_on ? old_state : new_state,
-                         led_in_patch);
+  const cv::Mat& lit = comes_on ? new_state : old_state;
+  const cv::Mat& dark = comes_on ? old_state : new_state;
+  const LightMeter unsaturated_meter(lit, dark, led_in_patch, LightMeter::Pixels::unsaturated);
+  const LightMeter body_meter(lit, dark, led_in_patch, LightMeter::Pixels::body);
   std::vector<FadeSample> samples;
+  Readings unsaturated;
+  Readings body;
   for (const auto side : {before.last(frames(4, before)), after.first(frames(4, after))}) {
     for (const LedPatch& patch : side) {
-      const auto [light, sigma] = meter.light_in(patch.rgb);
-      samples.push_back({patch.tick, comes_on ? 1.0 - light : light, sigma});
+      samples.push_back({.time = patch.tick});
+      unsaturated.push_back(unsaturated_meter.read(patch.rgb));
+      body.push_back(body_meter.read(patch.rgb));
     }
+  }
+  auto sample = samples.begin();
+  for (const auto& [light, sigma] : best_lights(unsaturated, body)) {
+    sample->old_share = comes_on ? 1.0 - light : light;
+    (sample++)->sigma = sigma;
   }
   return samples;
 }

@@ -15,8 +15,13 @@ struct LedStep {
   Circle place;   // In pixels of the whole picture.
   int frame = 0;  // Good to a preview or two.
   bool comes_on = false;
-  double strength = 0.0;  // Large for a big, bright, clean step; comparable within a recording.
+  double tidiness = 0.0;  // From 0 to 1: how flat, sudden and local the step is.
+  // Its radius, times its tidiness, times its height over the picture's mean brightness.
+  double strength_px = 0.0;
 };
+
+// Of the steps of a rig's two LEDs, as a ratio.
+inline constexpr double kMostUnequalStrength = 5.0;
 
 // A step is judged by this many previews on either side, as far as there are any.
 inline constexpr std::size_t kStepContextPreviews = 10;

@@ -158,7 +158,8 @@ void explain_other_steps(std::span<const LedStep> steps, Scan& scan) {
     return;
   }
   const auto is_like = [&](const LedStep& step, const std::optional<LedStep>& known) {
-    return known && step.comes_on == known->comes_on && step.strength > known->strength / 3.0 &&
+    return known && step.comes_on == known->comes_on &&
+           step.strength_px > known->strength_px / 3.0 &&
            is_at(step, known->place.centre, scan.settings.scale);
   };
   std::optional<LedStep> open;  // LED 1's last step, while nothing has come of it.

@@ -1,0 +1,173 @@
+#include "tracking/launches/led_spot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "tracking/ball/robust.h"
+
+namespace slipfit {
+namespace {
+
+constexpr int kLongestLedPx = 48;  // With its glow, in a preview.
+
+using Points = std::vector<cv::Point>;
+
+// The pixels of `mask` that are set and connected to `seed`, moved by `origin`.
+Points connected_to(cv::Mat mask, cv::Point seed, cv::Point origin) {
+  constexpr std::uint8_t kTaken = 1;
+  mask.at<std::uint8_t>(seed) = 255;
+  cv::Rect box;
+  cv::floodFill(mask, seed, kTaken, &box, 0, 0, 8);
+  Points points;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) {
+      if (mask.at<std::uint8_t>(y, x) == kTaken) points.push_back(origin + cv::Point(x, y));
+    }
+  }
+  return points;
+}
+
+cv::Rect bounds_of(const Points& points) {
+  cv::Rect bounds;
+  for (const cv::Point& point : points) bounds |= cv::Rect(point, cv::Size(1, 1));
+  return bounds;
+}
+
+int length_of(const Points& points) {
+  const cv::Rect bounds = bounds_of(points);
+  return std::max(bounds.width, bounds.height);
+}
+
+bool is_compact(const Points& points) {
+  const int length = length_of(points);
+  return length <= kLongestLedPx && length * length <= 5 * std::ssize(points) + 4;
+}
+
+Circle circle_of(const Points& points) {
+  cv::Point2d sum;
+  for (const cv::Point& point : points) sum += cv::Point2d(point);
+  const auto area = static_cast<double>(points.size());
+  return {{sum.x / area, sum.y / area}, std::sqrt(area / std::numbers::pi)};
+}
+
+// A rod in front darkens part of a lit LED and brightens part of a dark one.
+std::vector<double> levels_on_side(const StepSides& sides, const Points& core, bool lit) {
+  std::vector<double> levels;
+  for (int k = 0; k < kSidePreviews; ++k) {
+    const cv::Mat& brightness = (lit ? sides.lit(k) : sides.dark(k)).brightness;
+    std::vector<std::uint8_t> values;
+    for (const cv::Point& point : core) values.push_back(brightness.at<std::uint8_t>(point));
+    levels.push_back(quantile_of(std::move(values), lit ? 0.75 : 0.35));
+  }
+  return levels;
+}
+
+double flatness(const std::vector<double>& levels, double height) {
+  const double usual = median_of(levels);
+  const auto flat = std::ranges::count_if(
+      levels, [&](double level) { return std::abs(level - usual) < 0.2 * height; });
+  return static_cast<double>(flat) / static_cast<double>(levels.size());
+}
+
+// The pixels about `peak` that are as bright as the core at some time, and as dark at another.
+Points whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak,
+                  const Spot& spot) {
+  cv::Mat brightest = sides.lit(0).brightness(window).clone();
+  cv::Mat darkest = sides.dark(0).brightness(window).clone();
+  for (int k = 2; k < kSidePreviews; k += 2) {
+    cv::max(brightest, sides.lit(k).brightness(window), brightest);
+    cv::min(darkest, sides.dark(k).brightness(window), darkest);
+  }
+  return connected_to(
+      (brightest > spot.lit_level - 0.25 * spot.height) & (brightest - darkest > 0.5 * spot.height),
+      peak - window.tl(), window.tl());
+}
+
+// An LED changes all at once, where a moving edge takes the pixels one after another: 1 if the
+// body changes only at the step, 0 if it changes nearly as fast before and after.
+double suddenness(const StepSides& sides, const Points& body) {
+  constexpr double kShareOfWipe = 0.4;
+  const auto change = [&](const Preview& from, const Preview& to) {
+    int sum = 0;
+    for (const cv::Point& point : body) {
+      sum +=
+          std::abs(from.brightness.at<std::uint8_t>(point) - to.brightness.at<std::uint8_t>(point));
+    }
+    return sum;
+  };
+  const auto beside = [&](bool after) {  // The lesser of two, as the contact may chatter.
+    return std::min(change(sides.side(after, 0), sides.side(after, 2)),
+                    change(sides.side(after, 0), sides.side(after, 3)));
+  };
+  const double at_step = change(sides.lit(0), sides.dark(0));
+  const double share = at_step / (at_step + beside(false) + beside(true));
+  return std::max(0.0, (share - kShareOfWipe) / (1.0 - kShareOfWipe));
+}
+
+// Luma and chroma at `point` on one side, with what only passes left out.
+cv::Vec3d usual_colour(const StepSides& sides, bool after, cv::Point point) {
+  std::vector<std::uint8_t> values[3];
+  for (int k = 0; k < kSidePreviews; k += 2) {
+    const VideoFrame& picture = sides.side(after, k).picture;
+    values[0].push_back(picture.luma.at<std::uint8_t>(point));
+    values[1].push_back(picture.cb.at<std::uint8_t>(point.y / 2, point.x / 2));
+    values[2].push_back(picture.cr.at<std::uint8_t>(point.y / 2, point.x / 2));
+  }
+  constexpr double kChromaWeight = 2.0;
+  return {1.0 * median_of(values[0]), kChromaWeight * median_of(values[1]),
+          kChromaWeight * median_of(values[2])};
+}
+
+// How much half of a ring beyond the glow changes. What moves changes its surroundings too.
+double ring_change(const StepSides& sides, const Points& body) {
+  constexpr int kRingPoints = 24;
+  const Pixel centre = circle_of(body).centre;
+  const double radius_px = 0.75 * length_of(body) + 2.0;
+  const cv::Rect picture({}, sides.lit(0).brightness.size());
+  std::vector<double> changes;
+  for (int k = 0; k < kRingPoints; ++k) {
+    const double angle = 2.0 * std::numbers::pi * k / kRingPoints;
+    const cv::Point point(cvRound(centre.x + radius_px * std::cos(angle)),
+                          cvRound(centre.y + radius_px * std::sin(angle)));
+    if (!picture.contains(point)) continue;
+    changes.push_back(
+        cv::norm(usual_colour(sides, true, point) - usual_colour(sides, false, point)));
+  }
+  return median_of(std::move(changes));
+}
+
+}  // namespace
+
+const Preview& StepSides::side(bool after, int k) const {
+  const std::ptrdiff_t index = last_before + (after ? kFadePreviews + k : -k);
+  return previews[std::clamp<std::ptrdiff_t>(index, 0, std::ssize(previews) - 1)];
+}
+
+Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
+  const cv::Rect picture({}, change.size());
+  const cv::Point reach(kLongestLedPx, kLongestLedPx);
+  const cv::Rect window = cv::Rect(peak - reach, peak + reach + cv::Point(1, 1)) & picture;
+  const Points core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2,
+                                   peak - window.tl(), window.tl());
+  change((bounds_of(core) + cv::Size(4, 4) - cv::Point(2, 2)) & picture) = 0;
+  if (length_of(core) > kLongestLedPx) return {};
+
+  const std::vector<double> lit = levels_on_side(sides, core, true);
+  const std::vector<double> dark = levels_on_side(sides, core, false);
+  Spot spot{.lit_level = median_of(lit), .height = median_of(lit) - median_of(dark)};
+  if (spot.height <= 0.0) return {};
+  Points body = whole_body(sides, window, peak, spot);
+  if (body.size() < core.size() || !is_compact(body)) body = core;
+  if (!is_compact(body)) return {};
+  spot.place = circle_of(body);
+  const double calm = std::max(0.0, 1.0 - 2.0 * ring_change(sides, body) / spot.height);
+  spot.tidiness =
+      flatness(lit, spot.height) * flatness(dark, spot.height) * calm * suddenness(sides, body);
+  return spot;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,31 @@
+// Tells from an LED's brightness in each frame when it is lit.
+#pragma once
+
+#include <cstddef>
+#include <opencv2/core/mat.hpp>
+#include <span>
+#include <vector>
+
+#include "acquisition/geometry.h"
+
+namespace slipfit {
+
+struct LedReading {
+  int frame = 0;
+  float level = 0.0F;
+  cv::Vec3f surroundings;  // Their median R, G and B.
+};
+
+[[nodiscard]] LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led);
+
+// Frames in which the LED keeps one state.
+struct LedState {
+  FrameRange frames;
+  bool is_lit = false;
+};
+
+// Lit and dark in turn; empty if the LED never switches. Frames in which something covers the LED
+// change no state, and belong to none if they fall between two.
+[[nodiscard]] std::vector<LedState> find_led_states(std::span<const LedReading> readings);
+
+}  // namespace slipfit
