@@ -9,8 +9,10 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "model/integrator.h"
+#include "model/sine.h"
 
 namespace slipfit {
 
@@ -56,19 +58,17 @@ class PivotField {
         theta_(p.theta) {}
 
   Pull at(const T& time_s) const {
-    using std::cos, std::sin;
     if (pivot_ == Pivot::fixed) return {gravity_, T(0.0)};
     const T alpha = omega_ * time_s + theta_;
-    return {gravity_ - drive_ * sin(alpha),
-            pivot_ == Pivot::circular ? -drive_ * cos(alpha) : T(0.0)};
+    return {gravity_ - drive_ * sine(alpha),
+            pivot_ == Pivot::circular ? -drive_ * cosine(alpha) : T(0.0)};
   }
 
   Pull rate_at(const T& time_s) const {
-    using std::cos, std::sin;
     if (pivot_ == Pivot::fixed) return {T(0.0), T(0.0)};
     const T alpha = omega_ * time_s + theta_;
-    return {-drive_ * omega_ * cos(alpha),
-            pivot_ == Pivot::circular ? drive_ * omega_ * sin(alpha) : T(0.0)};
+    return {-drive_ * omega_ * cosine(alpha),
+            pivot_ == Pivot::circular ? drive_ * omega_ * sine(alpha) : T(0.0)};
   }
 
   // The shorter of the swing's and the drive's periods.
@@ -103,11 +103,10 @@ class OneBallEquations {
       : field_(p), beta_(p.beta), pulls_sideways_(p.pivot == Pivot::circular) {}
 
   State flow(Mode /*mode*/, const T& time_s, const State& state) const {
-    using std::cos, std::sin;
     const auto pull = field_.at(time_s);
     const T drag = beta_ * state[1];
-    if (!pulls_sideways_) return {state[1], -drag - pull.down * sin(state[0])};
-    return {state[1], -drag - pull.down * sin(state[0]) - pull.side * cos(state[0])};
+    if (!pulls_sideways_) return {state[1], -drag - pull.down * sine(state[0])};
+    return {state[1], -drag - pull.down * sine(state[0]) - pull.side * cosine(state[0])};
   }
   std::array<T, 0> guards(Mode, const T&, const State&) const { return {}; }
   Mode reset(Mode mode, Guard, const T&, State&) const { return mode; }
@@ -170,11 +169,10 @@ class TwoBallEquations {
   }
 
   State flow(Mode mode, const T& time_s, const State& state) const {
-    using std::cos, std::sin;
     const auto [p, q] = resolved(mode, field_.at(time_s), state);
     const T opening = (delta_ + state[kGap]) / 2.0;
-    return {state[kMeanRate], -beta_ * state[kMeanRate] - p * cos(opening), state[kGapRate],
-            mode.in_contact ? T(0.0) : -beta_ * state[kGapRate] - 2.0 * q * sin(opening)};
+    return {state[kMeanRate], -beta_ * state[kMeanRate] - p * cosine(opening), state[kGapRate],
+            mode.in_contact ? T(0.0) : -beta_ * state[kGapRate] - 2.0 * q * sine(opening)};
   }
 
   std::array<T, 3> guards(Mode mode, const T& time_s, const State& state) const {
@@ -212,9 +210,8 @@ class TwoBallEquations {
   // s P(psi) and s Q(psi).
   static std::array<T, 2> resolved(Mode mode, const typename PivotField<T>::Pull& pull,
                                    const State& state) {
-    using std::cos, std::sin;
-    const T s = mode.side * sin(state[kMean]);
-    const T c = mode.side * cos(state[kMean]);
+    const T s = mode.side * sine(state[kMean]);
+    const T c = mode.side * cosine(state[kMean]);
     return {pull.down * s + pull.side * c, pull.down * c - pull.side * s};
   }
   bool is_pressed(Mode mode, const T& time_s, const State& state) const {

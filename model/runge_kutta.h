@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
+#include <utility>
 
 #include "model/dop853_tableau.h"
 #include "model/scalar.h"
@@ -43,7 +45,11 @@ class RungeKuttaStep {
     start_ = start;
     length_s_ = length_s;
     slopes_[0] = slope;
-    for (int stage = 1; stage <= dop853::kEndStage; ++stage) end_ = evaluate(flow, stage);
+    if constexpr (std::same_as<typename State::value_type, double>) {
+      take_unrolled(flow, std::make_integer_sequence<int, dop853::kEndStage>());
+    } else {
+      for (int stage = 1; stage <= dop853::kEndStage; ++stage) end_ = evaluate(flow, stage);
+    }
   }
 
   const State& end() const { return end_; }
@@ -89,7 +95,15 @@ class RungeKuttaStep {
   }
 
  private:
+  // With the weights known to the compiler, a step of doubles is a third faster. For dual numbers
+  // it would only make the code long.
+  template <typename Flow, int... kEarlier>
+  [[gnu::flatten]] void take_unrolled(const Flow& flow, std::integer_sequence<int, kEarlier...>) {
+    ((end_ = evaluate(flow, kEarlier + 1)), ...);
+  }
+
   State advanced(State state, const double* weights, int stages) const {
+#pragma GCC unroll 16
     for (int stage = 0; stage < stages; ++stage) {
       if (weights[stage] == 0.0) continue;
       const double weight_s = weights[stage] * length_s_;
