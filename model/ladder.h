@@ -50,6 +50,7 @@ class LadderMotion {
   LadderMode outcome() const {
     return path_.ending == Ending::gave_up ? LadderMode::jams : path_.end_mode;
   }
+  LadderMode mode_at(double time_s) const { return path_.mode_at(time_s); }
   Moment end() const { return moment(path_.end_s, path_.end_state); }
   std::optional<Moment> detachment() const {
     const auto* event = path_.first_event(Equations::Guard::detachment);

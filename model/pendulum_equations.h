@@ -73,7 +73,8 @@ class PivotField {
 
   // The shorter of the swing's and the drive's periods.
   double period_s() const {
-    const double drive_rad_s = pivot_ == Pivot::fixed ? 0.0 : std::abs(value_of(omega_));
+    constexpr double kSlowestRadS = 1.0;  // For a motion without gravity or drive.
+    const double drive_rad_s = pivot_ == Pivot::fixed ? kSlowestRadS : std::abs(value_of(omega_));
     return 2.0 * std::numbers::pi / std::max(std::sqrt(value_of(gravity_)), drive_rad_s);
   }
 

@@ -38,12 +38,12 @@ class PendulumMotion {
   std::size_t balls() const { return pair_ ? 2 : 1; }
 
   // With one ball, the second is all zeros.
-  std::array<Swing<T>, 2> at(double time_s) const {
+  std::array<Swing<T>, 2> at(const T& time_s) const {
     if (!pair_) {
-      const auto state = one_.at(T(time_s));
+      const auto state = one_.at(time_s);
       return {{{state[0], state[1]}, {}}};
     }
-    auto swings = pair_->swings(two_.mode_at(time_s), two_.at(T(time_s)));
+    auto swings = pair_->swings(two_.mode_at(value_of(time_s)), two_.at(time_s));
     swings[1].angle_rad -= turns_apart_rad_;
     return swings;
   }

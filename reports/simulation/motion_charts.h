@@ -1,0 +1,26 @@
+// Draws the charts that a model's definition asks for.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "calibration/rigs/model_definition.h"
+#include "reports/analysis/page/page.h"
+
+namespace slipfit {
+
+struct DrawnRun {
+  std::string label;  // Of a case among several.
+  Settings settings;
+  Simulated run;
+};
+
+// Times from 0 to the run's end, at a round step that is fine enough to show the motion.
+[[nodiscard]] std::vector<double> sample_times(const Simulated& run);
+
+// Several runs are laid over each other. Empty if nothing moves.
+[[nodiscard]] std::vector<Figure> motion_figures(const ModelDefinition& model,
+                                                 std::span<const DrawnRun> runs);
+
+}  // namespace slipfit
