@@ -63,7 +63,7 @@ void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignm
   constexpr double kFurthestAcross = 0.3;
   std::vector<double> misses;
   for (const Alignment& alignment : alignments) misses.push_back(1 - alignment.match);
-  const double worst_miss = std::min(0.1 + 4 * median_of(misses), 0.6);
+  const double worst_miss = std::min(0.12 + 6 * median_of(misses), 0.6);
   std::vector<Shot> kept;
   for (std::size_t i = 0; i < shots.size(); ++i) {
     const cv::Point2d centre = shots[i].centre;
@@ -74,6 +74,17 @@ void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignm
   }
   shots = std::move(kept);
   update_motion(shots);
+}
+
+Alignable what_to_align(const Patch& mean) {
+  // Chrome gives 10 to 70, a satin finish about 10 and a dull one about 1.
+  constexpr double kLeastFacePerRim = 2.0;
+  constexpr double kLeastColourShare = 0.1;
+  const Pattern face(mean, kShotGrid, face_layout());
+  const Pattern rim(mean, kShotGrid, rim_layout());
+  if (face.sharpness() > kLeastFacePerRim * rim.sharpness()) return Alignable::mirror_image;
+  return rim.sharpness(1) > kLeastColourShare * rim.sharpness() ? Alignable::colour_outline
+                                                                : Alignable::grey_outline;
 }
 
 double top_speed(std::span<const Shot> shots) {
@@ -96,7 +107,7 @@ double estimate_exposure(std::span<const Shot> shots, const MirrorFlow& flow,
   const MirrorFlow still(kShotGrid);
   double best = kUsualExposure;
   double best_match = 0.0;
-  for (const double exposure : {0.2, 0.4, 0.6, 0.8, 1.0}) {
+  for (const double exposure : {0.15, 0.4, 0.65, 0.9}) {
     const Patch smeared = average_of(slow, kShotGrid, flow, {exposure, speed, 0.8}, layout.planes);
     if (const double match = sharp_as_seen.align(smeared, still, 0.0, {}).match;
         match > best_match) {
@@ -120,11 +131,9 @@ BallLook align_shots(std::vector<Shot>& shots) {
   };
 
   const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * travel, 1.5));
-  const Patch first = average_of(early, kShotGrid, flow, blur_for(kUsualExposure));
-  const double face_per_rim = Pattern(first, kShotGrid, face_layout()).sharpness() /
-                              std::max(Pattern(first, kShotGrid, rim_layout()).sharpness(), 1e-9);
-  BallLook look{.is_mirror = face_per_rim > 3.0};
-  const PatternLayout layout = look.is_mirror ? face_layout() : face_and_rim_layout();
+  BallLook look{what_to_align(average_of(early, kShotGrid, flow, blur_for(kUsualExposure)))};
+  const PatternLayout layout =
+      look.aligned_by == Alignable::mirror_image ? face_layout() : ring_layout();
   drop_misfits(shots,
                align_all(shots, Aligner(early, flow, blur_for(kUsualExposure), layout), 0.31));
   if (shots.size() < 2) return look;

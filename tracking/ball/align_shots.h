@@ -7,10 +7,17 @@
 
 namespace slipfit {
 
+// What a ball is best aligned by.
+enum class Alignable {
+  mirror_image,
+  colour_outline,  // A dull ball.
+  grey_outline,    // A dull ball in a grey video, or of the groove's own colour.
+};
+
 // What the shots turned out to show.
 struct BallLook {
-  bool is_mirror = false;  // Otherwise it is dull, and its outline was aligned too.
-  double exposure = 0.0;   // As a share of the time between frames.
+  Alignable aligned_by = Alignable::mirror_image;
+  double exposure = 0.0;  // As a share of the time between frames.
 };
 
 // Sets each shot's centre, sigma and motion, and drops those in which the ball is partly hidden.

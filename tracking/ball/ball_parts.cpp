@@ -20,13 +20,10 @@ std::optional<int> face_cell(cv::Point2d place) {
   return square_of(place, 0.5);
 }
 
-std::optional<int> rim_cell(cv::Point2d place) {
-  constexpr double kSectorRad = std::numbers::pi / 10;
-  constexpr int kFirstName = 10'000;  // Beyond the squares'.
+bool is_on_rim(cv::Point2d place) {
   const bool is_rod = place.x < 0 && place.y < 0.4;
   const bool is_behind_lip = place.y > 0.7;
-  if (is_rod || is_behind_lip || std::abs(cv::norm(place) - 1) > 0.15) return std::nullopt;
-  return kFirstName + static_cast<int>(std::round(std::atan2(place.y, place.x) / kSectorRad));
+  return !is_rod && !is_behind_lip && std::abs(cv::norm(place) - 1) < 0.15;
 }
 
 cv::Mat1b highlights_of(const cv::Mat1f& luma, const PatchGrid& grid) {
@@ -50,14 +47,21 @@ cv::Mat1b highlights_of(const cv::Mat1f& luma, const PatchGrid& grid) {
 
 PatternLayout face_layout() { return {face_cell, static_cast<std::size_t>(1), 0 != 0}; }
 
-PatternLayout rim_layout() { return {rim_cell, 3, true}; }
-
-PatternLayout face_and_rim_layout() {
-  const auto cell_of = [](cv::Point2d place) {
-    const std::optional<int> cell = face_cell(place);
-    return cell || 0 ? cell : rim_cell(place);
+PatternLayout rim_layout() {
+  constexpr double kSectorRad = std::numbers::pi / 10;
+  const auto cell_of = [](cv::Point2d place) -> std::optional<int> {
+    if (!is_on_rim(place)) return std::nullopt;
+    return cvRound(std::atan2(place.y, place.x) / kSectorRad);
   };
-  return {cell_of, 3, 0 != 0};
+  return {.cell_of = cell_of, .has_shading = true};
+}
+
+PatternLayout ring_layout() {
+  const auto cell_of = [](cv::Point2d place) -> std::optional<int> {
+    if (!is_on_rim(place)) return std::nullopt;
+    return place.x > 0 ? 0 : 1;
+  };
+  return {.cell_of = cell_of, .luma_weight = 0.1};
 }
 
 PatternLayout groove_layout(const cv::Mat1f& luma, const PatchGrid& grid) {

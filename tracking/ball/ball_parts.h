@@ -9,11 +9,13 @@ namespace slipfit {
 // it read short.
 [[nodiscard]] PatternLayout face_layout();
 
-// The outline, which is right on any ball, but faint on a mirror.
+// The outline in short arcs. It is right on any ball, but faint on a mirror.
 [[nodiscard]] PatternLayout rim_layout();
 
-// Both, for a ball whose face alone has too little to go by.
-[[nodiscard]] PatternLayout face_and_rim_layout();
+// The outline in two long arcs, for single frames of a dull ball. It goes by broad differences of
+// colour: compression drags fine detail behind the ball, and the groove's sheen moves the luma's
+// edge.
+[[nodiscard]] PatternLayout ring_layout();
 
 // Where the ball mirrors the groove, which looks the same from all along it. `luma` is an average
 // on `grid`, whose highlights are left out.

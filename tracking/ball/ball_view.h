@@ -55,12 +55,14 @@ using Patch = std::array<cv::Mat1f, 3>;
 
 // Of the clip's frame `frame`. Beyond the clip's region, its edge is repeated.
 [[nodiscard]] Patch sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
-                                 const PatchGrid& grid);
+                                 const PatchGrid& grid, std::size_t planes = 3);
+
+// Keeps a place short of the last pixel, whose neighbour would be read too.
+inline constexpr float kJustOverOne = 1.001F;
 
 // Bilinear. Beyond the plane, its edge is repeated.
 template <typename T>
 [[nodiscard]] inline float value_at(const cv::Mat_<T>& plane, float x, float y) {
-  constexpr float kJustOverOne = 1.001F;
   x = std::min(std::max(x, 0.0F), static_cast<float>(plane.cols) - kJustOverOne);
   y = std::min(std::max(y, 0.0F), static_cast<float>(plane.rows) - kJustOverOne);
   const int column = static_cast<int>(x);

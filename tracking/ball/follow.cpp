@@ -114,7 +114,7 @@ class Follower {
  private:
   Look look_at(const VideoFrame& frame, Pixel centre) const {
     const Patch patch =
-        sample_patch(clip_, frame, BallView(optics_, frame.index, centre), kLookGrid);
+        sample_patch(clip_, frame, BallView(optics_, frame.index, centre), kLookGrid, kPlanes);
     return normalised({patch[0], patch[1]});
   }
 
@@ -147,7 +147,8 @@ class Follower {
     const Pixel expected{on_line.x + off_line_.x, on_line.y + off_line_.y};
     if (!is_in_picture(frame, expected)) return {};
     const BallView view(optics_, frame.index, expected);
-    const cv::Mat1f scores = correlations(look_, sample_patch(clip_, frame, view, kSearchGrid));
+    const cv::Mat1f scores =
+        correlations(look_, sample_patch(clip_, frame, view, kSearchGrid, kPlanes));
     cv::Point best;
     cv::minMaxLoc(scores, nullptr, nullptr, nullptr, &best);
     if (best.x == 0 || best.x == scores.cols - 1) return {};  // The peak lies beyond.

@@ -52,9 +52,11 @@ double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
   const Stretch slow = stretch_of(shots, 0.02 * travel, 0.3 * travel);
   const Stretch fast = stretch_of(shots, 0.4 * travel, 0.8 * travel);
   const MirrorFlow still(kShotGrid);
+  // The search is drawn upwards by the mirrored horizon.
+  const cv::Point2d start(0, look.aligned_by == Alignable::mirror_image ? 0.035 : 0.0);
   const cv::Point2d offset = fit_outline(
       average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}), kShotGrid,
-      std::hypot(kLensSoftnessPx / slow.front()->view.radius_px(), kSamplingSoftness),
+      start, std::hypot(kLensSoftnessPx / slow.front()->view.radius_px(), kSamplingSoftness),
       look.exposure * fast[fast.size() / 2]->speed);
   for (Shot& shot : shots) shot.centre += offset;
   return mean_travel(slow);
@@ -126,10 +128,10 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
 
   const double centred_travel = centre_on_outline(shots, look);
   const TravelCues cues = measure_cues(shots, look);
-  const TravelCheck check = weigh_cues(cues, look.is_mirror);
+  const TravelCheck check = weigh_cues(cues, look.aligned_by);
   for (Shot& shot : shots) {
     shot.centre.x +=
-        check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
+        1 * check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
   }
   refit_camera(shots, kOutlineU);
 

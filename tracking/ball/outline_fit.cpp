@@ -145,10 +145,10 @@ cv::Point2d descend(const std::vector<Sector>& sectors, cv::Point2d centre, doub
 }  // namespace
 
 cv::Point2d fit_outline(const Patch& slow, const Patch& fast, const PatchGrid& grid,
-                        double softness, double smear) {
+                        cv::Point2d start, double softness, double smear) {
   const Arc arcs[] = {{&slow, -97, 38, 0.0}, {&slow, 142, 172, 0.0}, {&fast, -127, -52, smear}};
-  cv::Point2d centre;
-  for (const double step : {0.025, 0.01}) {
+  cv::Point2d centre = start;
+  for (const double step : {0.03, 0.015, 0.01}) {
     std::vector<Sector> sectors;
     for (const Arc& arc : arcs) add_sectors(arc, grid, centre, softness, sectors);
     centre = descend(sectors, centre, step);

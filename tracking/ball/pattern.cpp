@@ -55,7 +55,7 @@ Pattern::Cell Pattern::make_cell(const cv::Mat1f& plane, const std::vector<cv::P
 }
 
 Pattern::Pattern(const Patch& patch, const PatchGrid& grid, const PatternLayout& layout)
-    : per_radius_(grid.per_radius) {
+    : per_radius_(grid.per_radius), luma_weight_(layout.luma_weight) {
   std::map<int, std::vector<cv::Point>> members;
   for (int y = 1; y < grid.size().height - 1; ++y) {
     for (int x = 1; x < grid.size().width - 1; ++x) {
@@ -105,7 +105,8 @@ Pattern::Step Pattern::step_from(const Patch& patch, const MirrorFlow& flow, dou
   cv::Matx22d normal = cv::Matx22d::eye() * 1e-6;
   cv::Vec2d pull;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const double weight = 1 / (variances[i] + usual_variance * 1.0);
+    const double weight =
+        (cells_[i].plane == 0 ? luma_weight_ : 1.0) / (variances[i] + usual_variance * 1.0);
     normal += cells_[i].normal * weight;
     pull += pulls[i] * weight;
   }
@@ -137,9 +138,9 @@ double Pattern::match(const Patch& patch, const MirrorFlow& flow, double angle_r
   return step_from(patch, flow, angle_rad, shift).match;
 }
 
-double Pattern::sharpness() const {
+double Pattern::sharpness(std::size_t first_plane) const {
   double sum = 0.0;
-  for (const Cell& cell : cells_) sum += cell.normal(0, 0);
+  for (const Cell& cell : cells_) sum += cell.plane >= first_plane ? cell.normal(0, 0) : 0.0;
   return sum;
 }
 

@@ -19,6 +19,7 @@ struct PatternLayout {
   std::function<std::optional<int>(cv::Point2d place)> cell_of;
   std::size_t planes = 3;
   bool has_shading = false;  // Each cell's brightness may also slope.
+  double luma_weight = 1.0;  // Against the colour planes.
 };
 
 // Lengths are in radii.
@@ -38,8 +39,9 @@ class Pattern {
   // The match at `shift`.
   [[nodiscard]] double match(const Patch& patch, const MirrorFlow& flow, double angle_rad,
                              cv::Point2d shift) const;
-  // The sum of the squared slopes along the travel: how sharply the pattern fixes shift.x.
-  [[nodiscard]] double sharpness() const;
+  // The sum of the squared slopes along the travel: how sharply the planes from `first_plane` on
+  // fix shift.x.
+  [[nodiscard]] double sharpness(std::size_t first_plane = 0) const;
 
  private:
   struct Sample {
@@ -62,6 +64,7 @@ class Pattern {
                                cv::Point2d shift) const;
 
   int per_radius_ = 0;
+  double luma_weight_ = 1.0;
   std::vector<Cell> cells_;
 };
 

@@ -10,21 +10,23 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kRestFrames = 8;  // Earlier, a hand may still have been placing the body.
+constexpr std::size_t kRestFrames = 6;  // Earlier, a hand may still have been placing the body.
 
-// The mean of those near the median.
+// The weighted mean of those near the median. A finger close to the ball shows in it, and makes
+// both the error and the sigma larger.
 double typical_m(std::span<const GroovePoint> points) {
   std::vector<double> places;
   for (const GroovePoint& point : points) places.push_back(point.along_m);
   const double median_m = median_of(places);
   double sum_m = 0.0;
-  int count = 0;
+  double weights = 0.0;
   for (const GroovePoint& point : points) {
     if (std::abs(point.along_m - median_m) > 3 * point.sigma_m) continue;
-    sum_m += point.along_m;
-    ++count;
+    const double weight = 1 / (point.sigma_m * point.sigma_m);
+    sum_m += weight * point.along_m;
+    weights += weight;
   }
-  return sum_m / count;
+  return sum_m / weights;
 }
 
 struct Start {

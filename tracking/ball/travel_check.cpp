@@ -39,13 +39,17 @@ double normal_density(double x, double sigma) {
 }
 
 // How far the aligned travel is apt to be off, before any cue is seen.
-double prior_density(double share, bool is_mirror) {
+double prior_density(double share, Alignable aligned_by) {
   constexpr double kTurningMarks = 0.01;
   constexpr double kFarLamps = 2.5e-4;
   constexpr double kNearLamps = 0.005;  // A lamp at D reads short by up to radius / 2D.
-  constexpr double kDull = 0.0015;
+  constexpr double kColourOutline = 0.001;
+  constexpr double kGreyOutline = 0.003;
   const double rare = 0.05 * normal_density(share, kTurningMarks);
-  if (!is_mirror) return rare + 0.95 * normal_density(share, kDull);
+  if (aligned_by != Alignable::mirror_image) {
+    const double sigma = aligned_by == Alignable::colour_outline ? kColourOutline : kGreyOutline;
+    return rare + 0.95 * normal_density(share, sigma);
+  }
   return rare + 0.5 * normal_density(share, kFarLamps) +
          (share > 0 ? 0.45 * 2 * normal_density(share, kNearLamps) : 0.0);
 }
@@ -71,21 +75,24 @@ TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look) {
           stretching_of(averages(MirrorFlow(kShotGrid)), rim_layout(), kRimError)};
 }
 
-TravelCheck weigh_cues(const TravelCues& cues, bool is_mirror) {
+TravelCheck weigh_cues(const TravelCues& cues, Alignable aligned_by) {
   constexpr double kStep = 5e-5;
   constexpr int kSteps = 1200;
   // On a matt or a marked ball, what looks like the groove's image is none, and is off by this.
   constexpr double kFalseImage = 0.015;
-  const double doubt = is_mirror ? 0.05 : 0.3;
+  const bool is_mirror = aligned_by == Alignable::mirror_image;
+  const double doubt = is_mirror ? 0.05 : 0.5;
   double total = 0.0;
   double sum = 0.0;
   double squares = 0.0;
   for (int step = -kSteps; step <= kSteps; ++step) {
     const double share = step * kStep;
     const double groove_miss = cues.groove.share - share;
-    const double rim_miss = (cues.rim.share - share) / cues.rim.u;
+    // A ball that was aligned by its outline has no second opinion in it.
+    const double rim_miss = is_mirror ? (cues.rim.share - share) / cues.rim.u : 0.0;
     const double density =
-        prior_density(share, is_mirror) * std::pow(1 + rim_miss * rim_miss / 8, -4.5) *  // Student.
+        prior_density(share, aligned_by) *
+        std::pow(1 + rim_miss * rim_miss / 8, -4.5) *  // Student.
         ((1 - doubt) * normal_density(groove_miss, cues.groove.u) +
          doubt * normal_density(groove_miss, std::hypot(kFalseImage, cues.groove.u)));
     total += density;

@@ -29,6 +29,6 @@ struct TravelCheck {
 };
 
 [[nodiscard]] TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look);
-[[nodiscard]] TravelCheck weigh_cues(const TravelCues& cues, bool is_mirror);
+[[nodiscard]] TravelCheck weigh_cues(const TravelCues& cues, Alignable aligned_by);
 
 }  // namespace slipfit
