@@ -37,12 +37,13 @@ cv::Mat roundness(const cv::Mat& smooth, double sigma) {
   return result;
 }
 
-void add_peaks(const cv::Mat& response, double sigma, int shrink, std::vector<RoundBlob>& blobs) {
+void add_peaks(const cv::Mat& response, double sigma, int shrink, float least_strength,
+               std::vector<RoundBlob>& blobs) {
   for (int y = 1; y < response.rows - 1; ++y) {
     const auto* row = response.ptr<float>(y);
     for (int x = 1; x < response.cols - 1; ++x) {
       const float peak = row[x];
-      if (peak < kLeastStrength || peak < row[x - 1] || peak <= row[x + 1]) continue;
+      if (peak < least_strength || peak < row[x - 1] || peak <= row[x + 1]) continue;
       const auto* above = response.ptr<float>(y - 1) + x;
       const auto* below = response.ptr<float>(y + 1) + x;
       if (peak < std::max({above[-1], above[0], above[1], below[-1], below[0], below[1]})) continue;
@@ -89,12 +90,18 @@ std::vector<RoundBlob> merged(std::vector<RoundBlob> peaks) {
 
 }  // namespace
 
+void add_round_peaks(const cv::Mat& level, double sigma, int shrink, float least_strength,
+                     std::vector<RoundBlob>& blobs) {
+  cv::Mat smooth;
+  cv::GaussianBlur(level, smooth, {}, sigma, sigma, cv::BORDER_REPLICATE);
+  add_peaks(roundness(smooth, sigma), sigma, shrink, least_strength, blobs);
+}
+
 std::vector<RoundBlob> find_round_blobs(const cv::Mat& share) {
   constexpr int kLeastLongSide = 32;
   constexpr int kLeastShortSide = 10;
   std::vector<RoundBlob> peaks;
   cv::Mat level = share;
-  cv::Mat smooth;
   for (int shrink = 2; std::max(level.cols, level.rows) >= kLeastLongSide &&
                        std::min(level.cols, level.rows) >= kLeastShortSide;
        shrink *= 2) {
@@ -104,8 +111,7 @@ std::vector<RoundBlob> find_round_blobs(const cv::Mat& share) {
     level = smaller;
     level.convertTo(smaller, CV_32F, 1.0 / 255);
     for (const double sigma : kSigmas) {
-      cv::GaussianBlur(smaller, smooth, {}, sigma, sigma, cv::BORDER_REPLICATE);
-      add_peaks(roundness(smooth, sigma), sigma, shrink, peaks);
+      add_round_peaks(smaller, sigma, shrink, kLeastStrength, peaks);
     }
   }
   return merged(std::move(peaks));
