@@ -1,4 +1,4 @@
-add_library(slipfit_tracking STATIC scaffold.cpp)
+add_library(slipfit_tracking STATIC)
 slipfit_configure(slipfit_tracking)
 target_link_libraries(slipfit_tracking
   PUBLIC slipfit_acquisition Eigen3::Eigen

@@ -1,0 +1,192 @@
+#include "tracking/free_ball/track_balls.h"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "acquisition/input_error.h"
+#include "tests/tracking/free_ball/drawn_video.h"
+
+namespace slipfit::testing {
+namespace {
+
+struct Errors {
+  int seen = 0;
+  double rms_px = 0.0;
+  double worst_px = 0.0;
+  double rms_sigmas = 0.0;  // Of each coordinate's error over its sigma.
+};
+
+// The circles are given as a user would: off centre, and too large.
+BallTracks track(const Drawing& drawing) {
+  std::vector<Circle> starts;
+  for (const DrawnBall& ball : drawing.balls) {
+    starts.push_back({{ball.path(0).x + 1.2, ball.path(0).y - 0.9}, 1.15 * ball.radius_px});
+  }
+  return track_balls(DrawnVideo(drawing), starts, {0, drawing.frames - 1});
+}
+
+Errors errors_of(const BallTracks& tracks, const Drawing& drawing, std::size_t ball) {
+  Errors errors;
+  for (int frame = 0; frame < drawing.frames; ++frame) {
+    const std::optional<BallPoint>& point = tracks.points[ball][frame];
+    if (!point) continue;
+    const double error =
+        cv::norm(cv::Point2d(point->centre.x, point->centre.y) - drawing.balls[ball].path(frame));
+    ++errors.seen;
+    errors.rms_px += error * error;
+    errors.rms_sigmas += 0.5 * std::pow(error / point->sigma_px, 2.0);
+    errors.worst_px = std::max(errors.worst_px, error);
+  }
+  errors.rms_px = std::sqrt(errors.rms_px / errors.seen);
+  errors.rms_sigmas = std::sqrt(errors.rms_sigmas / errors.seen);
+  if (getenv("DBG"))
+    printf("E seen %d/%d rms %.3f worst %.2f z %.2f\n", errors.seen, drawing.frames, errors.rms_px,
+           errors.worst_px, errors.rms_sigmas);  // DBG
+  return errors;
+}
+
+BallTracks check_followed(const Drawing& drawing, double rms_px) {
+  const BallTracks tracks = track(drawing);
+  for (std::size_t ball = 0; ball < drawing.balls.size(); ++ball) {
+    CAPTURE(ball);
+    const Errors errors = errors_of(tracks, drawing, ball);
+    CHECK(errors.seen == drawing.frames);
+    CHECK(errors.rms_px < rms_px);
+    CHECK(errors.rms_sigmas < 2.0);
+  }
+  return tracks;
+}
+
+cv::Point2d bouncing(double frame) {
+  const double phase = std::fmod(frame + 11.5, 23.0) - 11.5;
+  return {20.0 + 3.3 * frame, 25.0 + 0.85 * phase * phase};
+}
+
+}  // namespace
+
+TEST_CASE("a bouncing ball is followed to a fraction of a pixel, with a sigma that means it") {
+  for (const double radius_px : {3.0, 7.0, 15.0}) {
+    CAPTURE(radius_px);
+    const Drawing drawing{.balls = {{bouncing, radius_px}}};
+    const BallTracks tracks = check_followed(drawing, 0.25);
+    CHECK(errors_of(tracks, drawing, 0).rms_sigmas > 0.4);
+    CHECK(tracks.findings.empty());
+  }
+}
+
+TEST_CASE("a ball that rests for most of the clip, creeps or never moves is followed") {
+  for (const Path& path : std::vector<Path>{
+           [](double frame) { return cv::Point2d(40 + 15 * std::clamp(frame - 45, 0.0, 9.0), 80); },
+           [](double frame) { return cv::Point2d(40 + 15 * std::clamp(frame - 3, 0.0, 9.0), 80); },
+           [](double frame) { return cv::Point2d(100 + 0.2 * frame, 80.3); },
+           [](double frame) {
+             return cv::Point2d(100 + 60 * std::exp(-frame / 9) * std::cos(frame / 2), 70);
+           },
+           [](double) { return cv::Point2d(100.3, 80.6); }}) {
+    check_followed({.balls = {{path}}}, 0.25);
+  }
+}
+
+TEST_CASE("a hidden ball has no position, and is found again") {
+  const Drawing drawing{
+      .frames = 90,
+      .balls = {{[](double frame) { return cv::Point2d(150 - 130 * std::cos(frame / 14), 80); }}},
+      .in_front = [](int frame, cv::Mat& luma) {
+        luma.colRange(90, 130) = 120.0;
+        // Other things move meanwhile: an arm as dark as the ball, and a pale ball.
+        cv::line(luma, {2 * frame, 159}, {2 * frame + 20, 110}, 45.0, 22);
+        cv::circle(luma, {230 - 2 * frame, 50}, 7, 240.0, cv::FILLED);
+      }};
+  const BallTracks tracks = track(drawing);
+  for (int frame = 0; frame < drawing.frames; ++frame) {
+    CAPTURE(frame);
+    const double x = drawing.balls[0].path(frame).x;
+    if ((x > 97 && x < 122) || x > 240) CHECK(!tracks.points[0][frame]);
+    if (x < 80 || (x > 140 && x < 230)) CHECK(tracks.points[0][frame]);
+  }
+  CHECK(errors_of(tracks, drawing, 0).worst_px < 1.5);
+}
+
+TEST_CASE("like balls on strings keep their names when they collide") {
+  for (const double period : {24.0, 50.0, 150.0}) {
+    CAPTURE(period);
+    const auto pendulum = [period](double side) {
+      return [=](double frame) {
+        const double angle =
+            side * std::max(side * 0.7 * -std::cos(2 * CV_PI * frame / period), 0.0);
+        return cv::Point2d(120 + 7 * side + 120 * std::sin(angle), 120 * std::cos(angle));
+      };
+    };
+    const Drawing drawing{.frames = 100,
+                          .balls = {{pendulum(-1)}, {pendulum(1)}},
+                          .texture = 0.0,
+                          .in_front = [&](int frame, cv::Mat& luma) {
+                            for (const int side : {-1, 1}) {
+                              cv::line(luma, {120 + 7 * side, 0}, pendulum(side)(frame), 60.0);
+                            }
+                          }};
+    CHECK(check_followed(drawing, period < 30 ? 0.5 : 0.3).findings.empty());
+  }
+}
+
+TEST_CASE("two markers on a turning body are followed, and the body is not taken for the camera") {
+  const auto marker = [](double side) {
+    return [=](double frame) {
+      return cv::Point2d(50 + 2.2 * frame + 20 * side * std::cos(frame / 7),
+                         80 + 20 * side * std::sin(frame / 7));
+    };
+  };
+  const Drawing drawing{
+      .balls = {{[](double frame) { return cv::Point2d(50 + 2.2 * frame, 80); }, 32.0, 90.0},
+                {marker(1), 5.0, 230.0},
+                {marker(-1), 5.0, 230.0}},
+      .texture = 0.0};
+  const BallTracks tracks =
+      track_balls(DrawnVideo(drawing), {{{70, 80}, 5}, {{30, 80}, 5}}, {0, 59});
+  CHECK(tracks.findings.empty());
+  for (const std::size_t ball : {0, 1}) {
+    const Errors errors = errors_of(tracks, {.balls = {{marker(1)}, {marker(-1)}}}, ball);
+    CHECK(errors.seen == 60);
+    CHECK(errors.rms_px < 0.25);
+  }
+}
+
+TEST_CASE("a camera that sways or pans is allowed for, and reported") {
+  for (const Path& camera :
+       std::vector<Path>{[](double frame) {
+                           return cv::Point2d(5 * std::sin(frame / 3), 4 * std::sin(frame / 5));
+                         },
+                         [](double frame) { return cv::Point2d(1.6 * frame - 48, 0); }}) {
+    const BallTracks tracks = check_followed({.balls = {{bouncing}}, .camera = camera}, 0.25);
+    REQUIRE(tracks.findings.size() == 1);
+    CHECK(tracks.findings[0].kind == FindingKind::camera_moved);
+  }
+}
+
+TEST_CASE("a ball that comes nearer is followed as it grows") {
+  const auto place = [](int frame) { return cv::Point2d(30 + 2 * frame, 80); };
+  const Drawing drawing{.frames = 90, .in_front = [&](int frame, cv::Mat& luma) {
+                          cv::circle(luma, place(frame) * 16, cvRound(16 * (5 + frame / 8.0)), 40.0,
+                                     cv::FILLED, cv::LINE_8, 4);
+                        }};
+  const BallTracks tracks = track_balls(DrawnVideo(drawing), {{{30, 80}, 5}}, {0, 1000});
+  const Errors errors = errors_of(tracks, {.frames = 90, .balls = {{place}}}, 0);
+  CHECK(errors.seen == 90);
+  CHECK(errors.rms_px < 0.5);
+}
+
+TEST_CASE("a start outside the video is refused") {
+  const DrawnVideo video({.frames = 3, .balls = {{bouncing}}});
+  const Circle ball{{20, 25}, 7};
+  CHECK(track_balls(video, {ball}, {0, 0}).points[0][0]);
+  CHECK_THROWS_AS(static_cast<void>(track_balls(video, {ball}, {3, 9})), InputError);
+  CHECK_THROWS_AS(static_cast<void>(track_balls(video, {ball}, {2, 1})), InputError);
+  CHECK_THROWS_AS(static_cast<void>(track_balls(video, {{{240, 25}, 7}}, {0, 2})), InputError);
+  CHECK_THROWS_AS(static_cast<void>(track_balls(video, {{{20, 25}, NAN}}, {0, 2})), InputError);
+  for (const Circle& extreme : {Circle{{0, 0}, 1}, {{239, 159}, 80}}) {
+    CHECK(track_balls(video, {extreme}, {0, 2}).points[0].size() == 3);
+  }
+}
+
+}  // namespace slipfit::testing

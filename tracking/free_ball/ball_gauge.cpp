@@ -1,0 +1,133 @@
+#include "tracking/free_ball/ball_gauge.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <opencv2/imgproc.hpp>
+
+#include "tracking/ball/robust.h"
+#include "tracking/free_ball/colour_picture.h"
+#include "tracking/free_ball/scene.h"
+
+namespace slipfit {
+namespace {
+
+constexpr double unknown_size = 0.3;  // Doubts of the radius, as shares of it.
+constexpr double known_size = 0.02;
+
+double updated_median(std::deque<double>& values, double value) {
+  constexpr std::size_t memory = 15;
+  values.push_back(value);
+  if (values.size() > memory) values.pop_front();
+  return median_of(std::vector(values.begin(), values.end()));
+}
+
+bool is_round(const OutlineFit& fit) { return fit.rim_share >= 0.5 && fit.misfit < 0.5; }
+
+// Size and blur follow only such fits, lest their drift move a ball that rests.
+bool is_clean(const OutlineFit& fit) { return fit.rim_share >= 0.75 && fit.misfit < 0.12; }
+
+// Colour and shape vouch for each other: a faint sighting needs a clean outline, and a ragged
+// outline, as of a mirror ball, a sighting that is nearly perfect.
+bool is_the_ball(const OutlineFit& fit, double likeness) {
+  if (is_clean(fit)) return likeness > 1.5;
+  return is_round(fit) ? likeness > 3.0 : likeness > 4.3 && fit.misfit < 0.75;
+}
+
+// Where the rim is no plain step, as on a mirror ball, its sectors err together, which their
+// scatter cannot show. A ball that bounces in mid-exposure is seen at its mean place, which is
+// off by an eighth of the change of velocity times the exposure.
+double whole_sigma_px(const OutlineFit& fit, double swerve_px) {
+  constexpr double shading_px = 0.05;  // The error that remains on clean drawn balls.
+  const double ragged_px = 0.4 * std::pow(fit.misfit, 1.5) * fit.outline.radius_px;
+  return std::hypot(std::hypot(fit.sigma_px, shading_px), ragged_px, swerve_px / 8.0);
+}
+
+}  // namespace
+
+std::optional<OutlineFit> BallGauge::fit(const Backdrop& backdrop, const RoughBall& ball,
+                                         std::span<const RoughBall> others, double radius_px,
+                                         double radius_doubt) const {
+  const double speed = cv::norm(ball.velocity);
+  Outline guess{ball.sighting.centre, radius_px, usual_.edge_px, exposure_share_ * speed};
+  if (speed > 0.0) guess.direction = ball.velocity / speed;
+  const cv::Rect region =
+      square_about(guess.centre, reach_of(guess)) & cv::Rect({}, backdrop.frame.luma.size());
+  if (region.empty()) return std::nullopt;
+  const cv::Point2d origin = region.tl();
+  OutlineView view{.picture = colour_picture(backdrop.frame, region),
+                   .empty = brightened(view_of(backdrop.empty, backdrop.empty_from_frame, region),
+                                       backdrop.gain),
+                   .usable = cv::Mat(region.size(), CV_8UC1, 255)};
+  for (const RoughBall& other : others) {
+    const cv::Point2d half_streak = other.velocity * (0.5 * exposure_share_);
+    const cv::Point2d centre = other.sighting.centre - origin;
+    cv::line(view.usable, centre - half_streak, centre + half_streak, 0,
+             2 * cvCeil(other.radius_px + usual_.edge_px) + 1);
+  }
+  guess.centre -= origin;
+  std::optional<OutlineFit> result = fit_outline(view, guess, radius_doubt);
+  if (!result) return std::nullopt;
+  const double strayed_px = cv::norm(result->outline.centre - guess.centre);
+  result->outline.centre += origin;
+  return strayed_px < radius_px + 0.3 * guess.streak_px ? result : std::nullopt;
+}
+
+void BallGauge::remember(const OutlineFit& fit, const RoughBall& ball) {
+  const double speed = cv::norm(ball.velocity);
+  usual_.radius_px = updated_median(radii_px_, fit.outline.radius_px);
+  usual_.edge_px = updated_median(edges_px_, fit.outline.edge_px);
+  if (speed > 3.0 * usual_.edge_px) {     // A shorter streak cannot be told from a soft edge.
+    constexpr double least_share = 0.05;  // From 0 it could never grow again.
+    exposure_share_ = std::clamp(updated_median(exposure_shares_, fit.outline.streak_px / speed),
+                                 least_share, 1.0);
+  }
+}
+
+void BallGauge::learn_size(const Backdrop& backdrop, const RoughBall& ball,
+                           std::span<const RoughBall> others) {
+  std::optional<OutlineFit> best;
+  for (const double scale : {1.0, 0.8, 1.25}) {
+    const auto trial = fit(backdrop, ball, others, scale * ball.radius_px, unknown_size);
+    if (!trial || std::abs(std::log(trial->outline.radius_px / ball.radius_px)) > 0.5) continue;
+    if (!best || trial->misfit < best->misfit) best = trial;
+  }
+  if (best && getenv("DBG"))
+    printf("learn %d R %.2f e %.2f L %.1f rim %.2f mis %.2f\n", backdrop.frame.index,
+           best->outline.radius_px, best->outline.edge_px, best->outline.streak_px, best->rim_share,
+           best->misfit);  // DBG
+  if (best && is_round(*best)) remember(*best, ball);
+}
+
+std::optional<BallPoint> BallGauge::measure(const Backdrop& backdrop, const RoughBall& ball,
+                                            std::span<const RoughBall> others) {
+  std::optional<OutlineFit> found = fit(backdrop, ball, others, usual_.radius_px, known_size);
+  if (!found || !is_clean(*found) ||
+      std::abs(found->outline.radius_px / usual_.radius_px - 1.0) > known_size) {
+    // It may have come nearer or gone away, if another size fits much better.
+    const auto resized = fit(backdrop, ball, others, usual_.radius_px, unknown_size);
+    if (resized && is_clean(*resized) &&
+        std::abs(std::log(resized->outline.radius_px / usual_.radius_px)) < unknown_size &&
+        (!found || resized->misfit < 0.7 * found->misfit)) {
+      found = resized;
+    }
+  }
+  const double likeness = ball.sighting.likeness;
+  if (getenv("DBG")) {
+    printf("%d at %.1f %.1f like %.2f oct %d", backdrop.frame.index, ball.sighting.centre.x,
+           ball.sighting.centre.y, likeness, ball.sighting.octave);
+    if (found)
+      printf(" -> %.2f %.2f s %.3f R %.2f e %.2f L %.1f rim %.2f mis %.2f", found->outline.centre.x,
+             found->outline.centre.y, found->sigma_px, found->outline.radius_px,
+             found->outline.edge_px, found->outline.streak_px, found->rim_share, found->misfit);
+    puts("");
+  }  // DBG
+  if (!found || !is_the_ball(*found, likeness)) return std::nullopt;
+  const cv::Point2d centre = found->outline.centre;
+  if (!cv::Rect2d({-0.5, -0.5}, cv::Size2d(backdrop.frame.luma.size())).contains(centre))
+    return std::nullopt;
+  if (is_clean(*found)) remember(*found, ball);
+  return BallPoint{{centre.x, centre.y}, whole_sigma_px(*found, ball.swerve * exposure_share_)};
+}
+
+}  // namespace slipfit

@@ -1,0 +1,34 @@
+// What a ball looks like, and where it lingers.
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <optional>
+
+namespace slipfit {
+
+struct BallLook {
+  double radius_px = 0.0;
+  cv::Mat core;  // A colour picture of the square within the ball.
+  cv::Vec3f colour;
+  float texture = 0.0F;   // The RMS colour distance of the core from `colour`,
+  float contrast = 0.0F;  // and from the ball's surroundings.
+};
+
+[[nodiscard]] BallLook look_of(const cv::Mat& picture, cv::Point2d centre, double radius_px);
+
+// A ball that rests or creeps would stay in the median of the frames. This marks where it may be
+// in one of them: wherever the picture is more like the ball than in the first frame, and where
+// the ball was in the first frame for as long as it still looks the same there.
+class Lingering {
+ public:
+  Lingering(const BallLook& look, const cv::Mat& first, std::optional<cv::Point2d> start);
+  void mark(const cv::Mat& picture, cv::Mat& mask) const;
+
+ private:
+  cv::Mat mismatch(const cv::Mat& picture) const;
+
+  BallLook look_;
+  cv::Mat limit_;  // The mismatch below which the ball counts as present, at each place.
+};
+
+}  // namespace slipfit

@@ -1,0 +1,237 @@
+#include "tracking/free_ball/outline_fit.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "tracking/ball/robust.h"
+
+// With a the share of the exposure for which the ball covers a pixel, the model is
+//   picture - empty = a * (inside - empty) + (1 - a) * outside.
+// `inside` and `outside` are linear, one pair for each sector and channel, and are eliminated.
+namespace slipfit {
+namespace {
+
+using Shape = cv::Vec<double, 5>;  // x, y, radius, edge, streak.
+using Normal = cv::Matx<double, 5, 5>;
+
+// Chroma has half the resolution, and is compressed harder.
+constexpr std::array<double, 3> channel_weights = {1.0, 0.5, 0.5};
+// Compression and resampling make about this many neighbouring pixels share one error.
+constexpr double pixels_per_error = 6.0;
+
+struct RimPixel {
+  cv::Vec3d change;  // Picture less empty.
+  cv::Vec3d empty;
+  double cover = 0.0;
+  Shape slope;  // Of `cover`.
+  double weight = 0.0;
+};
+
+struct Sector {
+  std::vector<RimPixel> pixels;
+  cv::Vec3d inside;
+  cv::Vec3d outside;
+};
+
+double band_px(const Outline& outline) {
+  return outline.edge_px + std::max(1.5, 0.2 * outline.radius_px);
+}
+
+void set_cover(const Outline& outline, cv::Point2d offset, RimPixel& pixel) {
+  constexpr int most_moments = 48;
+  const int moments = std::clamp(cvCeil(outline.streak_px / outline.edge_px), 2, most_moments);
+  for (int i = 0; i < moments; ++i) {
+    const double phase = (i + 0.5) / moments - 0.5;
+    const cv::Point2d way = offset - outline.direction * (phase * outline.streak_px);
+    const double distance = std::sqrt(way.dot(way)) + 1e-9;
+    const double depth = (outline.radius_px - distance) / outline.edge_px;
+    if (depth >= 1.0) pixel.cover += 1.0 / moments;
+    if (std::abs(depth) >= 1.0) continue;
+    pixel.cover += (0.5 + 0.75 * depth - 0.25 * depth * depth * depth) / moments;
+    const double rise = 0.75 * (1.0 - depth * depth) / (outline.edge_px * moments);
+    const cv::Point2d out = way / distance;
+    pixel.slope += Shape(out.x, out.y, 1.0, -depth, phase * out.dot(outline.direction)) * rise;
+  }
+}
+
+// The pixels that the rim swept over or passed close by.
+std::vector<Sector> rim_sectors(const OutlineView& view, const Outline& outline) {
+  constexpr double arc_px = 5.0;
+  const int count = 4 * std::clamp(cvRound(0.5 * CV_PI * outline.radius_px / arc_px), 1, 6);
+  std::vector<Sector> sectors(count);
+  const double band = band_px(outline);
+  for (int y = 0; y < view.picture.rows; ++y) {
+    for (int x = 0; x < view.picture.cols; ++x) {
+      const cv::Point2d offset = cv::Point2d(x, y) - outline.centre;
+      const double along = std::abs(offset.dot(outline.direction));
+      const double across = offset.cross(outline.direction);
+      const double near = std::max(along - 0.5 * outline.streak_px, 0.0);
+      const double far = along + 0.5 * outline.streak_px;
+      const double margin =
+          std::min(outline.radius_px + band - std::sqrt(near * near + across * across),
+                   std::sqrt(far * far + across * across) - outline.radius_px + band);
+      if (margin <= 0.0 || view.usable.at<uchar>(y, x) == 0) continue;
+      RimPixel pixel{.empty = view.empty.at<cv::Vec3b>(y, x), .weight = std::min(margin, 1.0)};
+      pixel.change = cv::Vec3d(view.picture.at<cv::Vec3b>(y, x)) - pixel.empty;
+      set_cover(outline, offset, pixel);
+      const double turn = cv::fastAtan2(static_cast<float>(offset.y), static_cast<float>(offset.x));
+      sectors[cvRound(turn / 360.0 * count) % count].pixels.push_back(pixel);
+    }
+  }
+  return sectors;
+}
+
+cv::Vec3d residual_of(const RimPixel& pixel, const Sector& sector) {
+  return pixel.change - (sector.inside - pixel.empty) * pixel.cover -
+         sector.outside * (1.0 - pixel.cover);
+}
+
+double size_squared(const cv::Vec3d& step) {
+  return step.dot(step.mul(cv::Vec3d(channel_weights.data())));
+}
+
+cv::Vec3d mean_inside(const std::vector<Sector>& sectors) {
+  cv::Vec3d sum;
+  double weight = 1e-9;
+  for (const Sector& sector : sectors) {
+    for (const RimPixel& pixel : sector.pixels) {
+      sum += (pixel.change + pixel.empty * pixel.cover) * (pixel.cover * pixel.weight);
+      weight += pixel.cover * pixel.cover * pixel.weight;
+    }
+  }
+  return sum / weight;
+}
+
+// Returns the inverse of the normal matrix, which the channels share. Weak priors, worth a pixel or
+// so, hold `inside` to the whole ball's and `outside` to nothing.
+cv::Matx22d fit_colours(Sector& sector, const cv::Vec3d& common_inside) {
+  constexpr double inside_prior = 0.5;
+  constexpr double outside_prior = 2.0;
+  cv::Matx22d normal(inside_prior, 0.0, 0.0, outside_prior);
+  cv::Vec3d inside_sum = common_inside * inside_prior;
+  cv::Vec3d outside_sum;
+  for (const RimPixel& pixel : sector.pixels) {
+    const cv::Vec2d shares(pixel.cover, 1.0 - pixel.cover);
+    const cv::Vec2d weighted = shares * pixel.weight;
+    const cv::Vec3d target = pixel.change + pixel.empty * pixel.cover;
+    normal += weighted * shares.t();
+    inside_sum += target * weighted[0];
+    outside_sum += target * weighted[1];
+  }
+  const cv::Matx22d inverse = normal.inv();
+  sector.inside = inside_sum * inverse(0, 0) + outside_sum * inverse(0, 1);
+  sector.outside = inside_sum * inverse(1, 0) + outside_sum * inverse(1, 1);
+  return inverse;
+}
+
+struct SectorEquations {
+  Normal normal;
+  Shape pull;
+  double residual = 0.0;  // Mean squares,
+  double plain = 0.0;     // and the same without an outline.
+  double weight = 1e-9;
+};
+
+SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
+  const cv::Matx22d inverse = fit_colours(sector, common_inside);
+  SectorEquations result;
+  std::array<cv::Matx<double, 5, 2>, 3> coupling{};
+  cv::Vec3d mean_change;
+  for (const RimPixel& pixel : sector.pixels) {
+    const cv::Vec3d step = sector.inside - pixel.empty - sector.outside;
+    const cv::Vec3d residual = residual_of(pixel, sector);
+    result.residual += pixel.weight * size_squared(residual);
+    result.plain += pixel.weight * size_squared(pixel.change);
+    mean_change += pixel.change * pixel.weight;
+    result.weight += pixel.weight;
+    if (pixel.slope[2] == 0.0) continue;
+    const Shape slope = pixel.slope * pixel.weight;
+    result.normal += slope * pixel.slope.t() * size_squared(step);
+    for (int channel = 0; channel < 3; ++channel) {
+      result.pull += slope * (channel_weights[channel] * step[channel] * residual[channel]);
+      coupling[channel] += slope * cv::Matx12d(pixel.cover, 1.0 - pixel.cover) * step[channel];
+    }
+  }
+  for (int channel = 0; channel < 3; ++channel) {
+    result.normal -= coupling[channel] * inverse * coupling[channel].t() * channel_weights[channel];
+  }
+  result.residual /= result.weight;
+  result.plain = result.plain / result.weight - size_squared(mean_change / result.weight);
+  return result;
+}
+
+Shape shape_of(const Outline& outline) {
+  return {outline.centre.x, outline.centre.y, outline.radius_px, outline.edge_px,
+          outline.streak_px};
+}
+
+void move_by(Shape step, Outline& outline) {
+  step *= std::min(1.0, 0.7 * band_px(outline) / (cv::norm(step.get_minor<3, 1>(0, 0)) + 1e-9));
+  outline.centre += cv::Point2d(step[0], step[1]);
+  outline.radius_px = std::max(outline.radius_px + step[2], 1.0);
+  outline.edge_px = std::clamp(outline.edge_px + step[3], 0.8, 1.5 + 0.4 * outline.radius_px);
+  outline.streak_px = std::max(outline.streak_px + step[4], 0.0);
+}
+
+}  // namespace
+
+double reach_of(const Outline& outline) {
+  return 1.8 * outline.radius_px + 0.8 * outline.streak_px + band_px(outline);
+}
+
+std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& guess,
+                                      double radius_doubt) {
+  constexpr int most_steps = 15;
+  constexpr double settled_px = 0.005;
+  const Shape doubt(guess.radius_px + guess.streak_px, guess.radius_px + guess.streak_px,
+                    radius_doubt * guess.radius_px, 0.1 * guess.edge_px,
+                    0.3 * guess.streak_px + 0.1);
+  const Normal prior = Normal::diag(doubt.mul(doubt)).inv();
+  OutlineFit fit{guess};
+  for (int step = 0; step < most_steps; ++step) {
+    std::vector<Sector> sectors = rim_sectors(view, fit.outline);
+    const cv::Vec3d common_inside = mean_inside(sectors);
+    std::vector<SectorEquations> parts;
+    std::vector<double> residuals;
+    for (Sector& sector : sectors) {
+      if (sector.pixels.empty()) continue;
+      parts.push_back(equations_of(sector, common_inside));
+      residuals.push_back(parts.back().residual);
+    }
+    if (parts.empty()) return std::nullopt;
+    // A sector counts by its own misfit, but no sector is trusted far beyond the typical one.
+    const double typical = median_of(residuals) + 0.25;
+    Normal normal = prior;
+    Shape pull = prior * (shape_of(guess) - shape_of(fit.outline));
+    Normal scatter;
+    double residual = 0.0;
+    double plain = 1e-9;
+    int seen = 0;
+    for (const SectorEquations& part : parts) {
+      const double weight = 2.0 / (pixels_per_error * (part.residual + typical));
+      normal += part.normal * weight;
+      pull += part.pull * weight;
+      scatter += part.pull * part.pull.t() * (weight * weight);
+      residual += part.residual;
+      plain += part.plain;
+      seen += part.plain > 2.0 * part.residual + 1.0 ? 1 : 0;
+    }
+    const Normal covariance = normal.inv(cv::DECOMP_CHOLESKY);
+    // Sectors that disagree by more than their noise show that the outline is no true circle.
+    const Normal by_scatter = covariance * scatter * covariance;
+    const auto variance = [&](int i) { return std::max(covariance(i, i), by_scatter(i, i)); };
+    fit.sigma_px = std::sqrt(0.5 * (variance(0) + variance(1)));
+
+    fit.rim_share = seen / static_cast<double>(sectors.size());
+    fit.misfit = residual / plain;
+    const Shape change = covariance * pull;
+    move_by(change, fit.outline);
+    if (std::hypot(change[0], change[1]) < settled_px && std::abs(change[2]) < 4 * settled_px)
+      break;
+  }
+  return fit.sigma_px > 0.0 ? std::optional(fit) : std::nullopt;
+}
+
+}  // namespace slipfit

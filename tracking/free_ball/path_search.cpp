@@ -1,0 +1,199 @@
+#include "tracking/free_ball/path_search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+// Scores are logs of odds: a sighting earns its likeness and pays for how unlikely the hop to it
+// is. A frame without a sighting earns nothing.
+namespace slipfit {
+namespace {
+
+using Motion = PathSearch::Motion;
+
+constexpr std::size_t beam_width = 150;
+constexpr double hopeless = 25.0;  // Behind the best.
+constexpr double impossible = std::numeric_limits<double>::infinity();
+constexpr double bounce_cost = 2.5;
+constexpr double collision_cost = 1.0;
+constexpr double passing_through_cost = 6.0;
+constexpr double reappearance_cost = 14.0;  // Anywhere at all: it takes several frames to earn.
+
+double squared(cv::Point2d way) { return way.dot(way); }
+
+// Whether a hop in any direction is within what this speed allows.
+bool is_within_reach(cv::Point2d hop, double speed, double elapsed, double radius_px) {
+  return cv::norm(hop) < 1.25 * speed * elapsed + 0.5 * radius_px;
+}
+
+// The cheapest of: flying on, speeding up as before, a bounce, and a fresh start.
+double hop_cost(const Motion& motion, double time, cv::Point2d place, double radius_px) {
+  const double elapsed = time - motion.time;
+  const cv::Point2d hop = place - motion.place;
+  if (motion.sightings == 1) {  // Its speed is unknown, but a slow start is likelier.
+    constexpr double fast_start_radii = 15.0;
+    return std::min(0.5 * std::log1p(squared(hop / radius_px)) +
+                        squared(hop / (fast_start_radii * radius_px * elapsed)),
+                    reappearance_cost);
+  }
+  const double speed = cv::norm(motion.velocity);
+  const double spread = (0.5 * radius_px + 0.15 * speed) * elapsed;
+  const cv::Point2d miss = hop - motion.velocity * elapsed;
+  const cv::Point2d bend = motion.acceleration * (0.5 * elapsed * (elapsed + 1.0));
+  const double least_miss = std::min(squared(miss), squared(miss - bend));
+  const double vagueness = 0.3 * std::log(2.0 * spread / radius_px) + std::log(elapsed);
+  double cost = 2.0 * std::log1p(least_miss / (2.0 * spread * spread)) + vagueness;
+  if (is_within_reach(hop, speed, elapsed, radius_px)) {
+    cost = std::min(cost, bounce_cost + vagueness + std::log1p(speed * elapsed / spread));
+  }
+  return std::min(cost, reappearance_cost);
+}
+
+// A sighting larger than the ball is to be expected of a fast one, or of one that was so before.
+double size_cost(const Motion& motion, double time, const Sighting& sighting, double radius_px) {
+  const double streak = cv::norm(sighting.centre - motion.place) / (time - motion.time);
+  const double expected_octave = std::log2(1.0 + streak / (4.0 * radius_px));
+  const double excess = std::max(sighting.octave - expected_octave, 0.0);
+  return excess * (sighting.octave == motion.octave ? 0.7 : 1.5);
+}
+
+Motion moved_to(const Motion& motion, double time, const Sighting& sighting) {
+  const double elapsed = time - motion.time;
+  const cv::Point2d velocity = (sighting.centre - motion.place) / elapsed;
+  const cv::Point2d change = motion.sightings > 1 ? velocity - motion.velocity : cv::Point2d();
+  return {
+      sighting.centre, time,          velocity, change / elapsed, std::min(motion.sightings + 1, 3),
+      sighting.octave, sighting.trail};
+}
+
+// Trails are easily confused close by, so this holds only beyond the ball's reach.
+bool is_another_thing(const Motion& motion, double time, const Sighting& sighting,
+                      double radius_px) {
+  constexpr double longest_reckoning = 3.0;
+  if (sighting.trail_began > motion.time || sighting.trail == motion.trail) return false;
+  const double elapsed = std::min(time - motion.time, longest_reckoning);
+  return cv::norm(sighting.centre - motion.place) >
+         3.0 * radius_px + 2.0 * cv::norm(motion.velocity) * elapsed;
+}
+
+// The least distance between two things that each go straight from one place to another.
+double closest_approach(cv::Point2d apart_before, cv::Point2d apart_after) {
+  const cv::Point2d change = apart_after - apart_before;
+  const double share = std::clamp(-apart_before.dot(change) / (squared(change) + 1e-9), 0.0, 1.0);
+  return cv::norm(apart_before + change * share);
+}
+
+// Hypotheses that agree on this have the same future, so only the better is kept.
+bool have_same_state(const std::vector<Motion>& a, const std::vector<Motion>& b) {
+  return std::ranges::equal(a, b, [](const Motion& one, const Motion& other) {
+    return one.place == other.place && one.time == other.time && one.velocity == other.velocity;
+  });
+}
+
+}  // namespace
+
+PathSearch::PathSearch(std::span<const cv::Point2d> starts, std::vector<double> radii_px,
+                       double time, std::vector<std::vector<Sighting>> sightings)
+    : radii_px_(std::move(radii_px)), latest_time_(time), beam_(1) {
+  for (const cv::Point2d start : starts) beam_[0].balls.push_back({.place = start, .time = time});
+  for (std::size_t ball = 0; ball < starts.size(); ++ball) {
+    trails_.emplace_back(radii_px_[ball]).link(time, sightings[ball]);
+  }
+}
+
+void PathSearch::advance(double time, std::vector<std::vector<Sighting>> sightings) {
+  for (std::size_t ball = 0; ball < sightings.size(); ++ball) {
+    trails_[ball].link(time, sightings[ball]);
+    advance_ball(ball, time, sightings[ball]);
+  }
+  latest_time_ = time;
+}
+
+// Balls before `ball` have already moved on to this frame.
+double PathSearch::cost_among_others(const Hypothesis& hypothesis, std::size_t ball, double time,
+                                     const Sighting& sighting) const {
+  const Motion& own = hypothesis.balls[ball];
+  const double radius_px = radii_px_[ball];
+  const double elapsed = time - latest_time_;
+  if (is_another_thing(own, time, sighting, radius_px)) return impossible;
+  double hop = hop_cost(own, time, sighting.centre, radius_px);
+  double clashes = 0.0;
+  for (std::size_t i = 0; i < hypothesis.balls.size(); ++i) {
+    const Motion& other = hypothesis.balls[i];
+    if (i == ball || other.time < latest_time_) continue;
+    const double touching = radius_px + radii_px_[i];
+    const bool has_moved = other.time == time;
+    if (has_moved && cv::norm(sighting.centre - other.place) < 0.5 * touching) return impossible;
+    if (own.time < latest_time_) continue;
+    const cv::Point2d apart =
+        own.place - (other.place - (has_moved ? other.velocity * elapsed : cv::Point2d()));
+    if (has_moved && closest_approach(apart, sighting.centre - other.place) < 0.5 * touching) {
+      clashes += passing_through_cost;
+    }
+    // In a collision either ball may leave with the speed of both.
+    const double speed = cv::norm(own.velocity) + cv::norm(other.velocity) +
+                         (has_moved ? cv::norm(other.acceleration) * elapsed : 0.0);
+    if (cv::norm(apart) < 1.2 * touching + speed * elapsed &&
+        is_within_reach(sighting.centre - own.place, speed, elapsed, radius_px)) {
+      hop = std::min(hop, collision_cost);
+    }
+  }
+  return hop + clashes + size_cost(own, time, sighting, radius_px);
+}
+
+void PathSearch::advance_ball(std::size_t ball, double time,
+                              const std::vector<Sighting>& sightings) {
+  struct Option {
+    double score;
+    const Hypothesis* from;
+    const Sighting* sighting;
+  };
+  std::vector<Option> options;
+  double best = beam_.front().score;
+  for (const Hypothesis& hypothesis : beam_) {
+    options.push_back({hypothesis.score, &hypothesis, nullptr});
+    for (const Sighting& sighting : sightings) {
+      if (hypothesis.score + sighting.likeness < best - hopeless) break;
+      const double score = hypothesis.score + sighting.likeness -
+                           cost_among_others(hypothesis, ball, time, sighting);
+      if (score > best - hopeless) options.push_back({score, &hypothesis, &sighting});
+      best = std::max(best, score);
+    }
+  }
+  std::ranges::stable_sort(options, std::greater{}, &Option::score);
+  std::vector<Hypothesis> beam;
+  for (const Option& option : options) {
+    if (beam.size() == beam_width || option.score < best - hopeless) break;
+    Hypothesis next{option.score, option.from->balls, static_cast<int>(steps_.size())};
+    Step step{option.from->last_step};
+    if (option.sighting != nullptr) {
+      next.balls[ball] = moved_to(next.balls[ball], time, *option.sighting);
+      step.sighting = *option.sighting;
+    }
+    const auto is_same = [&](const Hypothesis& kept) {
+      return have_same_state(kept.balls, next.balls);
+    };
+    if (std::ranges::any_of(beam, is_same)) continue;
+    steps_.push_back(step);
+    beam.push_back(std::move(next));
+  }
+  beam_ = std::move(beam);
+}
+
+std::vector<std::vector<std::optional<Sighting>>> PathSearch::settle() {
+  std::vector<std::optional<Sighting>> backwards;
+  for (int step = beam_.front().last_step; step >= 0; step = steps_[step].previous) {
+    backwards.push_back(steps_[step].sighting);
+  }
+  std::vector<std::vector<std::optional<Sighting>>> paths(radii_px_.size());
+  for (std::size_t i = 0; i < backwards.size(); ++i) {
+    paths[i % paths.size()].push_back(backwards[backwards.size() - 1 - i]);
+  }
+  beam_.resize(1);
+  beam_.front().last_step = -1;
+  steps_.clear();
+  return paths;
+}
+
+}  // namespace slipfit

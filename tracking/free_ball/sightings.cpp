@@ -1,0 +1,156 @@
+#include "tracking/free_ball/sightings.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "tracking/ball/robust.h"
+#include "tracking/ball/round_blobs.h"
+#include "tracking/free_ball/colour_picture.h"
+
+namespace slipfit {
+namespace {
+
+constexpr int octaves = 3;
+constexpr std::size_t most_blobs = 300;
+constexpr std::size_t most_sightings = 100;
+
+struct Blob {
+  cv::Point2d centre;
+  double strength = 0.0;  // The colour distance of a disc that would answer as strongly.
+  int octave = 0;
+};
+
+// A streak answers at a larger size than the ball. So does the ball, but more weakly.
+std::vector<Blob> find_blobs(const cv::Mat& change, double radius_px) {
+  constexpr float least_strength = 1.0F;
+  const double sigma = std::max(radius_px / std::numbers::sqrt2, 1.0);
+  std::vector<Blob> blobs;
+  cv::Mat level = change;
+  for (int octave = 0; octave < octaves && std::min(level.cols, level.rows) >= 8; ++octave) {
+    std::vector<RoundBlob> peaks;
+    add_round_peaks(level, sigma, 1 << octave, least_strength, peaks);
+    for (const RoundBlob& peak : peaks) blobs.push_back({peak.centre, peak.strength, octave});
+    level = shrunk_picture(level, 2);
+  }
+  std::ranges::stable_sort(blobs, std::greater{}, &Blob::strength);
+  blobs.resize(std::min(blobs.size(), most_blobs));
+  std::vector<Blob> distinct;
+  for (const Blob& blob : blobs) {
+    const auto explains_it = [&](const Blob& stronger) {
+      const cv::Point2d apart = stronger.centre - blob.centre;
+      const double reach = radius_px * (1 << blob.octave);
+      return stronger.octave < blob.octave && apart.dot(apart) < reach * reach &&
+             stronger.strength > 1.3 * blob.strength;
+    };
+    if (std::ranges::none_of(distinct, explains_it)) distinct.push_back(blob);
+  }
+  return distinct;
+}
+
+cv::Vec3f colour_about(const cv::Mat& picture, cv::Point2d centre, const BallLook& look) {
+  const cv::Rect core = square_about(centre, 0.5 * (look.core.cols - 1));
+  const cv::Scalar mean = cv::mean(picture(core & cv::Rect({}, picture.size())));
+  return cv::Vec3d(mean[0], mean[1], mean[2]);
+}
+
+// A blurred or half-hidden ball shows a mixture of its own colour and the scene's. Both arguments
+// are steps from the scene's colour.
+inline float distance_from_mixtures(const cv::Vec3f& seen, const cv::Vec3f& ball) {
+  constexpr float most_share = 1.15F;  // The first look may itself have been blurred.
+  const float share = colour_product(seen, ball) / (colour_distance_squared(ball) + 1.0F);
+  const float held =
+      0.5F * (std::abs(share) - std::abs(share - most_share) + most_share);  // Clamped.
+  return std::sqrt(colour_distance_squared(
+      {seen[0] - held * ball[0], seen[1] - held * ball[1], seen[2] - held * ball[2]}));
+}
+
+// The colour distance from the empty scene, turned down where the colour cannot be the ball's. That
+// sets a marker off from the body that carries it, and a ball from a hand.
+cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty, const BallLook& look) {
+  constexpr float least_kept = 0.25F;  // Light may have changed the ball's colour after all.
+  const float tolerance = 0.15F * look.contrast + 2.0F * look.texture;
+  const cv::Vec3f colour = look.colour;
+  cv::Mat seen[3];
+  cv::Mat behind[3];
+  cv::split(picture, seen);
+  cv::split(empty, behind);
+  cv::Mat change(picture.size(), CV_32FC1);
+  const uchar* const now[] = {seen[0].ptr(), seen[1].ptr(), seen[2].ptr()};
+  const uchar* const was[] = {behind[0].ptr(), behind[1].ptr(), behind[2].ptr()};
+  auto* __restrict out = change.ptr<float>();
+  for (std::size_t i = 0, end = change.total(); i < end; ++i) {
+    const cv::Vec3f scene(was[0][i], was[1][i], was[2][i]);
+    const cv::Vec3f step(now[0][i] - scene[0], now[1][i] - scene[1], now[2][i] - scene[2]);
+    const cv::Vec3f ball(colour[0] - scene[0], colour[1] - scene[1], colour[2] - scene[2]);
+    const float distance = std::sqrt(colour_distance_squared(step));
+    const float excess = distance_from_mixtures(step, ball) - tolerance;
+    const float kept = distance - (excess + std::abs(excess));  // Less twice any excess.
+    const float floor = least_kept * distance;
+    out[i] = 0.5F * (kept + floor + std::abs(kept - floor));  // The larger, without a branch.
+  }
+  return change;
+}
+
+// The share of a ring about the blob over which its colour goes on. A streak, a rod or another ball
+// takes a quarter or so, and the arm behind a finger more.
+double share_attached(const cv::Mat& change, const Blob& blob, double radius_px) {
+  constexpr int points = 16;
+  const cv::Rect whole({}, change.size());
+  const float level = 0.7F * change.at<float>(cv::Point(blob.centre));
+  int attached = 0;
+  for (int i = 0; i < points; ++i) {
+    const double angle = 2.0 * CV_PI * i / points;
+    const cv::Point at = blob.centre + 1.8 * radius_px * (1 << blob.octave) *
+                                           cv::Point2d(std::cos(angle), std::sin(angle));
+    attached += at.inside(whole) && change.at<float>(at) > level ? 1 : 0;
+  }
+  return static_cast<double>(attached) / points;
+}
+
+}  // namespace
+
+double light_gain(const cv::Mat& picture, const cv::Mat& empty) {
+  constexpr int samples_each_way = 32;
+  constexpr float too_dark = 32.0F;
+  std::vector<float> ratios;
+  for (int y = 0; y < picture.rows; y += 1 + picture.rows / samples_each_way) {
+    for (int x = 0; x < picture.cols; x += 1 + picture.cols / samples_each_way) {
+      const float expected = empty.at<cv::Vec3b>(y, x)[0];
+      if (expected > too_dark) ratios.push_back(picture.at<cv::Vec3b>(y, x)[0] / expected);
+    }
+  }
+  return ratios.size() > samples_each_way ? median_of(ratios) : 1.0;
+}
+
+std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empty,
+                                     const BallLook& look) {
+  const cv::Mat change = change_towards_ball(picture, empty, look);
+  const std::vector<Blob> blobs = find_blobs(change, look.radius_px);
+  // What noise and shimmering edges reach, with the balls and a hand or two above them.
+  constexpr std::size_t clutter_rank = 40;
+  const double clutter = blobs.size() > clutter_rank ? blobs[clutter_rank].strength : 1.0;
+  const double colour_tolerance = 4.0 + 0.2 * look.contrast + 0.3 * look.texture;
+  std::vector<Sighting> sightings;
+  for (const Blob& blob : blobs) {
+    const cv::Vec3f behind = colour_about(empty, blob.centre, look);
+    const cv::Vec3f ball = look.colour - behind;
+    const double expected = std::sqrt(colour_distance_squared(ball) + look.texture * look.texture);
+    const double colour_miss =
+        distance_from_mixtures(colour_about(picture, blob.centre, look) - behind, ball);
+    // The rim of a real ball is fainter than its core, so it never answers in full.
+    constexpr double full_answer = 0.7;
+    const double likeness = perfect_likeness +
+                            std::log(std::min(blob.strength / (full_answer * expected), 1.0)) -
+                            std::log1p(std::pow(clutter / blob.strength, 2.0) * 4.0) -
+                            1.5 * std::log1p(std::pow(colour_miss / colour_tolerance, 2.0)) -
+                            6.0 * std::max(share_attached(change, blob, look.radius_px) - 0.2, 0.0);
+    if (likeness > 0.0) sightings.push_back({blob.centre, likeness, blob.octave});
+  }
+  std::ranges::stable_sort(sightings, std::greater{}, &Sighting::likeness);
+  sightings.resize(std::min(sightings.size(), most_sightings));
+  return sightings;
+}
+
+}  // namespace slipfit
