@@ -51,6 +51,19 @@ bool nests_too_deeply(std::string_view text) {
   return false;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  std::string result;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t open = std::min(text.find_first_of("\"'#", start), text.size());
+    result += replaced(text.substr(start, open - start), "\u00a0", " ");
+    if (open == text.size()) break;
+    const std::size_t close = text[open] == '#' ? text.find('\n', open) : end_of_string(text, open);
+    start = std::min(close, text.size() - 1) + 1;
+    result += text.substr(open, start - open);
+  }
+  return result;
+}
+
 TomlValue plain(const toml::node& node, std::string_view key) {
   TomlValue value{.key = std::string(key), .line = static_cast<int>(node.source().begin.line)};
   if (const toml::table* table = node.as_table()) {
@@ -102,7 +115,6 @@ std::optional<std::pair<std::string, std::string>> known_slip(std::string_view l
     return {{"has typographic quotes", "Type plain quotes (\"), in a plain text editor"}};
   }
   if (has("−") || has("–")) return {{"has a typographic minus sign", "Type a plain hyphen (-)"}};
-  if (has("\u00a0")) return {{"has a non-breaking space", "Type a plain space"}};
   if (has("\\")) {
     return {{"has a backslash", "Write paths with forward slashes, or in 'single quotes'"}};
   }
@@ -147,10 +159,12 @@ TomlValue read_toml(const std::filesystem::path& path) {
                      fmt::format("keys nest deeper than the limit of {}", kDeepestNesting),
                      "Check that this is a rig file");
   }
+  // Text copied from a web page or a word processor has non-breaking spaces, which TOML forbids.
+  const std::string text = with_plain_spaces(decoded->text);
   try {
-    return plain(toml::parse(decoded->text), "");
+    return plain(toml::parse(text), "");
   } catch (const toml::parse_error& error) {
-    throw syntax_error(path, decoded->text, error);
+    throw syntax_error(path, text, error);
   }
 }
 

@@ -16,14 +16,23 @@ constexpr std::size_t kLongestNumber = 64;
 constexpr double kLargestNumber = 1e100;  // So that sums of squares stay finite.
 constexpr std::size_t kGroupDigits = 3;
 
-constexpr std::string_view kMissingWords[] = {"nan",  "-nan",    "na",      "n/a",   "n.a.", "#n/a",
-                                              "null", "none",    "nil",     "inf",   "-inf", "∞",
-                                              "-∞",   "\ufffd",  "–",       "—",     "−",    "…",
-                                              "#nv",  "#div/0!", "#value!", "#ref!", "#num!"};
+constexpr std::string_view kMissingWords[] = {
+    "nan", "-nan", "na",     "n/a", "n.a.", "#n/a", "null",    "none",    "nil",   "inf",  "-inf",
+    "∞",   "-∞",   "\ufffd", "—",   "…",    "#nv",  "#div/0!", "#value!", "#ref!", "#num!"};
 
 constexpr std::pair<std::string_view, std::string_view> kTypography[] = {
     {"−", "-"},      {"–", "-"},      {"‐", "-"}, {"\u00a0", " "},
     {"\u202f", " "}, {"\u2009", " "}, {"’", "'"}};
+
+// Also the full-width forms, U+FF01 to U+FF3F, that East Asian keyboards type.
+std::string in_ascii(std::string text) {
+  for (const auto& [fancy, plain] : kTypography) text = replaced(text, fancy, plain);
+  for (std::size_t at = 0;
+       (at = text.find("\xef\xbc", at)) != std::string::npos && at + 2 < text.size(); ++at) {
+    text.replace(at, 3, 1, static_cast<char>(' ' + (text[at + 2] & 0x3f)));
+  }
+  return text;
+}
 
 bool all_digits(std::string_view text) { return std::ranges::all_of(text, is_digit); }
 
@@ -98,7 +107,7 @@ bool read_clock(std::string_view text, Cell& cell) {
 }
 
 bool read_number(std::string_view text, Cell& cell) {
-  // Spreadsheets' ways to keep a number as text, and accountants' minus.
+  // Spreadsheets' ways to keep a number as text, and accountants' minus signs.
   if (text.starts_with("=\"") && text.ends_with('"')) text = text.substr(2, text.size() - 3);
   if (text.starts_with('\'')) text.remove_prefix(1);
   bool is_negative = text.starts_with('-');
@@ -107,6 +116,9 @@ bool read_number(std::string_view text, Cell& cell) {
     text = text.substr(1, text.size() - 2);
   } else if (is_negative || text.starts_with('+')) {
     text.remove_prefix(1);
+  } else if (text.ends_with('-')) {
+    is_negative = true;
+    text.remove_suffix(1);
   }
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return false;
   const std::size_t end = text.find_last_of("0123456789.") + 1;
@@ -125,10 +137,8 @@ bool read_number(std::string_view text, Cell& cell) {
 
 Cell text_cell(std::string_view text) {
   std::string bare(trimmed(text).substr(0, kLongestNumber + 1));
-  if (bare.size() <= kLongestNumber && std::ranges::any_of(bare, is_digit)) {
-    if (std::ranges::any_of(bare, [](unsigned char c) { return c > '~'; })) {
-      for (const auto& [fancy, plain] : kTypography) bare = replaced(bare, fancy, plain);
-    }
+  if (bare.size() <= kLongestNumber) {
+    if (std::ranges::any_of(bare, [](unsigned char c) { return c > '~'; })) bare = in_ascii(bare);
     Cell cell{.text = std::string(text), .kind = Cell::Kind::number};
     if (read_number(bare, cell)) return cell;
   }

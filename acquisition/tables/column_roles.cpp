@@ -16,6 +16,7 @@ namespace {
 
 // A clock goes back only where another launch begins.
 constexpr double kClockRisingShare = 0.8;
+constexpr double kOffLinear = 0.02;  // Of a column's `lead`.
 
 bool has_role(const Block& block, bool (*wanted)(Role)) {
   return std::ranges::any_of(block.columns,
@@ -42,6 +43,8 @@ double lead(const Column& column) {
          (most - least);
 }
 
+bool is_uniform(const Column& column) { return std::abs(lead(column) - 0.5) < kOffLinear; }
+
 double span_of(const Column& column) {
   const auto [least, most] = std::ranges::minmax(despiked(present(column.numbers)));
   return most - least;
@@ -61,8 +64,10 @@ void check_against_numbers(Block& block) {
   for (std::size_t i = 0; i < block.columns.size(); ++i) {
     Column& column = block.columns[i];
     Role& role = column.heading.role;
-    if (role == Role::launch && holds_labels(block, i)) continue;
     const std::vector<double> values = present(column.numbers);
+    const bool is_numbered = std::ranges::any_of(column.heading.name, is_digit);
+    if (role == Role::launch && !is_numbered && are_whole(values) && holds_labels(block, i))
+      continue;
     if (role == Role::launch) role = Role::unknown;
     if (role == Role::counter && !(are_whole(values) && rises(column))) role = Role::unknown;
     if (values.empty()) role = Role::unused;
@@ -82,7 +87,6 @@ std::vector<Column*> columns_with(Block& block, Role role) {
 
 // Numbers of launches or of rows often stand before the clock.
 void set_aside_leading_numbers(Block& block) {
-  constexpr double kOffLinear = 0.02;
   const std::size_t needed = has_role(block, is_place) ? 1 : 2;
   std::vector<Column*> unknown = columns_with(block, Role::unknown);
   if (unknown.size() > needed && are_whole(present(unknown[0]->numbers)) &&
@@ -94,6 +98,19 @@ void set_aside_leading_numbers(Block& block) {
   if (lead(*unknown[1]) > lead(*unknown[0]) - kOffLinear) unknown[0]->heading.role = Role::counter;
 }
 
+// R writes a name before each row, and no heading over the names.
+void skip_row_names(Block& block) {
+  std::vector<Column>& columns = block.columns;
+  if (columns.size() < 3 || !is_clock(columns[0].heading.role) ||
+      !columns.back().heading.text.empty() ||
+      present(columns.back().numbers).size() < block.rows.size() || columns[0].numbers[0] != 1.0 ||
+      !counts_rows(columns[0]) || !rises(columns[1]) || !is_uniform(columns[1])) {
+    return;
+  }
+  for (std::size_t i = columns.size() - 1; i > 0; --i) columns[i].heading = columns[i - 1].heading;
+  columns[0].heading = {.role = Role::counter};
+}
+
 void guess_clock(Block& block) {
   constexpr double kClearLead = 0.05;
   set_aside_leading_numbers(block);
@@ -101,6 +118,12 @@ void guess_clock(Block& block) {
   const std::vector<Column*> counters = columns_with(block, Role::counter);
   const bool has_spare = unknown.size() > (has_role(block, is_place) ? 0 : 1);
   auto clock = std::ranges::find_if(unknown, [](const Column* column) { return rises(*column); });
+  const bool first_falls =
+      has_spare && rising_share(present(unknown[0]->numbers)) <= 1 - kClockRisingShare;
+  if (first_falls && is_uniform(*unknown[0]) && (clock == unknown.end() || !is_uniform(**clock))) {
+    unknown[0]->heading.role = Role::time;  // The last row is the first.
+    return;
+  }
   if (has_spare && clock != unknown.end()) {
     const auto next = clock + 1;
     if (next != unknown.end() && rises(**next) && lead(**next) > lead(**clock) + kClearLead)
@@ -112,11 +135,7 @@ void guess_clock(Block& block) {
       return;
     }
   }
-  if (!counters.empty()) {
-    counters.back()->heading.role = Role::time;
-  } else if (has_spare && rising_share(present(unknown[0]->numbers)) <= 1 - kClockRisingShare) {
-    unknown[0]->heading.role = Role::time;  // The last row is the first.
-  }
+  if (!counters.empty()) counters.back()->heading.role = Role::time;
 }
 
 // Launches side by side repeat the first one's clock, after its positions.
@@ -133,6 +152,10 @@ void guess_further_clocks(Block& block) {
   constexpr double kSameLead = 0.08;
   for (auto column = first + 1; column + 1 < block.columns.end(); ++column) {
     if (column == first + 1 || column->heading.role != Role::unknown || !rises(*column)) continue;
+    if (block.has_headings) {
+      if (column->heading.name == first->heading.name) column->heading.role = Role::time;
+      continue;
+    }
     const double ratio = usual_step(*column) / step;
     if (ratio >= 0.5 && ratio <= 2.0 && are_whole(present(column->numbers)) == is_whole &&
         std::abs(lead(*column) - first_lead) < kSameLead) {
@@ -225,7 +248,10 @@ std::string column_name(const Block& block, std::size_t column) {
 }
 
 void settle_roles(std::vector<Block>& blocks, const Rig::Table& options) {
-  for (Block& block : blocks) check_against_numbers(block);
+  for (Block& block : blocks) {
+    skip_row_names(block);
+    check_against_numbers(block);
+  }
   apply_option(blocks, "table.time_column", options.time_column, is_clock, Role::time);
   apply_option(blocks, "table.position_column", options.position_column, is_place, Role::position);
   std::size_t most_rows = 0;
@@ -236,12 +262,11 @@ void settle_roles(std::vector<Block>& blocks, const Rig::Table& options) {
   }
   constexpr std::size_t kRowsOfNotes = 4;
   for (Block& block : blocks) {
-    const bool is_notes = !is_named_track(block) &&
-                          (most_named_rows > kRowsOfNotes ||
-                           (block.rows.size() <= kRowsOfNotes && block.rows.size() < most_rows));
+    const bool is_notes = (!is_named_track(block) && most_named_rows > kRowsOfNotes) ||
+                          (block.rows.size() <= kRowsOfNotes && block.rows.size() < most_rows);
     if (!is_notes && !has_role(block, is_clock) && options.time_column.empty()) {
       guess_clock(block);
-      if (!block.has_headings) guess_further_clocks(block);
+      guess_further_clocks(block);
     }
     if (!is_notes && !has_role(block, is_place) && options.position_column.empty())
       guess_positions(block);

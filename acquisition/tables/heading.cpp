@@ -164,7 +164,10 @@ bool is_unit_text(std::string_view text) {
 }
 
 Ball ball_named(std::string_view name) {
-  for (const std::string& word : words_of(name.substr(0, kLongestHeading))) {
+  constexpr std::size_t kMostWords = 4;  // More make a title, such as "filmed from the top shelf".
+  const std::vector<std::string> words = words_of(name.substr(0, kLongestHeading));
+  if (words.size() > kMostWords || std::ranges::count(words, "view") > 0) return Ball::unknown;
+  for (const std::string& word : words) {
     for (const auto& [ball, spellings] : kBalls) {
       if (std::ranges::count(split(spellings, ' '), word) > 0) return ball;
     }
@@ -183,6 +186,7 @@ Heading parse_heading(std::string_view text) {
   if (!take_trailing_unit(words, heading) || is_other_unit(heading.unit_text) ||
       is_derived(words)) {
     heading.role = Role::unused;
+    heading.unit = nullptr;
     return heading;
   }
   const Meaning* best = nullptr;

@@ -79,6 +79,16 @@ LaunchTrack launch_of(const TableTrack& track, const LengthScale& scale, const R
   return launch;
 }
 
+// Each groove has a ruler, and two columns of readings may be the two balls' rather than launches.
+bool is_read_from_the_wall(const std::vector<TableTrack>& tracks, std::size_t i,
+                           const LengthScale& scale, const Rig& rig) {
+  const auto follows = [&](std::size_t lower) {
+    return lower < tracks.size() && is_upper_ball(tracks[i], tracks[lower], scale.unit_m, rig) &&
+           !is_upper_ball(tracks[lower], tracks[i], scale.unit_m, rig);
+  };
+  return follows(i - 1) || follows(i + 1);
+}
+
 // It has "Time (ms)", then only the tracks' names, and smooths by default.
 bool is_from_kinematics_dialog(const Block& block) {
   return block.columns[0].heading.text == "Time (ms)" &&
@@ -100,8 +110,14 @@ std::vector<LaunchTrack> launches_in(Table& table, const std::string& source, co
   check_columns(tracks);
   const ChosenTracks chosen = choose_tracks(std::move(tracks), rig.table.track);
   const std::vector<LengthScale> scales = length_scales(chosen.tracks, rig);
-  for (std::size_t i = 0; i < scales.size(); ++i)
-    launches.push_back(launch_of(chosen.tracks[i], scales[i], rig));
+  for (std::size_t i = 0; i < scales.size(); ++i) {
+    if (!is_read_from_the_wall(chosen.tracks, i, scales[i], rig))
+      launches.push_back(launch_of(chosen.tracks[i], scales[i], rig));
+  }
+  if (launches.size() < scales.size()) {
+    for (LaunchTrack& launch : launches)
+      launch.findings.push_back({.kind = FindingKind::chosen_track, .subject = launch.name});
+  }
 
   std::vector<Finding>& findings = launches.front().findings;
   findings.insert(findings.end(), chosen.findings.begin(), chosen.findings.end());

@@ -77,7 +77,7 @@ Table::Table(const std::filesystem::path& path, const Rig::Table& options)
     }
   }
   if (blocks.empty()) {
-    refuse_table("this is no video, and holds no rows of numbers",
+    refuse_table("the file holds no rows of numbers, and is no video",
                  "Check that it is the right file; for an unusual separator, add --set "
                  "table.separator=TEXT");
   }

@@ -76,9 +76,12 @@ bool is_json(std::string_view text) {
 // Lines of CSV that were pasted into one column, or that a spreadsheet has quoted whole.
 void split_single_column(Sheet& sheet, const Rig::Table& options) {
   const auto is_one_cell = [](const Row& row) { return row.cells.size() == 1; };
-  const auto is_word = [](const Row& row) { return row.cells[0].is_word(); };
+  const auto is_line = [](const Row& row) {
+    const Cell& cell = row.cells[0];
+    return cell.is_word() || (contains(cell.text, ",") && contains(cell.text, "."));
+  };
   if (!std::ranges::all_of(sheet.rows, is_one_cell) ||
-      2 * std::ranges::count_if(sheet.rows, is_word) <= std::ssize(sheet.rows)) {
+      2 * std::ranges::count_if(sheet.rows, is_line) <= std::ssize(sheet.rows)) {
     return;
   }
   std::string text;

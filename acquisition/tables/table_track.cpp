@@ -20,6 +20,13 @@ struct Part {
   RowIndices rows;
 };
 
+// "Set 1" and "set1" are one launch.
+std::string label_key(std::string_view label) {
+  std::string key = replaced(lower_case(label), "\u00a0", "");
+  std::erase_if(key, [](unsigned char c) { return c <= ' '; });
+  return key;
+}
+
 // A label holds until the next one. Rows of different launches may alternate.
 std::vector<Part> parts_by_label(const Block& block, const std::vector<std::size_t>& columns) {
   std::vector<Part> parts;
@@ -36,7 +43,7 @@ std::vector<Part> parts_by_label(const Block& block, const std::vector<std::size
     }
     if (has_changed) {
       const std::string name = joined(labels, "/");
-      place = places.try_emplace(replaced(lower_case(name), " ", ""), parts.size()).first->second;
+      place = places.try_emplace(label_key(name), parts.size()).first->second;
       if (place == parts.size()) parts.push_back({name});
       check_limit(parts.size(), kMostTracks, "tracks");
     }

@@ -11,6 +11,7 @@ namespace slipfit {
 namespace {
 
 constexpr double kNtsc = 1000.0 / 1001.0;
+constexpr double kVideoRateHz = 60.0;  // Most slow-motion modes run at a multiple of it.
 
 // The band that the times fill about a grid of the given step.
 struct Band {
@@ -139,15 +140,17 @@ std::optional<TimeGrid> find_grid(const std::vector<double>& times_s, double rou
   // At 500 frames/s nothing was rounded, and a missing row must not pass for rounding.
   const double tick = common_step(times_s);
   if (quantile(steps, kMostSteps) < 1.5 * tick) {
-    std::optional<TimeGrid> grid = likely_rate_hz ? fit(every_row, rounding_s) : std::nullopt;
-    return grid && grid->rate_hz == likely_rate_hz
-               ? grid
-               : fit(count_at_rate(times_s, 1.0 / tick), rounding_s);
+    const std::optional<TimeGrid> grid = fit(every_row, rounding_s);
+    const bool is_likely =
+        grid && (grid->rate_hz == likely_rate_hz || std::fmod(grid->rate_hz, kVideoRateHz) == 0.0);
+    return is_likely ? grid : fit(count_at_rate(times_s, 1.0 / tick), rounding_s);
   }
   if (auto grid = fit(every_row, rounding_s)) return grid;
   std::optional<TimeGrid> grid = grid_with_gaps(times_s, rounding_s, likely_rate_hz);
-  if (!grid && likely_rate_hz && *likely_rate_hz * rounding_s < 0.5) {
-    grid = fit(count_at_rate(times_s, *likely_rate_hz), rounding_s);
+  for (const double rate_hz :
+       {likely_rate_hz.value_or(kVideoRateHz), 2 * kVideoRateHz, 4 * kVideoRateHz}) {
+    if (!grid && rate_hz * rounding_s < 0.5)
+      grid = fit(count_at_rate(times_s, rate_hz), rounding_s);
   }
   // A container's clock, such as QuickTime's 1/600 s, rounds the times before they are printed.
   if (grid && std::ranges::min(steps_of(grid->index)) > 1.0) {

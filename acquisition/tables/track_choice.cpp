@@ -132,6 +132,14 @@ Candidate candidate_of(TableTrack track) {
   return candidate;
 }
 
+// A total or a mean, in a row of its own at the foot.
+bool is_summary(const TableTrack& track) {
+  constexpr int kRowsOfFoot = 5;
+  return track.samples.size() <= 1 &&
+         (track.samples.empty() ||
+          track.samples[0].line + kRowsOfFoot > track.block->rows.back()->line);
+}
+
 std::vector<Candidate> usable(std::vector<TableTrack> tracks, std::vector<Finding>& findings) {
   std::vector<Candidate> candidates;
   std::optional<Fault> first_fault;
@@ -139,8 +147,7 @@ std::vector<Candidate> usable(std::vector<TableTrack> tracks, std::vector<Findin
     Candidate candidate = candidate_of(std::move(track));
     const std::optional<Fault> fault = fault_of(candidate);
     if (!first_fault) first_fault = fault;
-    // A single labelled row is a total or a mean.
-    if (fault && candidate.track.is_labelled && candidate.track.rows() > 1) {
+    if (fault && candidate.track.is_labelled && !is_summary(candidate.track)) {
       findings.push_back(
           {.kind = FindingKind::launch_lost,
            .subject = fmt::format("in {}, {}", in_quotes(candidate.track.name), fault->cause)});

@@ -86,6 +86,7 @@ std::vector<TrackColumns> track_columns(Block& block) {
     if (group.shared.labels.empty()) group.shared.labels = groups.front().shared.labels;
     add_tracks(block, std::move(group), tracks);
   }
+  if (tracks.empty()) return tracks;
   std::set<std::optional<std::size_t>> taken;
   for (const TrackColumns& track : tracks)
     taken.insert({track.time, track.frame, track.x, track.y});

@@ -17,6 +17,10 @@ constexpr std::string_view kLengthRemedy =
     "Add --set table.length_unit=mm (or m, cm, in; for pixels the size of one, as in 0.31mm), and "
     "check body.length_mm and launch.angle_deg";
 
+// The main part of the motion, as shares of the full travel and of that share.
+constexpr double kBeforeDetachment = 0.65;
+constexpr double kPastTheCreep = 0.25;
+
 // Until the body lies flat, had the upper ball stayed on the wall. It lands a little farther out.
 double full_travel_m(const Rig& rig) {
   return rig.body.length_m.value * (1 - std::sin(rig.launch.angle_rad.value));
@@ -130,8 +134,6 @@ LengthScale length_scale(const TableTrack& track, const Rig& rig) {
 }
 
 double slowness(const TableTrack& track, double unit_m, const Rig& rig) {
-  constexpr double kBeforeDetachment = 0.65;  // Of the full travel.
-  constexpr double kPastTheCreep = 0.25;
   const double to_m =
       std::min(motion_of(track).travel * unit_m, kBeforeDetachment * full_travel_m(rig));
   const double from_m = kPastTheCreep * to_m;
@@ -140,6 +142,35 @@ double slowness(const TableTrack& track, double unit_m, const Rig& rig) {
   const Numbers along = displacements(track);
   return (clock_at(times, along, to_m / unit_m) - clock_at(times, along, from_m / unit_m)) /
          frictionless_time_s(rig, from_m, to_m);
+}
+
+// The rod keeps its length: the drop is L (cos(phi0) - cos(phi)).
+bool is_upper_ball(const TableTrack& other, const TableTrack& lower, double unit_m,
+                   const Rig& rig) {
+  constexpr double kLargestMiss = 0.008;  // Of the full travel.
+  const auto line = &Sample::line;
+  if (other.block != lower.block ||
+      !std::ranges::equal(other.samples, lower.samples, {}, line, line))
+    return false;
+  const double length = rig.body.length_m.value;
+  const double start = rig.launch.angle_rad.value;
+  const Numbers steps = displacements(lower);
+  const Numbers drops = displacements(other);
+  std::vector<double> misses;
+  std::vector<double> differences;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const double share = steps[i].value_or(0.0) * unit_m / full_travel_m(rig);
+    if (!drops[i] || share < kPastTheCreep * kBeforeDetachment || share > kBeforeDetachment)
+      continue;
+    const double angle = std::asin(std::sin(start) + *steps[i] * unit_m / length);
+    misses.push_back(std::abs(*drops[i] * unit_m - length * (std::cos(start) - std::cos(angle))));
+    differences.push_back(std::abs(*drops[i] - *steps[i]) * unit_m);
+  }
+  constexpr double kAllButTypos = 0.9;
+  constexpr double kClearly = 5.0;  // Better than "another launch of the lower ball" explains it.
+  const double miss = quantile(misses, kAllButTypos);
+  return misses.size() > 2 && miss < kLargestMiss * full_travel_m(rig) &&
+         kClearly * miss < quantile(differences, kAllButTypos);
 }
 
 const Unit& infer_time_unit(const TableTrack& track, double unit_m, const Rig& rig) {

@@ -24,6 +24,10 @@ struct LengthScale {
 inline constexpr double kLeastSlowness = 0.75;
 inline constexpr double kMostSlowness = 3.1;
 
+// Whether `other` is how the upper ball falls while the lower one makes `lower`, row by row.
+[[nodiscard]] bool is_upper_ball(const TableTrack& other, const TableTrack& lower, double unit_m,
+                                 const Rig& rig);
+
 // For a time column with no unit: seconds, milliseconds, microseconds or frames.
 [[nodiscard]] const Unit& infer_time_unit(const TableTrack& track, double unit_m, const Rig& rig);
 
