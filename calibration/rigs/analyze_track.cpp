@@ -12,31 +12,40 @@ namespace {
 
 using Role = Symbol::Role;
 
+constexpr std::ptrdiff_t kLeastPoints = 12;
+
 struct FitPlan {
   Settings settings;  // Completed; the first guesses are in it, and count as given.
   std::vector<std::size_t> wanted;
   std::vector<Treatment> treatments;
 };
 
+void keep_rows(MeasuredTrack& track, std::ptrdiff_t first, std::ptrdiff_t end) {
+  const auto keep = [&](auto& rows) { rows = {rows.begin() + first, rows.begin() + end}; };
+  keep(track.time_s);
+  keep(track.frames);
+  for (MeasuredChannel& channel : track.channels) keep(channel.values);
+}
+
+std::ptrdiff_t points_in(const MeasuredChannel& channel) {
+  return std::ranges::count(channel.values, true, &std::optional<double>::has_value);
+}
+
 // Leaves out the rows before the first and after the last measurement.
 void trim(MeasuredTrack& track) {
-  constexpr std::ptrdiff_t kLeastPoints = 12;
   std::ptrdiff_t first = std::ssize(track.time_s);
   std::ptrdiff_t end = 0;
   for (const MeasuredChannel& channel : track.channels) {
     const auto& values = channel.values;
     const auto is_seen = [](const std::optional<double>& value) { return value.has_value(); };
-    if (const auto seen = std::ranges::count_if(values, is_seen); seen < kLeastPoints) {
+    if (const auto seen = points_in(channel); seen < kLeastPoints) {
       throw InputError(track.source, fmt::format("it has {} values of {}", seen, channel.name),
                        fmt::format("Give a track of at least {} points", kLeastPoints));
     }
     first = std::min(first, std::ranges::find_if(values, is_seen) - values.begin());
     end = std::max(end, values.rend() - std::find_if(values.rbegin(), values.rend(), is_seen));
   }
-  const auto keep = [&](auto& rows) { rows = {rows.begin() + first, rows.begin() + end}; };
-  keep(track.time_s);
-  keep(track.frames);
-  for (MeasuredChannel& channel : track.channels) keep(channel.values);
+  keep_rows(track, first, end);
 }
 
 FitPlan plan_fit(const ModelDefinition& model, Settings settings,
@@ -103,10 +112,26 @@ std::optional<JudgedTrack> fit_and_judge(const ModelDefinition& model, const Fit
   for (MeasuredChannel& channel : track.channels) {
     if (channel.unit == "rad") unwrap(channel);
   }
-  TrackProblem problem(*model.track, std::move(track), plan.settings, plan.treatments);
+  TrackProblem problem(*model.track, track, plan.settings, plan.treatments);
   const std::optional<TrackFit> fit = fit_in_stages(problem, guesses_for(*model.track, problem));
   if (!fit) return std::nullopt;
-  return judge_track(model, problem, *fit, plan.wanted);
+  JudgedTrack judged = judge_track(model, problem, *fit, plan.wanted);
+  if (!judged.breakdown) return judged;
+
+  // Past a lift-off the model says nothing, so the part before it is fitted alone.
+  const double end_s = judged.breakdown->figures.at("time_s");
+  keep_rows(track, 0, std::ranges::lower_bound(track.time_s, end_s) - track.time_s.begin());
+  const auto is_enough = [](const MeasuredChannel& one) { return points_in(one) >= kLeastPoints; };
+  auto part = std::ranges::all_of(track.channels, is_enough)
+                  ? fit_and_judge(model, plan, std::move(track))
+                  : std::nullopt;
+  JudgedTrack& result = part ? *part : judged;
+  if (!part) result.launch.verdict = Verdict::inconsistent;
+  if (!part || !part->breakdown) {
+    result.breakdown = judged.breakdown;
+    result.findings.push_back(*result.breakdown);
+  }
+  return std::move(result);
 }
 
 // Empty unless some angle with no unit is large enough to be in degrees.

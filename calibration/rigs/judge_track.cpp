@@ -38,11 +38,11 @@ class Judge {
     note_assumed();
     note_outliers();
     const bool is_determined = check_determined(wanted);
-    const bool holds = follow_motion();
+    follow_motion();
     const bool inputs_agree = check_inputs();
     check_patterns();
     check_forecast();
-    launch.verdict = holds && inputs_agree ? verdict_from(result_.checks) : Verdict::inconsistent;
+    launch.verdict = inputs_agree ? verdict_from(result_.checks) : Verdict::inconsistent;
     if (launch.verdict == Verdict::consistent && !is_determined) {
       launch.verdict = Verdict::inconclusive;
     }
@@ -147,8 +147,8 @@ class Judge {
     return false;
   }
 
-  // Adds the fitted motion's events and forces. False if the model breaks down within the track.
-  bool follow_motion() {
+  // Adds the fitted motion's events and forces.
+  void follow_motion() {
     moving_until_s_ = end_s_;
     if (rows_ < problem_.track().time_s.size()) {
       add_finding(
@@ -163,16 +163,15 @@ class Judge {
     try {
       run = model_.simulate(fitted);
     } catch (const InputError&) {
-      return true;  // As for a fitted start whose balls overlap by a hair: it has no events to
-                    // show.
+      return;  // A fitted start whose balls overlap by a hair has no events to show.
     }
     moving_until_s_ = std::min(end_s_, run.end_s);
     add_events_and_forces(model_, run, end_s_, result_.launch);
-    if (!run.breakdown || run.breakdown->time_s > end_s_) return true;
-    add_finding({.kind = FindingKind::model_ends,
-                 .figures = {{"time_s", run.breakdown->time_s}},
-                 .subject = run.breakdown->name});
-    return false;
+    if (!run.breakdown || run.breakdown->time_s >= end_s_) return;
+    result_.breakdown = {.kind = FindingKind::model_ends,
+                         .figures = {{"time_s", run.breakdown->time_s}},
+                         .subject = run.breakdown->name,
+                         .source = problem_.track().source};
   }
 
   // False if the fit had to move a stated value far beyond its uncertainty.
@@ -187,10 +186,9 @@ class Judge {
         continue;
       }
       agree = false;
-      add_finding(
-          {.kind = FindingKind::wrong_input,
-           .figures = {{"stated", p.prior->mean}, {"fitted", p.value}, {"u", covariance_.u(i)}},
-           .subject = p.name});
+      add_finding({.kind = FindingKind::wrong_input,
+                   .figures = {{"set_to", p.prior->mean}, {"moved_to", p.value}},
+                   .subject = p.name});
     }
     return agree;
   }

@@ -1,6 +1,7 @@
 // From one track's fit to its estimates, checks, findings and verdict.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "calibration/core/analysis.h"
@@ -22,6 +23,7 @@ struct JudgedTrack {
   std::vector<TrackValue> wanted;  // In the order asked for.
   std::vector<Check> checks;
   std::vector<Finding> findings;
+  std::optional<Finding> breakdown;  // If the fitted model ceases to hold within the track.
 };
 
 [[nodiscard]] JudgedTrack judge_track(const ModelDefinition& model, const TrackProblem& problem,
