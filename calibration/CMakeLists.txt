@@ -1,4 +1,4 @@
-add_library(slipfit_calibration STATIC scaffold.cpp)
+add_library(slipfit_calibration STATIC)
 slipfit_configure(slipfit_calibration)
 target_link_libraries(slipfit_calibration
   PUBLIC slipfit_acquisition slipfit_model

@@ -151,8 +151,8 @@ void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, cons
   }
   if (analysis.monte_carlo && !analysis.monte_carlo->agrees) {
     Estimate& headline = analysis.parameters.front();
-    headline.low95 = analysis.monte_carlo->low95;
-    headline.high95 = analysis.monte_carlo->high95;
+    headline.low95 = std::min(headline.low95, analysis.monte_carlo->low95);
+    headline.high95 = std::max(headline.high95, analysis.monte_carlo->high95);
     if (members.size() == 1) analysis.launches[indices.front()].parameters.front() = headline;
   }
   analysis.laws = rank_laws(judgements, chance_per_test(entries.size()));

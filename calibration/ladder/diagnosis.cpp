@@ -53,6 +53,9 @@ bool applies(Suspect suspect, const Samples& samples, const LaunchFit& plain) {
   if (suspect == Suspect::release) return track.release.has_value();
   // Without its start, a track cannot tell a push from an earlier release.
   if (suspect == Suspect::push && track.starts_after_release) return false;
+  // A knee anywhere would bend to a few hand readings, whatever their fault.
+  constexpr std::size_t kFewestForRamp = 18;
+  if (suspect == Suspect::ramp && samples.size() < kFewestForRamp) return false;
   const auto freed = static_cast<double>(slots_of(suspect).size());
   return static_cast<double>(plain.kept_residuals_m().size()) - plain.spent() - freed >= 2.0;
 }
@@ -97,11 +100,17 @@ Candidate scored(Suspect suspect, LaunchFit fit, double chance, double degrees_o
     chi_square += std::min(std::pow(fit.residuals_m[i] / fit.sigma_m, 2), kRepairCharge);
   }
   double score = chi_square + kSuspects[static_cast<std::size_t>(suspect)].handicap;
+  double doubt = 0.0;
   if (suspect != Suspect::plain) {
     const auto freed = static_cast<double>(std::max<std::size_t>(slots_of(suspect).size(), 1));
-    score += gain_limit(chance, freed, degrees_of_freedom);
+    doubt = gain_limit(chance, freed, degrees_of_freedom) - chi_square_limit(chance, freed);
+    score += chi_square_limit(chance, freed) + doubt;
   }
-  return {suspect, std::move(fit), chi_square, score};
+  // Friction that is lowest at rest is not Stribeck's, but an imitation of some other fault.
+  if (suspect == Suspect::stribeck && fit.value(Slot::mu_static) < fit.value(Slot::mu)) {
+    score += kRepairCharge;
+  }
+  return {suspect, std::move(fit), chi_square, score, doubt};
 }
 
 // With errors so correlated that only a few are independent, their level is already overstated.

@@ -20,6 +20,7 @@ struct Candidate {
   double chi_square = 0.0;  // With a charge for each repair.
   // Plus the gain that its freedom could have by chance, so only a significant one beats `plain`.
   double score = 0.0;
+  double noise_doubt = 0.0;  // The part of the score that is due to a poorly known noise level.
 };
 
 // One suspect on its own feet: from a new guess, with its own noise level and its own repairs.

@@ -2,6 +2,7 @@
 
 #include <Eigen/LU>
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "calibration/ladder/inputs.h"
@@ -49,8 +50,17 @@ std::vector<double> rest_candidates(const Samples& samples) {
     }
     return offsets_m;
   }
-  const std::vector<double> smooth = median_filtered(std::span(samples.all).first(kFewestSamples));
-  return {samples[0].displacement_m, smooth[2]};
+  // The first row may be wrong: if the rows after it are still, or if it is out of line with them.
+  constexpr double kOutOfLine = 3.0;
+  const auto x = [&](std::size_t i) { return samples[i].displacement_m; };
+  const auto speed = [&](std::size_t from, std::size_t to) {
+    return (x(to) - x(from)) / (samples[to].time_s - samples[from].time_s);
+  };
+  std::array<double, kFewestSamples> first{x(0), x(1), x(2), x(3), x(4)};
+  std::ranges::sort(first);
+  if (first[3] - first[1] < 2.0 * kFirstAnchor * samples.travel_m) return {x(0), first[2]};
+  if (speed(0, 1) < 0.0 || speed(0, 1) > kOutOfLine * speed(1, 3)) return {x(0), x(1)};
+  return {x(0)};
 }
 
 std::vector<Anchor> anchors_of(const Samples& samples, std::span<const double> smooth,

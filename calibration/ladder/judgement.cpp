@@ -81,7 +81,8 @@ double rectangular_u(double shift) { return std::abs(shift) / std::sqrt(3.0); }
 // track, their odds mean nothing, and the farthest counts.
 double explanation_u(const Judgement& judgement, bool is_unexplained) {
   const double own_u = judgement.fit.covariance.u(Slot::mu);
-  const double best_score = judgement.candidates.front().score;
+  const Candidate& believed = judgement.candidates.front();
+  const double best_score = believed.score - believed.noise_doubt;
   double sum = 0.0;
   double total = 0.0;
   double farthest = 0.0;
@@ -89,7 +90,8 @@ double explanation_u(const Judgement& judgement, bool is_unexplained) {
     const double shift_u =
         rectangular_u(candidate.fit.value(Slot::mu) - judgement.fit.value(Slot::mu));
     const double wider = std::pow(candidate.fit.covariance.u(Slot::mu), 2) - own_u * own_u;
-    const double odds = std::exp(std::min(0.0, best_score - candidate.score) / 2.0);
+    const double score = candidate.score - candidate.noise_doubt;
+    const double odds = std::exp(std::min(0.0, best_score - score) / 2.0);
     sum += odds * (shift_u * shift_u + std::max(0.0, wider));
     total += odds;
     farthest = std::max(farthest, shift_u);
@@ -97,12 +99,17 @@ double explanation_u(const Judgement& judgement, bool is_unexplained) {
   return std::max(std::sqrt(sum / total), is_unexplained ? farthest : 0.0);
 }
 
-bool has_close_contradiction(const std::vector<Candidate>& candidates) {
-  return candidates.front().suspect == Suspect::push &&
-         std::ranges::any_of(candidates, [&](const Candidate& rival) {
-           return contradicts_the_statement(rival.suspect) &&
-                  rival.score < candidates.front().score + kUndecidedScore;
-         });
+// Whether a rival is too close for the believed explanation to vouch for the model: one that fits
+// about as well as a push, or one that only the fewness of the points keeps from beating `plain`.
+bool is_undecided(const std::vector<Candidate>& candidates) {
+  const Candidate& believed = candidates.front();
+  return std::ranges::any_of(candidates, [&](const Candidate& rival) {
+    if (believed.suspect == Suspect::plain) {
+      return rival.score - rival.noise_doubt + kUndecidedScore < believed.score;
+    }
+    return contradicts_the_statement(rival.suspect) &&
+           rival.score < believed.score + kUndecidedScore;
+  });
 }
 
 // The relative error of scale that the tracking itself gave warning of, if it is a serious one.
@@ -155,7 +162,7 @@ std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance)
     judgement.checks.push_back(*rate);
   }
   if (speed.outcome != CheckOutcome::no_power) judgement.checks.push_back(speed);
-  if (believed.suspect != Suspect::plain || is_unexplained) {
+  if (believed.suspect != Suspect::plain || is_unexplained || is_undecided(judgement.candidates)) {
     judgement.model_u = explanation_u(judgement, is_unexplained);
   }
   if (const auto led = check_detachment(samples, judgement.fit, kDetachmentChanceFactor * chance)) {
@@ -171,7 +178,7 @@ std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance)
   judgement.model_u = std::hypot(judgement.model_u, scale_doubt_u(judgement, scale_doubt));
   judgement.verdict = verdict_from(judgement.checks);
   judgement.is_doubted = judgement.verdict == Verdict::inconsistent || scale_doubt > 0.0 ||
-                         has_close_contradiction(judgement.candidates);
+                         is_undecided(judgement.candidates);
   if (judgement.is_doubted && judgement.verdict == Verdict::consistent) {
     judgement.verdict = Verdict::inconclusive;
   }
