@@ -10,15 +10,22 @@ add_custom_command(OUTPUT "${digest_header}"
 add_library(slipfit_app OBJECT
   analyze.cpp
   batch.cpp
+  capture_rate.cpp
+  compare.cpp
   inputs.cpp
   ladder_input.cpp
   ladder_run.cpp
+  launch_choices.cpp
   measurement_store.cpp
+  model_run.cpp
   output_folder.cpp
+  overlays.cpp
+  plan.cpp
   probe.cpp
   process.cpp
   rig_options.cpp
   setup.cpp
+  simulate.cpp
   track.cpp
   "${digest_header}")
 slipfit_configure(slipfit_app)

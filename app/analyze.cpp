@@ -3,6 +3,7 @@
 #include "acquisition/sha256.h"
 #include "app/inputs.h"
 #include "app/ladder_run.h"
+#include "app/model_run.h"
 #include "app/output_folder.h"
 #include "app/public_errors.h"
 #include "reports/analysis/run_files.h"
@@ -37,7 +38,8 @@ Result analyze_inputs(const AnalyzeOptions& options) {
   const std::vector<Input> inputs = list_inputs(options.inputs);
 
   std::vector<OutputFile> files;
-  Run run = run_ladder(inputs, options, files);
+  Run run =
+      options.model == "ladder" ? run_ladder(inputs, options, files) : run_model(inputs, options);
   run.provenance.version = version();
   run.provenance.command = options.command;
   std::vector<std::filesystem::path> sources;

@@ -7,6 +7,7 @@
 
 #include "acquisition/input_error.h"
 #include "acquisition/tables/text.h"
+#include "acquisition/video/video_source.h"
 #include "app/output_folder.h"
 
 namespace slipfit {
@@ -20,8 +21,6 @@ const std::set<std::string> kVideoEndings = {".3gp", ".avi", ".cine", ".m2ts", "
                                              ".mkv", ".mov", ".mp4",  ".mpg",  ".mts",
                                              ".mxf", ".ts",  ".webm", ".wmv"};
 const std::set<std::string> kTableEndings = {".csv", ".trk", ".trz", ".tsv", ".txt", ".xlsx"};
-const std::set<std::string> kImageEndings = {".bmp", ".jpeg", ".jpg", ".pgm",
-                                             ".png", ".ppm",  ".tif", ".tiff"};
 
 bool ends_in(const fs::path& path, const std::set<std::string>& endings) {
   return endings.contains(lower_case(path.extension().string()));
@@ -56,16 +55,6 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return entries;
 }
 
-// A few photographs beside the videos, or a note beside the images, do not change what a folder is.
-bool is_image_sequence(const std::vector<fs::path>& entries) {
-  constexpr int kFewestFrames = 10;
-  const auto count = [&](const std::set<std::string>& endings) {
-    return std::ranges::count_if(entries, [&](const fs::path& p) { return ends_in(p, endings); });
-  };
-  const auto images = count(kImageEndings);
-  return images >= kFewestFrames && images > count(kTableEndings) && count(kVideoEndings) == 0;
-}
-
 void add_earlier_launches(const fs::path& folder, std::vector<Input>& inputs) {
   for (const StoredLaunch& launch : stored_launches(folder)) {
     inputs.push_back({.path = launch.table, .stored_rig = launch.rig});
@@ -77,15 +66,15 @@ void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
   add_earlier_launches(folder, inputs);
   if (inputs.size() > before) return;
 
-  const std::vector<fs::path> entries = entries_of(folder);
-  if (!is_image_sequence(entries)) {
+  if (!is_image_folder(folder)) {
+    const std::vector<fs::path> entries = entries_of(folder);
     // Tables beside videos are notes, or the same launches again.
     const bool has_videos =
         std::ranges::any_of(entries, [](const fs::path& p) { return ends_in(p, kVideoEndings); });
     for (const fs::path& entry : entries) {
       std::error_code ignored;
       if (fs::is_directory(entry, ignored)
-              ? is_image_sequence(entries_of(entry))
+              ? is_image_folder(entry)
               : ends_in(entry, has_videos ? kVideoEndings : kTableEndings)) {
         inputs.push_back({.path = entry});
       }

@@ -1,23 +1,28 @@
 #include "app/ladder_input.h"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "acquisition/input_error.h"
+#include "acquisition/rig/rig_file.h"
 #include "acquisition/tables/read_table.h"
+#include "app/capture_rate.h"
+#include "app/launch_choices.h"
 #include "app/measurement_store.h"
 #include "app/rig_options.h"
+#include "calibration/ladder/capture_rate.h"
 #include "tracking/launches/measure_recording.h"
 
 namespace slipfit {
 namespace {
 
 // An earlier run's launch keeps its rig, unless the user gives another.
-Rig rig_for(const Input& input, const std::string& name, const AnalyzeOptions& options) {
+Rig rig_for(const Input& input, const std::filesystem::path& source,
+            const AnalyzeOptions& options) {
   RigOptions rig_options = options.rig;
   if (!rig_options.file) rig_options.file = input.stored_rig;
-  Rig rig = rig_from(rig_options, name);
+  Rig rig =
+      rig_from(rig_options,
+               rig_options.file ? override_for(source, inputs_named_in(*rig_options.file)) : "");
   for (const LeftOutLaunch& launch : options.left_out) {
     rig.exclusions.push_back({launch.source, launch.launch, launch.reason});
   }
@@ -26,37 +31,35 @@ Rig rig_for(const Input& input, const std::string& name, const AnalyzeOptions& o
 
 LadderInput read_table_input(const Input& input, const AnalyzeOptions& options) {
   LadderInput result;
-  for (LaunchTrack& track : read_launches(input.path, rig_for(input, input.name, options))) {
+  const Rig rig = rig_for(input, input.path, options);
+  for (LaunchTrack& track : read_launches(input.path, rig)) {
     // A launch's own table names the input that it was first measured from.
-    if (track.source == input.path.filename().string()) track.source = input.name;
-    Rig rig = rig_for(input, track.source, options);
-    result.launches.push_back({.track = std::move(track), .rig = std::move(rig)});
+    const bool is_first_hand = track.source == input.path.filename().string();
+    if (is_first_hand) track.source = input.name;
+    Rig own_rig = is_first_hand ? rig : rig_for(input, track.source, options);
+    result.launches.push_back({.track = std::move(track), .rig = std::move(own_rig)});
   }
   return result;
 }
 
-[[noreturn]] void refuse_unknown_rate(const VideoSource& video) {
-  const VideoInfo& info = video.info();
-  if (!info.has_single_rate) {
-    throw InputError(info.path.string(),
-                     "its frames were not all taken at one rate (slow motion with a speed ramp)",
-                     "Fetch the unedited original from the camera, or film at one rate; if the "
-                     "launch lies wholly in the slowed part, give that part's rate with --fps");
+std::optional<Estimate> rate_from_motion(const VideoSource& video, const Rig& rig,
+                                         const Progress& progress) {
+  if (!video.info().has_single_rate) return std::nullopt;
+  try {
+    const MeasuredRecording recording =
+        measure_recording(video, rig, {kProvisionalRateHz, RateSource::assumed, progress});
+    return suggest_capture_rate({recording.launches.front().track, rig});
+  } catch (const InputError&) {
+    return std::nullopt;  // The missing rate comes first, and may be the cause.
   }
-  const std::string cause =
-      info.playback_rate_hz > 0.0
-          ? fmt::format("it plays at {:.4g} frames/s, and does not say how fast it was filmed",
-                        info.playback_rate_hz)
-          : "it does not say how fast it was filmed";
-  throw InputError(info.path.string(), cause, "Give the camera's capture rate with --fps");
 }
 
 LadderInput read_video_input(const Input& input, const std::string& sha256,
                              const AnalyzeOptions& options, const Progress& progress) {
-  const Rig rig = rig_for(input, input.name, options);
+  const Rig rig = rig_for(input, input.path, options);
   const auto video = open_video(input.path);
   const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
-  if (!rate) refuse_unknown_rate(*video);
+  if (!rate) refuse_unknown_rate(video->info(), rate_from_motion(*video, rig, progress));
   const RecordingOptions recording_options{rate->hz, rate->source, progress};
 
   std::optional<StoredMeasurement> stored;

@@ -5,38 +5,41 @@
 #include <algorithm>
 #include <utility>
 
-#include "acquisition/input_error.h"
 #include "app/batch.h"
 #include "app/ladder_input.h"
+#include "app/launch_choices.h"
+#include "app/overlays.h"
 #include "app/rig_options.h"
 #include "calibration/ladder/analyze_ladder.h"
 
 namespace slipfit {
 namespace {
 
-// A mistyped name would leave a spoiled launch in the result, with nothing said.
-void check_left_out(const std::vector<LeftOutLaunch>& left_out,
-                    const std::vector<LaunchRecord>& records) {
-  for (const LeftOutLaunch& launch : left_out) {
-    const auto matches = std::ranges::count_if(records, [&](const LaunchRecord& record) {
-      return record.track.name == launch.launch &&
-             (launch.source.empty() || record.track.source == launch.source);
-    });
-    if (matches == 1) continue;
-    const LaunchTrack& example = records.front().track;
-    throw InputError("--exclude",
-                     fmt::format("{} launches are named \"{}\"{}", matches, launch.launch,
-                                 launch.source.empty() ? "" : " in " + launch.source),
-                     fmt::format("Name one as launches.csv does, as in --exclude \"{}:{}=REASON\"",
-                                 example.source, example.name));
+void check_exclusions(const Run& run, const AnalyzeOptions& options) {
+  for (const LeftOutLaunch& launch : options.left_out) {
+    check_exclusion({launch.source, launch.launch}, run.records, "--exclude");
+  }
+  // The rig file may also speak of inputs that are not in this run.
+  for (const Rig::Exclusion& exclusion : run.rig.exclusions) {
+    const auto concerns = [&](const LaunchRecord& launch) {
+      const auto is_source = [&](const InputRecord& input) {
+        return input.name == launch.track.source;
+      };
+      return (exclusion.source.empty() || exclusion.source == launch.track.source) &&
+             std::ranges::any_of(run.provenance.inputs, is_source);
+    };
+    if (options.rig.file && std::ranges::any_of(run.records, concerns)) {
+      check_exclusion(exclusion, run.records, options.rig.file->string());
+    }
   }
 }
 
 }  // namespace
 
 Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
-               std::vector<OutputFile>& /*files*/) {
+               std::vector<OutputFile>& files) {
   Run run{.rig = rig_from(options.rig)};
+  if (options.rig.file) check_overrides(*options.rig.file, inputs);
   std::vector<LadderInput> read(inputs.size());
   const auto read_one = [&](std::size_t i, const std::string& sha256, const Progress& progress) {
     read[i] = read_ladder_input(inputs[i], sha256, options, progress);
@@ -45,14 +48,17 @@ Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
 
   std::vector<LadderLaunch> launches;
   std::vector<Finding> findings;
-  for (LadderInput& input : read) {
+  std::vector<std::filesystem::path> sources;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    LadderInput& input = read[i];
     for (LaunchRecord& record : input.launches) {
       launches.push_back({record.track, record.rig});
       run.records.push_back(std::move(record));
+      sources.push_back(inputs[i].path);
     }
     findings.insert(findings.end(), input.findings.begin(), input.findings.end());
   }
-  check_left_out(options.left_out, run.records);
+  check_exclusions(run, options);
   if (!options.rig.file) {
     const auto has_rig = [](const Input& input) { return input.stored_rig.has_value(); };
     if (std::ranges::all_of(inputs, has_rig)) {
@@ -64,6 +70,7 @@ Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
 
   run.analysis = analyze_ladder(launches);
   run.analysis.findings.insert(run.analysis.findings.end(), findings.begin(), findings.end());
+  if (options.overlay && options.output_folder) files = make_overlays(run, sources);
   return run;
 }
 

@@ -31,10 +31,4 @@ RigOptions without_symbols(RigOptions options) {
   return options;
 }
 
-std::optional<CaptureRate> capture_rate(const VideoInfo& video, const Rig& rig) {
-  if (rig.camera.frame_rate_hz) return CaptureRate{rig.camera.frame_rate_hz->value};
-  if (video.capture_rate_hz) return CaptureRate{*video.capture_rate_hz, video.rate_source};
-  return std::nullopt;
-}
-
 }  // namespace slipfit

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "acquisition/rig/rig.h"
-#include "acquisition/video/video_source.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {
@@ -15,13 +14,5 @@ namespace slipfit {
 // The settings that name a model's symbol ("mu=0.2"), and the options without them.
 [[nodiscard]] std::vector<std::string> symbol_settings(const RigOptions& options);
 [[nodiscard]] RigOptions without_symbols(RigOptions options);
-
-struct CaptureRate {
-  double hz = 0.0;
-  RateSource source = RateSource::user;
-};
-
-// The user's, or else the file's. Empty if neither tells.
-[[nodiscard]] std::optional<CaptureRate> capture_rate(const VideoInfo& video, const Rig& rig);
 
 }  // namespace slipfit

@@ -2,13 +2,53 @@
 #include <fmt/core.h>
 
 #include "acquisition/input_error.h"
+#include "acquisition/rig/rig_file.h"
+#include "app/capture_rate.h"
+#include "app/inputs.h"
+#include "app/launch_choices.h"
 #include "app/public_errors.h"
+#include "app/rig_options.h"
 #include "reports/analysis/text/safe_text.h"
 #include "reports/output_files.h"
 #include "reports/tables/rig_text.h"
+#include "reports/video/setup_page.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {
+
+namespace {
+
+Answer write_setup_page(const SetupOptions& options) {
+  check_is_readable(options.video);
+  check_is_not_input(options.output_file, options.video);
+  RigFileContents contents{.rig = rig_from(options.rig)};
+  std::string name = (options.video / "").parent_path().filename().string();
+  if (const auto& rig_file = options.rig.file) {
+    check_is_not_input(options.output_file, *rig_file);
+    const std::vector<std::string> named = inputs_named_in(*rig_file);
+    for (const std::string& input : named) {
+      contents.inputs.emplace_back(input, rig_from(options.rig, input));
+    }
+    if (std::string own = override_for(options.video, named); !own.empty()) name = std::move(own);
+  }
+
+  const Rig& rig = contents.rig_for(name);
+  const auto video = open_video(options.video);
+  const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
+  const RecordingSurvey survey =
+      survey_recording(*video, rig, rate ? rate->hz : kProvisionalRateHz);
+  write_file(options.output_file, setup_page_html(*video, name, survey, contents));
+  return {fmt::format(
+      "{}\nWrote {}. Open it in a browser, correct what is wrong, and save the rig file.\n",
+      survey.error.empty() ? "Found the launch, the ball and the ruler." : printable(survey.error),
+      printable(options.output_file.string()))};
+}
+
+}  // namespace
+
+Answer setup(const SetupOptions& options) {
+  return with_public_errors([&] { return write_setup_page(options); });
+}
 
 Answer init(const std::filesystem::path& rig_file) {
   return with_public_errors([&] {

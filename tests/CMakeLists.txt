@@ -37,3 +37,23 @@ slipfit_test(reports/analysis slipfit_reports nlohmann_json::nlohmann_json)
 slipfit_test(reports/simulation slipfit_reports)
 slipfit_test(reports/tables slipfit_reports)
 slipfit_test(reports/video slipfit_reports)
+slipfit_test(app slipfit_app)
+
+# slipfit_program_test(FOLDER) runs the Python tests in tests/FOLDER on the built program.
+# Debian's Python packages belong to its own interpreter, which need not come first on the PATH.
+find_program(SLIPFIT_PYTHON python3 HINTS "$ENV{CONDA_PREFIX}/bin" /usr/bin)
+function(slipfit_program_test folder)
+  add_test(NAME ${folder} COMMAND "${SLIPFIT_PYTHON}" -B -m unittest discover tests/${folder}
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "SLIPFIT=$<TARGET_FILE:slipfit_cli>" COST 100)
+endfunction()
+
+slipfit_program_test(program)
+find_program(CHROMEDRIVER_PROGRAM chromedriver)
+if(CHROMEDRIVER_PROGRAM AND NOT DEFINED ENV{CONDA_PREFIX})
+  slipfit_program_test(browser)
+else()
+  add_test(NAME browser COMMAND ${CMAKE_COMMAND} -E echo
+           "SKIPPED the browser tests, for lack of Debian's chromium-driver")
+  set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endif()

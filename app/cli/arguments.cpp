@@ -72,15 +72,6 @@ BallInPicture parse_ball(const std::string& text) {
   return {parts[0], parts[1], parts[2]};
 }
 
-Axis parse_axis(const std::string& text) {
-  const std::size_t equals = text.find('=');
-  const std::vector<double> parts = numbers_in(text.substr(equals + 1), ':');
-  if (equals == std::string::npos || parts.size() != 3 || !is_count(parts[2])) {
-    reject(text, "SYMBOL=FIRST:LAST:COUNT", "phi1_0=-3:3:21");
-  }
-  return {text.substr(0, equals), parts[0], parts[1], static_cast<int>(parts[2])};
-}
-
 LeftOutLaunch parse_left_out(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {

@@ -20,7 +20,6 @@ class UsageError : public std::runtime_error {
 [[nodiscard]] double parse_rate(const std::string& text);             // "240", "240000/1001"
 [[nodiscard]] PointInPicture parse_point(const std::string& text);    // "X,Y"
 [[nodiscard]] BallInPicture parse_ball(const std::string& text);      // "X,Y,RADIUS"
-[[nodiscard]] Axis parse_axis(const std::string& text);               // "SYMBOL=FIRST:LAST:COUNT"
 [[nodiscard]] LeftOutLaunch parse_left_out(const std::string& text);  // "[FILE:]LAUNCH=REASON"
 [[nodiscard]] std::string parse_setting(const std::string& text);     // "KEY=VALUE"
 

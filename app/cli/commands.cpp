@@ -16,8 +16,6 @@ namespace {
 using Count = Option::Count;
 using Text = const std::string&;
 
-const std::vector<std::string> kModels = {"ladder", "sleigh", "pendulums"};
-
 template <typename T>
 auto store(T& target) {
   return [&target](Text text) { target = text; };
@@ -44,6 +42,10 @@ Option output_option(T& target, Text value, Text help, Count count = Count::opti
 
 Option video_argument(std::filesystem::path& video) {
   return {"VIDEO", "", "A video, or a folder of numbered images", store(video), Count::required};
+}
+
+Option model_argument(std::string& model, Text help, Count count) {
+  return {.name = "MODEL", .help = help, .take = store(model), .count = count, .choices = models()};
 }
 
 Option rig_option(RigOptions& rig) {
@@ -134,7 +136,7 @@ Command analyze_command() {
         .value = "MODEL",
         .help = "What was filmed, by default the ladder",
         .take = store(o->model),
-        .choices = kModels},
+        .choices = models()},
        {"--fit", "SYMBOL,...", "What to fit of the sleigh or the pendulums", add_symbols,
         Count::any},
        ball_option(o->balls, Count::any),
@@ -193,6 +195,8 @@ Command compare_command() {
           "Give the difference in mu between two results, with its own uncertainty",
           {{"A", "", "An output folder, or its results.json", store(o->first), Count::required},
            {"B", "", "Another", store(o->second), Count::required},
+           {"--new-rig", "", "The rig was set up anew between the two, so no error cancels",
+            set(o->same_rig, false)},
            json_option(*json),
            output_option(o->output_folder, "DIR", "Also write the comparison as a page and JSON")},
           {"slipfit compare bench table1"},
@@ -209,6 +213,9 @@ Command plan_command() {
        {"--launches", "N", "How many you will film (default: 5)", store(o->launches, parse_count)},
        {"--noise-mm", "MM", "The error of one position (default: 0.05; by eye, about 1)",
         store(o->tracking_noise_mm, parse_number)},
+       {"--scatter", "SD", "How much mu differs between launches (default: 0)",
+        store(o->scatter, parse_number)},
+       {"--no-leds", "", "There will be no LEDs in the picture", set(o->has_leds, false)},
        rig_option(o->rig),
        fps_option(o->rig.frame_rate_hz),
        set_option(o->rig.settings, "Override a key of the rig file"),
@@ -247,28 +254,27 @@ Command leds_command() {
 
 Command simulate_command() {
   const auto o = std::make_shared<SimulateOptions>();
-  return {"simulate",
-          "Run a model, and write its plots and tables",
-          {{.name = "MODEL",
-            .help = "The model",
-            .take = store(o->model),
-            .count = Count::required,
-            .choices = kModels},
-           set_option(o->rig.settings, "Set a model's symbol, or a key of the ladder's rig file"),
-           rig_option(o->rig),
-           {"--cases", "FILE", "Run each row of this table, and write the rows with their results",
-            store(o->cases)},
-           output_option(o->output, "PATH",
-                         "A folder (default: slipfit-simulation); with --cases, a CSV file"),
-           threads_option()},
-          {"slipfit simulate ladder --set mu=0.1 --set launch.angle_deg=35",
-           "slipfit simulate sleigh --set v0=0.6 --set omega0=9 -o sleigh"},
-          [o](Text) {
-            if (o->output.empty()) {
-              o->output = o->cases ? "slipfit-simulation.csv" : "slipfit-simulation";
-            }
-            return show(simulate(*o));
-          }};
+  const auto list_symbols = std::make_shared<bool>();
+  o->output = "slipfit-simulation";
+  return {
+      "simulate",
+      "Run a model, and write its plots and tables",
+      {model_argument(o->model, "The model", Count::required),
+       set_option(o->rig.settings, "Set a model's symbol, or a key of the ladder's rig file"),
+       {"--symbols", "", "List the model's symbols, and stop", set(*list_symbols, true)},
+       rig_option(o->rig),
+       {"--fps", "HZ", "Rows a second in the table of the motion",
+        store(o->rig.frame_rate_hz, parse_rate)},
+       {"--cases", "FILE", "Run each row of this table, and write the rows with their results",
+        store(o->cases)},
+       output_option(
+           o->output, "PATH",
+           "A folder (default: slipfit-simulation); or, for the table of --cases alone, FILE.csv"),
+       threads_option()},
+      {"slipfit simulate ladder --set mu=0.1 --set launch.angle_deg=35",
+       "slipfit simulate sleigh --set v0=0.6 --set omega0=9 -o sleigh",
+       "slipfit simulate pendulums --symbols"},
+      [o, list_symbols](Text) { return show(*list_symbols ? symbols(o->model) : simulate(*o)); }};
 }
 
 Command basins_command() {
@@ -277,12 +283,15 @@ Command basins_command() {
   const std::string axis = "SYMBOL=FIRST:LAST:COUNT";
   return {"basins",
           "Map how the pendulums end, over two initial values",
-          {{"--x", axis, "Across the map (default: phi1_0=-3:3:21)", store(o->x, parse_axis)},
-           {"--y", axis, "Up the map (default: rate1_0=-10:10:21)", store(o->y, parse_axis)},
-           set_option(o->settings, "Set a symbol of the pendulums"),
+          {model_argument(o->model, "The model, by default the pendulums", Count::optional),
+           {"--x", axis, "Across the map (default: phi0=-3:3:21)", store(o->x_axis)},
+           {"--y", axis, "Up the map (default: rate0=-10:10:21)", store(o->y_axis)},
+           set_option(o->rig.settings, "Set a model's symbol"),
+           {"--robust", "", "Also test whether each cell survives a change of 1e-5 in x",
+            set(o->check_robustness, true)},
            output_option(o->output_folder, "DIR", "Where to write (default: slipfit-basins)"),
            threads_option()},
-          {"slipfit basins --set Omega=50 --set beta=0.2 --x phi1_0=-3:3:41"},
+          {"slipfit basins --set Omega=50 --set beta=0.2 --x phi0=-3:3:31"},
           [o](Text) {
             return show([&] {
               ProgressBar bar;

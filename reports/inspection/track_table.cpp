@@ -34,6 +34,7 @@ std::string track_csv(const BallTracks& tracks, const VideoInfo& video,
                       std::optional<double> user_rate_hz) {
   const double rate_hz =
       user_rate_hz.value_or(video.capture_rate_hz.value_or(video.playback_rate_hz));
+  const bool has_one_rate = user_rate_hz || video.has_single_rate;
   std::vector<std::string> headings = {"frame", "time_s"};
   for (std::size_t ball = 0; ball < tracks.points.size(); ++ball) {
     const std::string number = ball == 0 ? "" : std::to_string(ball + 1);
@@ -41,9 +42,10 @@ std::string track_csv(const BallTracks& tracks, const VideoInfo& video,
   }
   CsvWriter table(headings);
   for (int frame = tracks.range.first; frame <= tracks.range.last; ++frame) {
-    const auto tick = static_cast<double>(video.frames[frame].tick);
-    std::vector<CsvCell> row = {
-        frame, rate_hz > 0.0 ? CsvCell::rounded(tick / rate_hz, kTimeDigits) : CsvCell()};
+    const FrameEntry& entry = video.frames[frame];
+    const double time_s = has_one_rate ? static_cast<double>(entry.tick) / rate_hz : entry.shown_s;
+    std::vector<CsvCell> row = {frame,
+                                rate_hz > 0.0 ? CsvCell::rounded(time_s, kTimeDigits) : CsvCell()};
     for (const auto& points : tracks.points) {
       if (const auto& point = points[frame - tracks.range.first]) {
         row.push_back(CsvCell::rounded(point->centre.x, kPlaceDigits));

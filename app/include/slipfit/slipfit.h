@@ -136,34 +136,33 @@ struct SimulateOptions {
   std::string model = "ladder";  // Or "sleigh" or "pendulums".
   RigOptions rig;
   std::optional<std::filesystem::path> cases;  // A sweep: a table with one case a row.
-  std::filesystem::path output;                // A folder, or for a sweep a CSV file.
+  std::filesystem::path output;                // A folder; or NAME.csv, for a sweep's table alone.
 };
 
 // Runs a model, and writes its plots and tables.
 Answer simulate(const SimulateOptions& options);
 
-// Evenly spaced values of one symbol, with both ends.
-struct Axis {
-  std::string symbol;
-  double first = 0.0;
-  double last = 0.0;
-  int count = 0;
-};
+// The models' names, and one model's symbols with their defaults and meanings.
+std::vector<std::string> models();
+Answer symbols(const std::string& model);
 
 struct BasinOptions {
-  std::vector<std::string> settings;  // The pendulums' symbols, as in "beta=0.2".
-  Axis x = {"phi1_0", -3.0, 3.0, 21};
-  Axis y = {"rate1_0", -10.0, 10.0, 21};
+  std::string model = "pendulums";
+  RigOptions rig;
+  std::string x_axis;  // "SYMBOL=FIRST:LAST:COUNT". Empty: the model's own choice.
+  std::string y_axis;
+  bool check_robustness = false;  // Also test whether each cell survives a tiny change of x.
   std::filesystem::path output_folder;
   Progress progress;
 };
 
-// Maps how the pendulums end, over a grid of two initial values.
+// Maps how a model's motion ends, over a grid of any two of its symbols.
 Answer basins(const BasinOptions& options);
 
 struct CompareOptions {
   std::filesystem::path first;  // An output folder of `analyze`, or its results.json.
   std::filesystem::path second;
+  bool same_rig = true;  // False if it was set up anew between the two, so that no error cancels.
   std::optional<std::filesystem::path> output_folder;  // Empty: nothing is written.
 };
 
@@ -175,6 +174,8 @@ struct PlanOptions {
   double mu = 0.2;  // As expected.
   int launches = 5;
   double tracking_noise_mm = 0.05;
+  double scatter = 0.0;  // The standard deviation of mu between launches, if known.
+  bool has_leds = true;
 };
 
 // What an experiment will give, before anyone films.

@@ -1,0 +1,62 @@
+#include "app/overlays.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <system_error>
+
+#include "acquisition/input_error.h"
+#include "acquisition/parallel.h"
+#include "reports/video/overlay.h"
+
+namespace slipfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The MP4 muxer needs a file, and the results must replace the earlier ones all at once.
+class ScratchFolder {
+ public:
+  ScratchFolder() : path_((fs::temp_directory_path() / "slipfit-XXXXXX").string()) {
+    if (mkdtemp(path_.data()) != nullptr) return;
+    throw InputError(
+        fs::temp_directory_path().string(),
+        "the overlays cannot be made here (" + std::generic_category().message(errno) + ")",
+        "Set TMPDIR to a folder that you can write to");
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] fs::path path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace
+
+std::vector<OutputFile> make_overlays(Run& run, const std::vector<fs::path>& sources) {
+  const ScratchFolder scratch;
+  std::vector<OutputFile> files(run.records.size());
+  parallel_for(files.size(), [&](std::size_t i) {
+    LaunchRecord& record = run.records[i];
+    if (!record.evidence) return;
+    record.overlay_file = fmt::format("launch-{}.mp4", i + 1);
+    const fs::path path = scratch.path() / record.overlay_file;
+    write_overlay(*open_video(sources[i]), record, run.analysis.launches[i], path);
+    std::ifstream video(path, std::ios::binary);
+    files[i] = {record.overlay_file, {std::istreambuf_iterator<char>(video), {}}};
+  });
+  std::erase_if(files, [](const OutputFile& file) { return file.name.empty(); });
+  return files;
+}
+
+}  // namespace slipfit
