@@ -3,6 +3,7 @@ project(slipfit VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Friction coefficients, with their uncertainty, from high-speed video")
 
 option(SLIPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SLIPFIT_UNITY_BUILD "Compile each folder as one source: quick from scratch, slow to edit" OFF)
 option(SLIPFIT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -17,6 +18,8 @@ add_subdirectory(tracking)
 add_subdirectory(calibration)
 add_subdirectory(reports)
 add_subdirectory(app)
+slipfit_unite(slipfit_acquisition slipfit_model slipfit_tracking slipfit_calibration slipfit_reports
+              slipfit_app slipfit_cli)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(Install)

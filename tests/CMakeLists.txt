@@ -13,6 +13,7 @@ function(slipfit_test folder)
   string(REPLACE "/" "_" name "test_${folder}")
   add_executable(${name} ${sources})
   slipfit_configure(${name})
+  slipfit_unite(${name})
   # The code under test stays optimised; the assertions compile three times as fast without.
   target_compile_options(${name} PRIVATE -O1)
   target_compile_definitions(${name} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
