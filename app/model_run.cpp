@@ -9,10 +9,28 @@
 #include "app/capture_rate.h"
 #include "app/pointing.h"
 #include "app/rig_options.h"
-#include "reports/simulation/fit_model.h"
+#include "calibration/rigs/fit/analyze_model.h"
+#include "calibration/rigs/fit/track_table.h"
+#include "calibration/rigs/registry.h"
 
 namespace slipfit {
 namespace {
+
+PixelTracks pixel_tracks_of(const BallTracks& balls, const VideoInfo& video, double rate_hz,
+                            const std::string& source) {
+  PixelTracks pixels{.source = source, .findings = balls.findings};
+  for (int frame = balls.range.first; frame <= balls.range.last; ++frame) {
+    pixels.frames.push_back(frame);
+    pixels.time_s.push_back(static_cast<double>(video.frames[frame].tick) / rate_hz);
+  }
+  for (const auto& ball : balls.points) {
+    auto& centres = pixels.points.emplace_back();
+    for (const auto& point : ball) {
+      centres.push_back(point ? std::optional(point->centre) : std::nullopt);
+    }
+  }
+  return pixels;
+}
 
 ModelInput track_video(const Input& input, const Rig& rig, const AnalyzeOptions& options) {
   const auto video = open_video(input.path);
@@ -24,7 +42,7 @@ ModelInput track_video(const Input& input, const Rig& rig, const AnalyzeOptions&
   if (!rate) refuse_unknown_rate(video->info());
   const BallTracks balls =
       follow_balls(*video, options.balls, options.first_frame, options.last_frame);
-  return model_input_of(balls, video->info(), rate->hz, input.name);
+  return pixel_tracks_of(balls, video->info(), rate->hz, input.name);
 }
 
 }  // namespace
@@ -35,17 +53,14 @@ Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
                      "Leave it out");
   }
   Run run{.rig = rig_from(without_symbols(options.rig))};
-  const ModelFitRequest request{.model = options.model,
-                                .settings = symbol_settings(options.rig),
-                                .fit = options.fit,
-                                .rig = run.rig,
-                                .rate_hz = options.rig.frame_rate_hz};
-  check_request(request);
+  const FitRequest request =
+      fit_request(find_model(options.model), symbol_settings(options.rig), options.fit, run.rig);
 
   std::vector<std::optional<ModelInput>> read(inputs.size());
   const auto read_one = [&](std::size_t i, const std::string& /*sha256*/, const Progress&) {
     read[i] = is_table_file(inputs[i].path)
-                  ? read_model_table(request, inputs[i].path, inputs[i].name)
+                  ? track_in_table(request, read_named_columns(inputs[i].path, run.rig.table),
+                                   inputs[i].name)
                   : track_video(inputs[i], run.rig, options);
   };
   run.provenance.inputs = run_batch(inputs, read_one, options.progress);

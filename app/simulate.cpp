@@ -1,67 +1,73 @@
 // The commands that run a model with no measurement.
-#include "reports/simulation/simulate.h"
-
 #include <fmt/core.h>
 
 #include "acquisition/tables/text.h"
 #include "app/inputs.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
+#include "calibration/rigs/registry.h"
 #include "reports/analysis/text/safe_text.h"
-#include "reports/simulation/basins.h"
+#include "reports/simulation/model_reports.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {
 namespace {
 
-Answer write_simulation(const Simulation& simulation, const std::filesystem::path& folder) {
-  write_files(folder, simulation.files);
-  return {fmt::format("{}Report: {}\n", simulation.summary,
-                      printable((folder / "report.html").string()))};
+Answer write_model_report(const ModelReport& report, const std::filesystem::path& folder) {
+  write_files(folder, report.files);
+  return {
+      fmt::format("{}Report: {}\n", report.summary, printable((folder / "report.html").string()))};
+}
+
+Answer simulate_cases(const ModelDefinition& model, const Settings& defaults, const Rig& rig,
+                      const std::filesystem::path& cases, const std::filesystem::path& output) {
+  const bool table_alone =
+      lower_case(output.extension().string()) == ".csv" || std::filesystem::is_other(output);
+  check_is_readable(cases);
+  check_is_not_input(table_alone ? output : output / "cases.csv", cases);
+  const Sweep sweep =
+      run_sweep(model, defaults, read_named_columns(cases, rig.table), cases.string());
+  if (!table_alone) {
+    return write_model_report(sweep_report(model, sweep, cases.filename().string()), output);
+  }
+  write_file(output, sweep_csv(model, sweep));
+  return {};
 }
 
 }  // namespace
 
-std::vector<std::string> models() { return model_names(); }
+std::vector<std::string> models() {
+  std::vector<std::string> names;
+  for (const ModelDefinition& model : all_models()) names.emplace_back(model.name);
+  return names;
+}
 
 Answer symbols(const std::string& model) {
-  return with_public_errors([&] { return Answer{symbols_help(model)}; });
+  return with_public_errors([&] { return Answer{symbols_help(find_model(model).settings())}; });
 }
 
 Answer simulate(const SimulateOptions& options) {
   return with_public_errors([&] {
-    const SimulationRequest request{.model = options.model,
-                                    .settings = symbol_settings(options.rig),
-                                    .rig = rig_from(without_symbols(options.rig)),
-                                    .rate_hz = options.rig.frame_rate_hz};
-    if (!options.cases) return write_simulation(simulate(request), options.output);
-    check_is_readable(*options.cases);
-    if (lower_case(options.output.extension().string()) != ".csv" &&
-        !std::filesystem::is_other(options.output)) {
-      check_is_not_input(options.output / "cases.csv", *options.cases);
-      return write_simulation(compare_cases(request, *options.cases), options.output);
-    }
-    check_is_not_input(options.output, *options.cases);
-    write_file(options.output, simulate_cases(request, *options.cases));
-    return Answer{};
+    const ModelDefinition& model = find_model(options.model);
+    const Rig rig = rig_from(without_symbols(options.rig));
+    const Settings settings = model.settings(symbol_settings(options.rig), rig);
+    if (options.cases) return simulate_cases(model, settings, rig, *options.cases, options.output);
+    return write_model_report(motion_report(model, model.run(settings), options.rig.frame_rate_hz),
+                              options.output);
   });
 }
 
 Answer basins(const BasinOptions& options) {
   return with_public_errors([&] {
+    const ModelDefinition& model = find_model(options.model);
     check_folder_is_writable(options.output_folder);
-    const auto progress = [&](std::size_t done, std::size_t total) {
-      if (options.progress)
-        options.progress(static_cast<double>(done) / static_cast<double>(total));
-    };
-    return write_simulation(map_basins({.model = options.model,
-                                        .settings = symbol_settings(options.rig),
-                                        .rig = rig_from(without_symbols(options.rig)),
-                                        .x_axis = options.x_axis,
-                                        .y_axis = options.y_axis,
-                                        .check_robustness = options.check_robustness,
-                                        .progress = progress}),
-                            options.output_folder);
+    const BasinGrid grid = basin_grid(model, {.assignments = symbol_settings(options.rig),
+                                              .rig = rig_from(without_symbols(options.rig)),
+                                              .x_axis = options.x_axis,
+                                              .y_axis = options.y_axis,
+                                              .check_robustness = options.check_robustness,
+                                              .progress = options.progress});
+    return write_model_report(basin_report(model, grid), options.output_folder);
   });
 }
 

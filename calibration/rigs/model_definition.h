@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -29,7 +30,6 @@ struct Sample {
   std::vector<double> values;  // Of ModelDefinition::columns; kUnset where there is none.
 };
 
-// One run of a model.
 struct Simulated {
   Outputs outputs;
   double end_s = 0.0;
@@ -37,6 +37,12 @@ struct Simulated {
   std::function<Sample(double time_s)> sample;
   std::vector<ModelEvent> events;
   std::optional<ModelEvent> breakdown;  // Where the model ceases to hold.
+};
+
+struct ModelRun {
+  Settings settings;  // Completed.
+  Simulated motion;
+  std::string label;  // Of a case among several.
 };
 
 // A line that explains a chart, such as the border of a region.
@@ -88,9 +94,21 @@ struct ModelDefinition {
   BasinModel basins;
   const TrackModel* track = nullptr;  // Null if it is not fitted to a plain track.
 
-  [[nodiscard]] Settings completed(Settings settings) const {
-    if (complete) complete(settings);
-    return settings;
+  // The defaults, overridden by the rig and then by "SYMBOL=VALUE". Not yet completed.
+  [[nodiscard]] Settings settings(const std::vector<std::string>& assignments = {},
+                                  const Rig& rig = {}) const {
+    Settings values(symbols);
+    if (take_rig != nullptr) take_rig(rig, values);
+    values.apply(assignments);
+    return values;
+  }
+  [[nodiscard]] Settings completed(Settings values) const {
+    if (complete != nullptr) complete(values);
+    return values;
+  }
+  [[nodiscard]] ModelRun run(Settings values) const {
+    values = completed(std::move(values));
+    return {values, simulate(values)};
   }
 };
 

@@ -7,13 +7,19 @@
 namespace slipfit {
 
 // Each has its file in models/.
-ModelDefinition ladder_definition();
-ModelDefinition sleigh_definition();
-ModelDefinition pendulums_definition();
+namespace ladder_model {
+ModelDefinition definition();
+}
+namespace sleigh_model {
+ModelDefinition definition();
+}
+namespace pendulums_model {
+ModelDefinition definition();
+}
 
 std::span<const ModelDefinition> all_models() {
-  static const ModelDefinition models[] = {ladder_definition(), sleigh_definition(),
-                                           pendulums_definition()};
+  static const ModelDefinition models[] = {ladder_model::definition(), sleigh_model::definition(),
+                                           pendulums_model::definition()};
   return models;
 }
 

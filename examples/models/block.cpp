@@ -1,8 +1,8 @@
 // A whole model in one file: a block that is pushed along a level table and slides to rest.
 // docs/adding-a-model.md walks through it, and the tests simulate and fit it.
-#include "calibration/rigs/track_model.h"
+#include "calibration/rigs/fit/track_model.h"
 
-namespace slipfit {
+namespace slipfit::block_model {
 namespace {
 
 template <typename T>
@@ -54,7 +54,7 @@ std::vector<Settings> guess(const Settings& given, const MeasuredTrack& track) {
 
 }  // namespace
 
-ModelDefinition block_definition() {
+ModelDefinition definition() {
   using enum Symbol::Role;
   static const TrackModel track{{{"x", "m"}}, {"mu"}, predict<double>, predict<Dual>, guess};
   return {.name = "block",
@@ -70,4 +70,4 @@ ModelDefinition block_definition() {
           .track = &track};
 }
 
-}  // namespace slipfit
+}  // namespace slipfit::block_model

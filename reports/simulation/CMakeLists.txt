@@ -1,3 +1,3 @@
 target_sources(slipfit_reports PRIVATE
-  basin_grid.cpp basin_picture.cpp basins.cpp cases.cpp fit_model.cpp model_values.cpp
-  motion_charts.cpp simulate.cpp)
+  basin_picture.cpp basin_report.cpp model_values.cpp motion_charts.cpp motion_report.cpp
+  sweep_report.cpp)

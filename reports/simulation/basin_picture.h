@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "reports/simulation/basin_grid.h"
+#include "calibration/rigs/basin_grid.h"
 
 namespace slipfit {
 

@@ -15,14 +15,6 @@ std::string with_unit(double value, std::string_view unit) {
 
 }  // namespace
 
-Settings settings_for(const ModelDefinition& model, const Rig& rig,
-                      const std::vector<std::string>& assignments) {
-  Settings settings(model.symbols);
-  if (model.take_rig != nullptr) model.take_rig(rig, settings);
-  settings.apply(assignments);
-  return settings;
-}
-
 std::string symbol_value_text(const Settings& settings, std::size_t symbol) {
   const Symbol& about = settings.symbols[symbol];
   const double value = settings.numbers[symbol];

@@ -12,10 +12,6 @@
 
 namespace slipfit {
 
-// The model's defaults, overridden by the rig and then by `assignments`. Not yet completed.
-[[nodiscard]] Settings settings_for(const ModelDefinition& model, const Rig& rig,
-                                    const std::vector<std::string>& assignments);
-
 // With its unit. Empty if there is no value.
 [[nodiscard]] std::string symbol_value_text(const Settings& settings, std::size_t symbol);
 [[nodiscard]] std::string output_text(const Outputs& outputs, const Quantity& output);

@@ -92,7 +92,7 @@ void add_events(const ModelDefinition& model, const Chart::Panel& panel, const S
 }
 
 Plot plot_of(const ModelDefinition& model, const Chart::Panel& panel,
-             std::span<const DrawnRun> runs, const std::vector<Columns>& columns) {
+             std::span<const ModelRun> runs, const std::vector<Columns>& columns) {
   Plot plot{.x_label = axis_label(model, panel.x),
             .y_label = axis_label(model, panel.y),
             .equal_scales = panel.equal_scales};
@@ -109,7 +109,7 @@ Plot plot_of(const ModelDefinition& model, const Chart::Panel& panel,
                              columns[run].at(panel.x.empty() ? "" : panel.x[i]), y});
     }
   }
-  if (alone) add_events(model, panel, runs[0].run, plot);
+  if (alone) add_events(model, panel, runs[0].motion, plot);
   return plot;
 }
 
@@ -143,11 +143,11 @@ std::vector<double> sample_times(const Simulated& run) {
   return times_s;
 }
 
-std::vector<Figure> motion_figures(const ModelDefinition& model, std::span<const DrawnRun> runs) {
-  if (std::ranges::all_of(runs, [](const DrawnRun& one) { return one.run.end_s <= 0.0; }))
+std::vector<Figure> motion_figures(const ModelDefinition& model, std::span<const ModelRun> runs) {
+  if (std::ranges::all_of(runs, [](const ModelRun& one) { return one.motion.end_s <= 0.0; }))
     return {};
   std::vector<Columns> columns;
-  for (const DrawnRun& one : runs) columns.push_back(drawn_columns(model, one.run));
+  for (const ModelRun& one : runs) columns.push_back(drawn_columns(model, one.motion));
   std::vector<Figure> figures;
   for (const Chart& chart : model.charts) {
     std::vector<Plot> plots;

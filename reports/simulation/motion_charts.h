@@ -10,17 +10,11 @@
 
 namespace slipfit {
 
-struct DrawnRun {
-  std::string label;  // Of a case among several.
-  Settings settings;
-  Simulated run;
-};
-
 // Times from 0 to the run's end, at a round step that is fine enough to show the motion.
 [[nodiscard]] std::vector<double> sample_times(const Simulated& run);
 
 // Several runs are laid over each other. Empty if nothing moves.
 [[nodiscard]] std::vector<Figure> motion_figures(const ModelDefinition& model,
-                                                 std::span<const DrawnRun> runs);
+                                                 std::span<const ModelRun> runs);
 
 }  // namespace slipfit

@@ -5,7 +5,7 @@
 
 #include "calibration/rigs/model_definition.h"
 
-namespace slipfit {
+namespace slipfit::ladder_model {
 namespace {
 
 constexpr double kRightAngle = std::numbers::pi / 2.0;
@@ -153,7 +153,7 @@ Simulated simulate(const Settings& s) {
 
 }  // namespace
 
-ModelDefinition ladder_definition() {
+ModelDefinition definition() {
   return {
       .name = "ladder",
       .title = "The sphere-groove ladder",
@@ -194,4 +194,4 @@ ModelDefinition ladder_definition() {
   };
 }
 
-}  // namespace slipfit
+}  // namespace slipfit::ladder_model

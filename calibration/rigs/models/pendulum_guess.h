@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "calibration/rigs/measured_track.h"
+#include "calibration/rigs/fit/measured_track.h"
 #include "calibration/rigs/symbols.h"
 
 namespace slipfit {

@@ -5,11 +5,11 @@
 
 #include <memory>
 
+#include "calibration/rigs/fit/pixel_tracks.h"
+#include "calibration/rigs/fit/track_model.h"
 #include "calibration/rigs/models/pendulum_guess.h"
-#include "calibration/rigs/pixel_tracks.h"
-#include "calibration/rigs/track_model.h"
 
-namespace slipfit {
+namespace slipfit::pendulums_model {
 namespace {
 
 using Motion = PendulumMotion<double>;
@@ -209,7 +209,7 @@ MeasuredTrack from_balls(const PixelTracks& pixels, const Settings& s) {
 
 }  // namespace
 
-ModelDefinition pendulums_definition() {
+ModelDefinition definition() {
   static const TrackModel track{
       .channels = {{"phi1",
                     "rad",
@@ -259,4 +259,4 @@ ModelDefinition pendulums_definition() {
   };
 }
 
-}  // namespace slipfit
+}  // namespace slipfit::pendulums_model

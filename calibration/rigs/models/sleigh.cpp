@@ -3,11 +3,11 @@
 
 #include <memory>
 
-#include "calibration/rigs/pixel_tracks.h"
-#include "calibration/rigs/track_model.h"
+#include "calibration/rigs/fit/pixel_tracks.h"
+#include "calibration/rigs/fit/track_model.h"
 #include "model/sleigh_rays.h"
 
-namespace slipfit {
+namespace slipfit::sleigh_model {
 namespace {
 
 using Equations = SleighEquations<double>;
@@ -217,7 +217,7 @@ MeasuredTrack from_markers(const PixelTracks& pixels, const Settings& s) {
 
 }  // namespace
 
-ModelDefinition sleigh_definition() {
+ModelDefinition definition() {
   static const TrackModel track{
       .channels = {{"x", "m"}, {"y", "m"}, {"phi", "rad", {"φ", "theta", "θ", "angle", "heading"}}},
       .usually_fitted = {"k", "kc", "J"},
@@ -283,4 +283,4 @@ ModelDefinition sleigh_definition() {
   };
 }
 
-}  // namespace slipfit
+}  // namespace slipfit::sleigh_model

@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include "reports/analysis/text/numbers.h"
+#include "reports/analysis/text/safe_text.h"
+#include "reports/simulation/model_reports.h"
+#include "reports/simulation/model_values.h"
+#include "reports/simulation/motion_charts.h"
+
+namespace slipfit {
+namespace {
+
+// A row for each output that one of the runs has.
+HtmlTable outputs_side_by_side(const ModelDefinition& model, const std::vector<ModelRun>& runs) {
+  HtmlTable table{.columns = {{"Output"}}};
+  for (const ModelRun& run : runs) table.columns.push_back({run.label, true});
+  for (const Quantity& output : model.outputs) {
+    std::vector<HtmlTable::Cell> cells{std::string(output.name)};
+    bool any = false;
+    for (const ModelRun& run : runs) {
+      cells.emplace_back(output_text(run.motion.outputs, output));
+      any = any || !cells.back().text.empty();
+    }
+    if (any) table.rows.push_back(std::move(cells));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string sweep_csv(const ModelDefinition& model, const Sweep& sweep) {
+  std::vector<std::string> headings;
+  for (const NamedColumns::Column& column : sweep.inputs.columns) {
+    headings.push_back(column.unit.empty() ? column.name
+                                           : fmt::format("{} ({})", column.name, column.unit));
+  }
+  for (const Quantity& output : model.outputs) headings.emplace_back(output.name);
+  CsvWriter writer(headings);
+  for (std::size_t row = 0; row < sweep.outputs.size(); ++row) {
+    std::vector<CsvCell> cells;
+    for (std::size_t i = 0; i < sweep.symbols.size(); ++i) {
+      const NamedColumns::Column& column = sweep.inputs.columns[i];
+      const bool is_number = sweep.symbols[i] && column.numbers[row];
+      cells.push_back(is_number ? CsvCell(column.numbers[row]) : CsvCell(column.text[row]));
+    }
+    for (const Quantity& output : model.outputs) {
+      cells.push_back(output_cell(sweep.outputs[row], output.name));
+    }
+    writer.add_row(cells);
+  }
+  return writer.text();
+}
+
+ModelReport sweep_report(const ModelDefinition& model, const Sweep& sweep,
+                         const std::string& source) {
+  const std::vector<ModelRun>& runs = sweep.first_runs;
+  const std::string title = fmt::format("{}: {}", model.title, printable(source));
+  const std::string extent = runs.size() == sweep.outputs.size()
+                                 ? fmt::format("{} simulated.", counted(runs.size(), "case"))
+                                 : fmt::format("{} cases simulated; the report shows the first {}.",
+                                               sweep.outputs.size(), runs.size());
+  ModelReport report{{{"cases.csv", sweep_csv(model, sweep)}}, title + "\n" + extent + "\n"};
+  const std::string figures_html = add_figures(motion_figures(model, runs), report.files);
+  const std::string body_html =
+      element_html("h1", title) + "<p>" + extent + " All inputs and outputs are in " +
+      link_html("cases.csv", "cases.csv") + ".</p>" +
+      section_html("results", "Results", table_html(outputs_side_by_side(model, runs))) +
+      section_html("motion", "Motion", figures_html);
+  report.files.push_back({"report.html", page_html({title, body_html})});
+  return report;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,187 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "acquisition/tables/text.h"
+#include "calibration/rigs/fit/analyze_model.h"
+#include "calibration/rigs/fit/track_table.h"
+#include "tests/calibration/rigs/random_rigs.h"
+#include "tests/test_files.h"
+
+namespace slipfit {
+
+namespace block_model {
+ModelDefinition definition();
+}
+
+namespace {
+
+using namespace testing;
+
+const Words kSleighBody = {"m=0.5", "a=0.06", "b=0.05", "c=0.07", "h=0.02"};
+
+Analysis fitted(std::string_view model, const Words& settings, const MeasuredTrack& track) {
+  return analyze_model(fit_request(find_model(model), settings), {track});
+}
+
+Analysis fit_text(std::string_view model, const Words& settings, const std::string& csv,
+                  const Words& fit = {}) {
+  const ScratchFolder folder;
+  const FitRequest request = fit_request(find_model(model), settings, fit);
+  return analyze_model(
+      request, {track_in_table(request, read_named_columns(folder.write("a.csv", csv)), "a.csv")});
+}
+
+const Estimate& estimate(const Analysis& analysis, const std::string& symbol) {
+  const auto found = std::ranges::find(analysis.parameters, symbol, &Estimate::symbol);
+  REQUIRE(found != analysis.parameters.end());
+  return *found;
+}
+
+// Within `share` of the truth, and within three of its own standard uncertainties.
+void check_recovers(const Analysis& analysis, const Truth& truth, double share) {
+  for (const auto& entry : truth) {
+    const Estimate& found = estimate(analysis, entry.first);
+    INFO(entry.first, " = ", found.value, " +- ", found.u);
+    CHECK(std::abs(found.value / entry.second - 1.0) < share);
+    CHECK(std::abs(found.value - entry.second) < 3.0 * found.u);
+  }
+}
+
+Finding finding(const Analysis& analysis, FindingKind kind) {
+  const auto found = std::ranges::find(analysis.findings, kind, &Finding::kind);
+  return found == analysis.findings.end() ? Finding{.subject = "none"} : *found;
+}
+
+TEST_CASE("the sample tracks are fitted with no guess, to four standard errors") {
+  for (const auto& [model, stem, settings] :
+       {std::tuple{"sleigh", "sleigh", kSleighBody}, {"pendulums", "pendulum", Words{}}}) {
+    const Analysis analysis =
+        fit_text(model, settings, contents_of(fmt::format("examples/{}/track.csv", model)));
+    CHECK(analysis.verdict == Verdict::consistent);
+    CHECK(analysis.checks.back().kind == CheckKind::forecast);
+    CHECK(analysis.checks.back().outcome == CheckOutcome::passed);
+    CHECK(analysis.findings.empty());
+    // Its columns are name, value, fitted and std_error.
+    const auto truth =
+        read_named_columns(fmt::format("tests/data/model/{}_track_truth.csv", stem)).columns;
+    CHECK(analysis.parameters.size() >= 3);
+    for (const Estimate& found : analysis.parameters) {
+      INFO(found.symbol);
+      const auto row = std::ranges::find(truth[0].text, found.symbol) - truth[0].text.begin();
+      CHECK(std::abs(found.value - *truth[1].numbers.at(row)) < 4.0 * *truth[3].numbers.at(row));
+    }
+  }
+}
+
+TEST_CASE("wrapped degrees, rounded times, gaps and a typo give the same pendulum") {
+  const MeasuredTrack track = noisy_track(
+      "pendulums", {"pivot=fixed", "l=0.3", "phi0=0", "rate0=15", "beta=0.4", "T=5"}, {120});
+  for (const char* heading : {"Time;Angle (deg)", "t;theta"}) {
+    std::string csv = fmt::format("{}\n", heading);
+    for (std::size_t row = 0; row < track.time_s.size(); ++row) {
+      if (row >= 100 && row < 130) continue;
+      const double degrees =
+          std::remainder(*track.channels[0].values[row] / kRadiansPerDegree, 360);
+      csv +=
+          fmt::format("{:.3f};{}\n", 7.0 + track.time_s[row],
+                      row % 50 == 7 ? "" : fmt::format("{:.2f}", degrees + (row == 300 ? 30 : 0)));
+    }
+    const Analysis analysis = fit_text("pendulums", {}, replaced(csv, ".", ","));
+    check_recovers(analysis, {{"l", 0.3}, {"beta", 0.4}}, 0.003);
+    CHECK(analysis.verdict == Verdict::consistent);
+    CHECK(finding(analysis, FindingKind::outlier).frames == std::vector{270});
+  }
+}
+
+TEST_CASE("a pivot's motion is found from the angles alone") {
+  for (const char* pivot : {"pivot=vertical", "pivot=circular"}) {
+    const Words driven = {pivot, "l=0.5", "e=0.02", "Omega=40", "theta=2", "phi0=0.8", "T=4"};
+    check_recovers(fitted("pendulums", {pivot}, noisy_track("pendulums", driven)),
+                   {{"l", 0.5}, {"beta", 0.2}, {"e", 0.02}, {"Omega", 40}, {"theta", 2}}, 0.03);
+  }
+}
+
+TEST_CASE("what a track cannot determine is named, and the verdict is inconclusive") {
+  const Words apart = {"pivot=fixed", "r=0.01", "phi1_0=0.5", "phi2_0=0.1", "T=0.45"};
+  const Analysis swings = fitted("pendulums", {"beta=0.2"}, noisy_track("pendulums", apart));
+  CHECK(finding(swings, FindingKind::undetermined).subject == "r, kd");
+  CHECK(swings.verdict == Verdict::inconclusive);
+
+  const Analysis run = fitted("sleigh", kSleighBody, noisy_track("sleigh", {"v0=1", "omega0=0"}));
+  CHECK(contains(finding(run, FindingKind::undetermined).subject, "J"));
+  CHECK(run.verdict == Verdict::inconclusive);
+}
+
+TEST_CASE("a wrong model, a wrong value and an unmeasured one are never passed in silence") {
+  const Words driven = {"e=0.03", "Omega=7", "phi0=0.5", "T=10"};
+  const Analysis swings = fitted("pendulums", {}, noisy_track("pendulums", driven, {60}));
+  CHECK(swings.verdict == Verdict::inconsistent);
+  CHECK(finding(swings, FindingKind::unexplained).subject == "phi1 (rad)");
+
+  const std::string track = contents_of("examples/sleigh/track.csv");
+  CHECK(fit_text("sleigh", with(kSleighBody, {"k=0.3"}), track).verdict == Verdict::inconsistent);
+  const Analysis massless = fit_text("sleigh", {"a=0.06", "b=0.05", "c=0.07", "h=0.02"}, track);
+  CHECK(finding(massless, FindingKind::assumed_values).subject == "m = 0.5 kg");
+  CHECK(estimate(massless, "J").u > 0.3 * estimate(massless, "J").value);
+}
+
+TEST_CASE("a sleigh that tips is fitted up to its lift-off") {
+  const Words body = with(kSleighBody, {"h=0.05"});
+  const MeasuredTrack track =
+      noisy_track("sleigh", with(body, {"v0=2", "omega0=2"}), {1000, 1e-4, 1e-4, 0.004});
+  const Analysis analysis = fitted("sleigh", with(body, {"k=0.3", "kc=0.2"}), track);
+  CHECK(finding(analysis, FindingKind::model_ends).subject == "lift_off_B");
+  check_recovers(analysis, {{"J", 0.002}}, 0.05);
+}
+
+TEST_CASE("a chaotic track is fitted as far as it can be followed") {
+  const Words drive = {"e=0.5", "Omega=6.26", "theta=0"};
+  const Analysis analysis =
+      fitted("pendulums", drive,
+             noisy_track("pendulums", with(drive, {"beta=0.3", "phi0=2", "T=40"}), {60}));
+  CHECK(finding(analysis, FindingKind::model_ends).subject == "chaos");
+  check_recovers(analysis, {{"l", 1.0}, {"beta", 0.3}}, 0.01);
+}
+
+TEST_CASE("unusable tables and requests are refused") {
+  const auto refusal = [](const char* model, const std::string& csv, const Words& settings = {},
+                          const Words& fit = {}) {
+    return refusal_of([&] { return fit_text(model, settings, csv, fit); });
+  };
+  const std::string swings = contents_of("examples/pendulums/track.csv");
+  CHECK(contains(refusal("sleigh", swings), "no column x"));
+  CHECK(contains(refusal("pendulums", swings, {}, {"bta"}), "Write beta"));
+  CHECK(contains(refusal("pendulums", swings, {"balls=1"}, {"kd"}), "cannot be fitted"));
+  CHECK(contains(refusal("pendulums", "frame,phi\n1,0.1\n2,0.2\n"), "--fps"));
+  CHECK(contains(refusal("pendulums", "t,phi\n0.1,0.1\n0.2,0.2\n"), "at least 12"));
+  CHECK(contains(refusal("pendulums", "t,phi\n0.2,0.1\n0.1,0.2\n"), "line 3"));
+}
+
+TEST_CASE("a fourth model is simulated and fitted, and its 95 % intervals cover about 95 %") {
+  const ModelDefinition block = block_model::definition();
+  const Simulated motion = block.run(block.settings({"mu=0.25", "v0=1.5"})).motion;
+  int covered = 0;
+  int consistent = 0;
+  std::vector<ModelInput> tracks;
+  for (int seed = 0; seed < 200; ++seed) {
+    MeasuredTrack track = noisy_track(block, motion, 1, {120, 1e-3, 0, 0, seed});
+    track.clock_u = track.scale_u = 0.0;
+    tracks.emplace_back(track);
+    const Analysis analysis = analyze_model(fit_request(block, {"g=9.81+-0"}), {track});
+    covered += analysis.parameters[0].low95 < 0.25 && 0.25 < analysis.parameters[0].high95;
+    consistent += analysis.verdict == Verdict::consistent;
+  }
+  CHECK(covered >= 181);  // Binomial(200, 0.95): mean 190, standard deviation 3.1.
+  CHECK(covered <= 198);
+  CHECK(consistent >= 190);
+
+  // Pooling shrinks the noise, but not what all runs share: here 0.1 % of g.
+  const Analysis pooled = analyze_model(fit_request(block), tracks);
+  check_recovers(pooled, {{"mu", 0.25}}, 0.001);
+  CHECK(pooled.budget[0].input == "g");
+  CHECK(pooled.budget[0].contribution / 0.25 == doctest::Approx(-0.01 / 9.81).epsilon(1e-5));
+}
+
+}  // namespace
+}  // namespace slipfit
