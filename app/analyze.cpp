@@ -7,6 +7,7 @@
 #include "app/output_folder.h"
 #include "app/public_errors.h"
 #include "reports/analysis/run_files.h"
+#include "reports/analysis/summary.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/verdict_words.h"
 #include "slipfit/slipfit.h"

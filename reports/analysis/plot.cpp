@@ -132,7 +132,7 @@ class Sheet {
 
   void draw_title(const std::string& title) {
     if (title.empty()) return;
-    const double bold_letter_px = 1.08 * text_width_px("n");
+    const double bold_letter_px = text_width_px("n");
     const std::string lines =
         wrapped("", title, static_cast<std::size_t>((width_px_ - x_.low_px) / bold_letter_px));
     for (std::size_t at = 0, end = 0; at < lines.size(); at = end + 1) {
@@ -156,7 +156,7 @@ class Sheet {
       content_ += swatch_svg(series, {x_px, middle_px});
       content_ +=
           svg_text({x_px + kSwatchWidthPx + kGapPx, middle_px}, series.label, Anchor::start);
-      x_px += length_px + 1.5 * kGapPx;
+      x_px += length_px + 2.0 * kGapPx;
     }
     if (x_px > x_.low_px) y_px_ += kRowPx + 2.0;
   }
@@ -169,7 +169,7 @@ class Sheet {
     std::ranges::sort(marks, {}, &PlotMark::x);
     std::vector<double> row_ends_px;
     for (const PlotMark& mark : marks) {
-      const double half_px = text_width_px(mark.label) / 2.0;
+      const double half_px = (text_width_px(mark.label) + kGapPx) / 2.0;
       const double x_px = std::max(half_px, std::min(x_.px(mark.x), width_px_ - half_px));
       auto row =
           std::ranges::find_if(row_ends_px, [&](double end) { return end < x_px - half_px; });

@@ -1,8 +1,9 @@
+#include "reports/analysis/summary.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "reports/analysis/run_files.h"
 #include "reports/analysis/text/numbers.h"
 #include "reports/analysis/text/safe_text.h"
 #include "reports/analysis/text/terminal.h"
@@ -53,14 +54,14 @@ std::string finding_lines(const Analysis& analysis) {
   for (const FindingGroup& group : finding_groups(analysis)) {
     const FindingPhrases& phrases = group.phrases();
     if (++shown > kMostFindings) {
-      rest.emplace_back(phrases.code);
+      if (std::ranges::count(rest, phrases.code) == 0) rest.emplace_back(phrases.code);
       continue;
     }
     const WordedFinding& first = group.members.front();
-    const std::string words = phrases.severity == Severity::note ? first.seen : first.text();
-    text += wrapped("", fmt::format("{}: {}{}", severity_name(phrases.severity), phrases.code,
+    const std::string words = group.severity() == Severity::note ? first.seen : first.text();
+    text += wrapped("", fmt::format("{}: {}{}", severity_name(group.severity()), phrases.code,
                                     group.where.empty() ? "" : " (" + group.where + ")"));
-    text += wrapped("  ", spelled_out(example_lead(group) + words));
+    text += paragraph("  ", example_lead(analysis, group) + words);
   }
   if (!rest.empty()) text += wrapped("", "More in the report: " + listed(rest) + ".");
   return text.empty() ? text : "\n" + text;
@@ -84,14 +85,13 @@ std::string failure_lines(const Provenance& provenance) {
 
 std::string run_summary(const Run& run) {
   const Analysis& analysis = run.analysis;
-  std::string text =
-      parameter_lines(analysis) + "\n" + wrapped("", spelled_out(verdict_sentence(analysis)));
+  std::string text = parameter_lines(analysis) + "\n" +
+                     paragraph("", capitalised(std::string(verdict_name(analysis.verdict))) + ". " +
+                                       verdict_sentence(analysis));
   text += launch_lines(analysis) + finding_lines(analysis) + failure_lines(run.provenance);
   // Polishing the uncertainty is no use while the result itself is in doubt.
-  if (analysis.verdict == Verdict::consistent && !analysis.budget.empty() &&
-      !analysis.parameters.empty()) {
-    text +=
-        "\n" + wrapped("", spelled_out(budget_advice(analysis.budget, analysis.parameters[0].u)));
+  if (analysis.verdict == Verdict::consistent && !analysis.budget.empty()) {
+    text += "\n" + paragraph("", budget_advice(analysis.budget, analysis.parameters[0].u));
   }
   return text;
 }

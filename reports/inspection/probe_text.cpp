@@ -8,7 +8,7 @@
 #include "acquisition/tables/text.h"
 #include "reports/analysis/files/json.h"
 #include "reports/analysis/text/safe_text.h"
-#include "reports/analysis/words/verdict_words.h"
+#include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"
 
 namespace slipfit {

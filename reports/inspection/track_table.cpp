@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "reports/analysis/text/safe_text.h"
-#include "reports/analysis/words/verdict_words.h"
+#include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"
 #include "reports/tables/csv.h"
 

@@ -11,6 +11,7 @@
 #include "reports/analysis/text/numbers.h"
 #include "reports/analysis/text/safe_text.h"
 #include "reports/analysis/text/terminal.h"
+#include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
 
@@ -25,8 +26,8 @@ std::string cancellation_text(const ComparedPair& pair) {
     return "The two results were taken to share no error.";
   }
   return fmt::format(
-      "The errors of the rig that both share cancel as far as they move both alike; as independent "
-      "results, u would be {}. That holds only if the rig was not set up anew between them.",
+      "Errors of the rig that move both results alike cancel in the difference; otherwise u would "
+      "be {}. If the rig was set up anew between them, give --new-rig.",
       significant(comparison.independent_u, 2));
 }
 
@@ -39,7 +40,7 @@ std::string result_caution(const char* letter, const StoredResult& result) {
 
 Figure pair_figure(const ComparedPair& pair) {
   const Estimate& headline = headline_of(pair.first);
-  Plot plot{.x_label = "launch (A's, then B's)",
+  Plot plot{.x_label = launch_noun(pair.first.analysis) + " (A's, then B's)",
             .y_label = si_unit(headline.unit).label(symbol_text(headline.symbol)),
             .height = 0.7,
             .whole_x = true};
@@ -61,7 +62,9 @@ Figure pair_figure(const ComparedPair& pair) {
                            std::vector(2, headline_of(*result).value)});
     plot.series.push_back(std::move(launches));
   }
-  return figure_of({plot}, "Each launch with twice its own uncertainty, and each result as a line.",
+  return figure_of({plot},
+                   "Each result as a line, and its launches with a bar of twice their own "
+                   "uncertainty where that exceeds the dot.",
                    "figures/comparison.svg");
 }
 
@@ -116,7 +119,9 @@ std::string comparison_sentence(const ComparedPair& pair) {
                        symbol, difference.value > 0.0 ? "higher" : "lower");
   }
   return fmt::format(
-      "No difference in {} could be resolved; one of {} would have been seen.", symbol,
+      "No difference in {} could be resolved: the 95 % interval of the difference holds 0, and "
+      "reaches {} to either side.",
+      symbol,
       si_unit(difference.unit).after(significant((difference.high95 - difference.low95) / 2.0, 2)));
 }
 
@@ -126,6 +131,15 @@ std::vector<std::string> comparison_cautions(const ComparedPair& pair) {
   if (first.analysis.verdict != Verdict::consistent) cautions.push_back(result_caution("A", first));
   if (second.analysis.verdict != Verdict::consistent)
     cautions.push_back(result_caution("B", second));
+  std::vector<std::string> lone;
+  if (lacks_scatter(first.analysis)) lone.emplace_back("A");
+  if (lacks_scatter(second.analysis)) lone.emplace_back("B");
+  if (!lone.empty()) {
+    cautions.push_back(fmt::format(
+        "{} {} a single {}. How much a repeat would differ is unknown, and is not in the "
+        "uncertainty.",
+        listed(lone), lone.size() == 1 ? "is" : "are each", launch_noun(first.analysis)));
+  }
   if (first.analysis.law != second.analysis.law) {
     cautions.emplace_back(
         "A and B were fitted with different friction laws, so their μ are not the same quantity.");
@@ -152,12 +166,12 @@ std::string comparison_summary(const ComparedPair& pair) {
   }
   std::string text =
       aligned("", rows) + "\n" +
-      wrapped("", spelled_out(fmt::format("{}, B - A = {}   95 %: {}", difference.symbol,
-                                          value_text(difference), interval_text(difference)))) +
-      "\n" + wrapped("", spelled_out(comparison_sentence(pair)));
+      spelled_out(fmt::format("{0}(B) - {0}(A) = {1}   95 %: {2}\n", printable(difference.symbol),
+                              value_text(difference), interval_text(difference))) +
+      "\n" + paragraph("", comparison_sentence(pair));
   for (const std::string& caution : comparison_cautions(pair))
-    text += wrapped("warning: ", spelled_out(caution));
-  return text + "\n" + wrapped("", cancellation_text(pair));
+    text += paragraph("warning: ", caution);
+  return text + "\n" + paragraph("", cancellation_text(pair));
 }
 
 std::vector<OutputFile> comparison_files(const ComparedPair& pair) {
@@ -166,8 +180,9 @@ std::vector<OutputFile> comparison_files(const ComparedPair& pair) {
   ReportPart part{element_html("h1", "Comparison of two results")};
   part.html +=
       result_box_html(comparison.verdict, symbol + " = " + value_text(comparison.difference),
-                      "B − A, with the 95 % interval " + interval_text(comparison.difference) + ".",
-                      escaped(comparison_sentence(pair)));
+                      "B − A, ± its standard uncertainty. The 95 % interval is " +
+                          interval_text(comparison.difference) + ".",
+                      escaped(with_hard_spaces(comparison_sentence(pair))));
   for (const std::string& caution : comparison_cautions(pair)) {
     part.html +=
         "<p>" + element_html("span", "warning", "unsure") + " " + escaped(caution) + "</p>";

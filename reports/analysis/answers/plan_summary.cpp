@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
+
 #include "reports/analysis/text/terminal.h"
 #include "reports/analysis/words/budget_words.h"
 
@@ -24,7 +24,7 @@ std::string motion_text(const PlanRequest& request, const Plan& plan) {
                       : "moves when released at more than " + degrees(*plan.smallest_angle_rad) +
                             " from the wall");
   if (!chosen.moves) {
-    return fmt::format("{} At {} it stands, as it does from mu = {} on.", start,
+    return fmt::format("{} At {} it stays at rest, and would move only with mu below {}.", start,
                        degrees(chosen.angle_rad), significant(chosen.sticking_mu, 3));
   }
   return fmt::format(
@@ -37,13 +37,13 @@ std::string motion_text(const PlanRequest& request, const Plan& plan) {
 }
 
 std::string angles_table(const PlanRequest& request, const Plan& plan) {
-  TerminalRows rows{{"angle", " stands from mu", " frames", " travel",
+  TerminalRows rows{{"angle", " moves if mu <", " frames", " travel",
                      " u from " + launches_text(request.launches)}};
   for (const AnglePlan& angle : plan.angles) {
     rows.push_back({degrees(angle.angle_rad), " " + significant(angle.sticking_mu, 3)});
     std::vector<std::string>& row = rows.back();
     if (!angle.moves) {
-      row.emplace_back(" stands");
+      row.emplace_back(" rests");
       continue;
     }
     row.insert(row.end(), {" " + std::to_string(angle.frames),
@@ -65,20 +65,20 @@ std::string counts_text(const PlanRequest& request, const Plan& plan) {
       request.has_leds ? "both LEDs in view" : "no LEDs",
       request.between_launch_sd > 0.0
           ? "a scatter of " + compact(request.between_launch_sd, 2) + " between launches"
-          : "no scatter between launches");
+          : "no scatter between launches (see --scatter)");
   return "\n" +
-         wrapped("", fmt::format("At {}, expect a standard uncertainty of {} from {}. The rig's "
-                                 "own errors keep it above {}.",
-                                 degrees(plan.chosen.angle_rad), significant(*plan.chosen.u, 2),
-                                 launches_text(request.launches), significant(plan.rig_u, 2))) +
+         paragraph("", fmt::format("At {}, expect a standard uncertainty of {} from {}. The rig's "
+                                   "own errors keep it above {}.",
+                                   degrees(plan.chosen.angle_rad), significant(*plan.chosen.u, 2),
+                                   launches_text(request.launches), significant(plan.rig_u, 2))) +
          "\n" + aligned("  ", rows) + "\n" +
-         wrapped("", budget_advice(plan.budget, *plan.chosen.u) + " " + assumed);
+         paragraph("", budget_advice(plan.budget, *plan.chosen.u)) + "\n" + paragraph("", assumed);
 }
 
 }  // namespace
 
 std::string plan_summary(const PlanRequest& request, const Plan& plan) {
-  return wrapped("", motion_text(request, plan)) + "\n" + angles_table(request, plan) +
+  return paragraph("", motion_text(request, plan)) + "\n" + angles_table(request, plan) +
          counts_text(request, plan);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 using Style = PlotSeries::Style;
 
-constexpr double kLineWidthPx = 1.7;
+constexpr double kLineWidthPx = 1.5;
 constexpr double kBandOpacity = 0.2;
 constexpr double kInvisiblePx = 0.15;  // A line may stray so far from its points.
 constexpr std::string_view kRound = R"( stroke-linecap="round")";
@@ -140,7 +140,7 @@ Stretch distinct_points(const std::vector<Stretch>& stretches) {
 
 std::string points_svg(const PlotSeries& series, const Stretch& points, double width_px) {
   const double spacing_px = width_px / static_cast<double>(std::max<std::size_t>(points.size(), 1));
-  const double diameter_px = spacing_px > 10.0 ? 6.5 : spacing_px > 3.0 ? 3.8 : 2.6;
+  const double diameter_px = spacing_px > 10.0 ? 7.0 : spacing_px > 3.0 ? 4.6 : 3.4;
   SvgPath bars;
   SvgPath marks;
   for (const auto& [place, half_px] : points) {
@@ -175,7 +175,7 @@ std::string series_svg(const PlotSeries& series, const Axis& x, const Axis& y) {
 
 std::string swatch_svg(const PlotSeries& series, Pixel left) {
   if (series.style == Style::points || series.style == Style::crosses) {
-    return points_svg(series, {{{left.x + kSwatchWidthPx / 2.0, left.y}}}, kSwatchWidthPx / 2.0);
+    return points_svg(series, {{{left.x + kSwatchWidthPx / 2.0, left.y}}}, kSwatchWidthPx);
   }
   const double half_px = 0.4 * kFontPx;
   return line_svg(series, {{{left, half_px}, {{left.x + kSwatchWidthPx, left.y}, half_px}}});

@@ -32,8 +32,14 @@ std::string_view colour_code(int place_in_palette) {
 }
 
 double text_width_px(std::string_view text) {
-  constexpr double kMeanLetterWidth = 0.54;
-  return kMeanLetterWidth * kFontPx * static_cast<double>(display_width(text));
+  constexpr std::string_view kNarrow = " !'(),./:;I[]fijlrt";
+  constexpr std::string_view kWide = "%=MWmw";
+  double ems = 0.63 * static_cast<double>(display_width(text));
+  for (const char letter : text) {
+    if (kNarrow.find(letter) != std::string_view::npos) ems -= 0.28;
+    if (kWide.find(letter) != std::string_view::npos) ems += 0.32;
+  }
+  return ems * kFontPx;
 }
 
 SvgPath& SvgPath::add(char command, Pixel place) {

@@ -15,7 +15,7 @@ inline constexpr std::string_view kGridColour = "#e3e6ea";
 
 [[nodiscard]] std::string_view colour_code(int place_in_palette);
 
-// A generous estimate for Helvetica and its likes.
+// Enough for DejaVu Sans, the widest font that stands in for Helvetica.
 [[nodiscard]] double text_width_px(std::string_view text);
 
 // A path's `d`, to a tenth of a pixel.

@@ -62,18 +62,6 @@ std::vector<Estimate> all_parameters(const Analysis& analysis) {
   return all;
 }
 
-std::vector<std::string> finding_codes_by_launch(const Analysis& analysis) {
-  std::vector<std::string> codes(analysis.launches.size());
-  for (const Finding& finding : analysis.findings) {
-    if (!finding.launch || *finding.launch >= codes.size()) continue;
-    std::string& list = codes[*finding.launch];
-    const std::string code(phrases_of(finding.kind).code);
-    if ((" " + list + " ").find(" " + code + " ") != std::string::npos) continue;
-    list += (list.empty() ? "" : " ") + code;
-  }
-  return codes;
-}
-
 std::vector<CsvCell> estimate_cells(const LaunchResult& launch, const std::string& symbol) {
   const auto estimate = std::ranges::find(launch.parameters, symbol, &Estimate::symbol);
   if (estimate == launch.parameters.end()) return std::vector<CsvCell>(4);

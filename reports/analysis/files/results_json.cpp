@@ -20,7 +20,7 @@ Json finding_json(const WordedFinding& item) {
   const Finding& finding = *item.finding;
   Json json{{"code", item.phrases->code},
             {"kind", item.phrases->name},
-            {"severity", severity_name(item.phrases->severity)},
+            {"severity", severity_name(item.severity)},
             {"title", item.phrases->title},
             {"text", item.text()},
             {"launch", launch_number(finding.launch)},

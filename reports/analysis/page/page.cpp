@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "embedded/page_css.h"
+#include "reports/analysis/text/numbers.h"
 #include "reports/analysis/text/safe_text.h"
 
 namespace slipfit {
@@ -63,6 +65,10 @@ std::string element_html(std::string_view tag, std::string_view text, std::strin
   return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, css_class, escaped(text));
 }
 
+std::string paragraph_html(std::string_view text, std::string_view css_class) {
+  return element_html("p", with_hard_spaces(text), css_class) + "\n";
+}
+
 std::string link_html(std::string_view target, std::string_view text) {
   return fmt::format(R"(<a href="{}">{}</a>)", url_of(target), escaped(text));
 }
@@ -72,6 +78,12 @@ std::string section_html(std::string_view id, std::string_view heading,
   if (content_html.empty()) return {};
   return fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n{}</section>\n", id, escaped(heading),
                      content_html);
+}
+
+std::string folded_html(std::string_view summary, std::string_view content_html, bool open) {
+  if (content_html.empty()) return {};
+  return fmt::format("<details class=\"folded\"{}>{}{}</details>\n", open ? " open" : "",
+                     element_html("summary", summary), content_html);
 }
 
 std::string facts_html(const Facts& facts) {
@@ -85,20 +97,24 @@ std::string facts_html(const Facts& facts) {
 
 std::string table_html(const HtmlTable& table) {
   if (table.rows.empty()) return {};
+  std::vector<std::size_t> used;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const auto is_filled = [&](const auto& row) { return !row.at(i).text.empty(); };
+    if (std::ranges::any_of(table.rows, is_filled)) used.push_back(i);
+  }
   constexpr std::size_t kColumnsOnAPhone = 3;
-  std::string html =
-      table.columns.size() > kColumnsOnAPhone ? R"(<table class="cards">)" : "<table>";
+  std::string html = used.size() > kColumnsOnAPhone ? R"(<table class="cards">)" : "<table>";
   if (!table.caption.empty()) html += element_html("caption", table.caption);
   html += "<thead><tr>";
-  for (const HtmlTable::Column& column : table.columns) {
+  for (const std::size_t i : used) {
+    const HtmlTable::Column& column = table.columns[i];
     html += fmt::format(R"(<th scope="col"{}>{}</th>)", column.numeric ? R"( class="number")" : "",
                         escaped(column.heading));
   }
   html += "</tr></thead><tbody>\n";
   for (const std::vector<HtmlTable::Cell>& row : table.rows) {
     html += "<tr>";
-    for (std::size_t i = 0; i < row.size(); ++i)
-      html += cell_html(row[i], table.columns.at(i), i == 0);
+    for (const std::size_t i : used) html += cell_html(row[i], table.columns[i], i == 0);
     html += "</tr>\n";
   }
   return html + "</tbody></table>\n";
@@ -115,7 +131,7 @@ std::string figure_html(const Figure& figure) {
                                                      link_html(figure.file, "SVG") + "</span>";
   return fmt::format(R"(<figure><div class="for-page">{}</div><div class="for-phone">{}</div>)"
                      "<figcaption>{}{}</figcaption></figure>\n",
-                     figure.svg, figure.phone_svg, escaped(figure.caption), link);
+                     figure.svg, figure.phone_svg, escaped(with_hard_spaces(figure.caption)), link);
 }
 
 }  // namespace slipfit

@@ -25,12 +25,20 @@ struct Page {
 [[nodiscard]] std::string element_html(std::string_view tag, std::string_view text,
                                        std::string_view css_class = {});
 
+// A <p> in which numbers stay with their units.
+[[nodiscard]] std::string paragraph_html(std::string_view text, std::string_view css_class = {});
+
 // A link to a file beside the page, or to "#id".
 [[nodiscard]] std::string link_html(std::string_view target, std::string_view text);
 
 // Empty if there is no content.
 [[nodiscard]] std::string section_html(std::string_view id, std::string_view heading,
                                        std::string_view content_html);
+
+// Detail that is shown, and printed, only if it is `open` or the reader opens it. Empty if there is
+// no content.
+[[nodiscard]] std::string folded_html(std::string_view summary, std::string_view content_html,
+                                      bool open);
 
 // Names and their values, side by side.
 using Facts = std::vector<std::pair<std::string, std::string>>;
@@ -53,7 +61,8 @@ struct HtmlTable {
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows;  // The first cell heads its row.
 };
-// Empty if there are no rows. On a phone, each row of a wide table becomes a small card.
+// Empty if there are no rows. Empty columns are left out. On a phone, each row of a wide table
+// becomes a small card.
 [[nodiscard]] std::string table_html(const HtmlTable& table);
 
 // A chart, drawn for a page or paper and again for a phone.

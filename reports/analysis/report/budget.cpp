@@ -18,6 +18,10 @@ std::string marked_title(const BudgetLine& line) {
   return input_title(line.input) + (line.u_is_default ? " *" : "");
 }
 
+bool any_default(const std::vector<BudgetLine>& budget) {
+  return std::ranges::any_of(budget, &BudgetLine::u_is_default);
+}
+
 std::string method_text(const Analysis& analysis) {
   const Estimate& result = analysis.parameters.front();
   // From here on Student's t is the normal distribution, to a per cent.
@@ -29,13 +33,17 @@ std::string method_text(const Analysis& analysis) {
   }
   if (const auto& check = analysis.monte_carlo) {
     text += fmt::format(
-        " {} refits with the inputs drawn at random (Monte Carlo) give u = {} and an interval of "
-        "{}, which {}.",
-        check->draws, significant(check->u, 2),
-        interval_text({"", result.unit, 0.0, result.u, check->low95, check->high95}),
-        check->agrees ? "agrees with it" : "differs from it");
+        " A Monte Carlo check, of {} refits with the inputs drawn at random, {}: it gives u = {} "
+        "and the interval {}.",
+        check->draws, check->agrees ? "agrees" : "differs", significant(check->u, 2),
+        interval_text({"", result.unit, 0.0, result.u, check->low95, check->high95}));
   }
-  return text + " What is not listed is not in the error bar.";
+  text += " What is not listed is not in the error bar";
+  if (lacks_scatter(analysis)) {
+    text += fmt::format(": in particular, one {} cannot show how much the next would differ",
+                        launch_noun(analysis));
+  }
+  return text + ".";
 }
 
 }  // namespace
@@ -44,27 +52,28 @@ Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& r
                      std::vector<std::string> legend, std::string file) {
   constexpr double kSmallestDrawn = 0.0005;
   BarChart chart{"Each input's share of the variance of " + result, std::move(legend)};
-  for (const BudgetLine& line : budget) {
+  for (const BudgetLine& line : merged_by_input(budget)) {
     if (line.share < kSmallestDrawn && !chart.bars.empty()) continue;
     chart.bars.push_back({marked_title(line), line.share, percent(line.share),
                           line.belongs_to_rig ? kBlue : kOrange});
   }
   return {bar_chart_svg(chart, kPageFigureWidthPx), bar_chart_svg(chart, kPhoneFigureWidthPx),
-          chart.description + ".", std::move(file)};
+          chart.description + (any_default(budget) ? "; * marks a default uncertainty." : "."),
+          std::move(file)};
 }
 
 std::string budget_table_html(const std::vector<BudgetLine>& budget, const std::string& result) {
-  const bool any_default = std::ranges::count(budget, true, &BudgetLine::u_is_default) > 0;
   HtmlTable table{
-      any_default ? "* marks an uncertainty that is a default, not one that you gave." : "",
+      any_default(budget) ? "* Its uncertainty is a default, not one that the user gave." : "",
       {{"Input"},
        {"Value", true},
        {"Its u", true},
        {"Effect on " + result, true},
        {"Share", true}}};
+  constexpr std::size_t kMostLines = 30;
   double variance = 0.0;
   for (const BudgetLine& line : budget) variance += line.contribution * line.contribution;
-  for (const BudgetLine& line : budget) {
+  for (const BudgetLine& line : budget.size() > kMostLines ? merged_by_input(budget) : budget) {
     // One place further than the result, so that the small effects show.
     table.rows.push_back({marked_title(line), input_value_text(line), input_u_text(line),
                           rounded_by(line.contribution, std::sqrt(variance) / 10.0),
@@ -78,13 +87,13 @@ ReportPart budget_part(const Analysis& analysis) {
   if (analysis.budget.empty() || analysis.parameters.empty()) return part;
   const Estimate& result = analysis.parameters.front();
   const std::string symbol = symbol_text(result.symbol);
-  part.add(budget_figure(
-      analysis.budget, symbol,
-      {"of the rig: more launches do not shrink it", "of the launches: more of them shrink it"},
-      "figures/budget.svg"));
+  part.add(
+      budget_figure(analysis.budget, symbol,
+                    {"the rig's: repeating does not shrink it", "random: repeating shrinks it"},
+                    "figures/budget.svg"));
   part.html += budget_table_html(analysis.budget, si_unit(result.unit).label(symbol)) +
-               element_html("p", method_text(analysis), "muted") +
-               element_html("p", budget_advice(analysis.budget, result.u), "result");
+               paragraph_html(method_text(analysis), "muted") +
+               paragraph_html(budget_advice(analysis.budget, result.u), "result");
   return part;
 }
 

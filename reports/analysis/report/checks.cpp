@@ -7,6 +7,7 @@
 #include "acquisition/tables/text.h"
 #include "reports/analysis/report/sections.h"
 #include "reports/analysis/text/numbers.h"
+#include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
 
@@ -15,46 +16,44 @@ namespace {
 
 using Row = std::vector<HtmlTable::Cell>;
 
-HtmlTable checks_table(std::string caption) {
-  return {std::move(caption),
-          {{"Check"},
-           {"Outcome"},
-           {"Measured", true},
-           {"Model", true},
-           {"Error E", true},
-           {"Its u", true},
-           {"Seen from", true}}};
+HtmlTable checks_table() {
+  return {.columns = {{"Check"}, {"Outcome"}, {"Compared"}, {"E ± u", true}, {"Resolution", true}}};
 }
 
 Row check_row(const Check& check) {
   const CheckPhrases phrases = phrases_of(check.kind);
   const ShownUnit unit = fine_unit(check.unit);
-  const auto value = [&](double si) -> std::string {
-    if (!std::isfinite(si)) return {};
-    return unit.after(check.u_validation > 0.0
-                          ? rounded_by(si * unit.factor, check.u_validation * unit.factor)
-                          : compact(si * unit.factor, 3));
+  const auto size = [&](double si) { return unit.after(significant(si * unit.factor, 2)); };
+  const bool is_rms = phrases.one_sided && check.kind != CheckKind::speed_limit;
+  const auto value = [&](double si) {
+    return is_rms ? size(si)
+                  : unit.after(rounded_by(si * unit.factor, check.u_validation * unit.factor));
   };
-  const auto size = [&](double si) {
-    return si > 0.0 && std::isfinite(si) ? unit.after(significant(si * unit.factor, 2)) : "";
-  };
+  std::string compared = replaced(phrases.compared, "{measured}", value(check.measured));
+  compared =
+      replaced(replaced(compared, "{model}", value(check.model)), "{u}", size(check.u_validation));
   const char* tone = check.outcome == CheckOutcome::passed    ? "good"
                      : check.outcome == CheckOutcome::failed  ? "bad"
                      : check.outcome == CheckOutcome::differs ? "unsure"
                                                               : "plain";
-  return {std::string(phrases.title) + (phrases.held_out ? " †" : ""),
+  const bool was_made = check.u_validation > 0.0;
+  const bool has_resolution = check.smallest_seen > 0.0 && check.kind != CheckKind::speed_limit;
+  return {std::string(phrases.title) + (phrases.held_out ? "\u00a0†" : ""),
           {replaced(outcome_name(check.outcome), "_", " "), tone},
-          value(check.measured),
-          value(check.model),
-          value(check.model - check.measured),
-          size(check.u_validation),
-          size(check.smallest_seen)};
+          was_made ? with_hard_spaces(compared) : "",
+          was_made && !phrases.one_sided
+              ? unit.after(plus_minus((check.model - check.measured) * unit.factor,
+                                      check.u_validation * unit.factor))
+              : "",
+          has_resolution ? size(check.smallest_seen) : ""};
 }
 
 // The launch that fares worst stands for all.
 Row summary_row(const std::vector<const Check*>& checks) {
   const Check& worst = **std::ranges::max_element(checks, {}, [](const Check* check) {
-    const double strain = std::abs(check->model - check->measured) / check->smallest_seen;
+    const double strain = check->kind == CheckKind::speed_limit
+                              ? check->measured / check->model
+                              : std::abs(check->model - check->measured) / check->smallest_seen;
     return std::tuple(
         check->outcome == CheckOutcome::failed, check->outcome == CheckOutcome::differs,
         check->outcome != CheckOutcome::no_power, std::isfinite(strain) ? strain : 0.0);
@@ -67,72 +66,77 @@ Row summary_row(const std::vector<const Check*>& checks) {
   return row;
 }
 
-std::string ranking_html(const std::vector<Alternative>& ranking, std::string caption,
-                         const char* heading) {
+// An input of the rig goes by its title, and is in a lab's units.
+std::string fitted_text(const Estimate& estimate) {
+  const bool is_input = contains(estimate.symbol, ".") || estimate.symbol == "release_time";
+  if (!is_input) return replaced(estimate_text(estimate), " ", kHardSpace);
+  const ShownUnit unit = estimate.unit == "s" ? fine_unit(estimate.unit) : lab_unit(estimate.unit);
+  return as_clause(input_title(estimate.symbol)) + " " +
+         with_hard_spaces(
+             unit.after(plus_minus(estimate.value * unit.factor, estimate.u * unit.factor)));
+}
+
+std::string ranking_html(const std::vector<Alternative>& ranking, const char* heading) {
   if (ranking.size() < 2) return {};
-  HtmlTable table{std::move(caption),
-                  {{heading}, {"χ²", true}, {"Behind the best", true}, {"Fitted"}}};
+  HtmlTable table{"The score is χ² plus a penalty for each free parameter; lower is better.",
+                  {{heading}, {"χ²", true}, {"Score", true}, {"Fitted"}}};
   for (const Alternative& alternative : ranking) {
     std::vector<std::string> parameters;
-    for (const Estimate& estimate : alternative.parameters) {
-      // No break within one parameter.
-      parameters.push_back(replaced(estimate_text(estimate), " ", "\u00a0"));
-    }
+    for (const Estimate& estimate : alternative.parameters)
+      parameters.push_back(fitted_text(estimate));
     table.rows.push_back({title_of(alternative.name), with_decimals(alternative.chi_square, 1),
-                          &alternative == &ranking.front()
-                              ? "best"
-                              : with_decimals(alternative.score - ranking.front().score, 1),
-                          joined(parameters, ", ")});
+                          with_decimals(alternative.score, 1), joined(parameters, ", ")});
   }
   return table_html(table);
 }
 
 std::string suspects_html(const LaunchResult& launch) {
-  return ranking_html(launch.suspects,
-                      "The usual suspects, each freed in turn and ranked by χ² plus a penalty for "
-                      "each free parameter.",
-                      "Explanation");
+  const bool amiss = launch.verdict == Verdict::inconsistent ||
+                     (!launch.suspects.empty() && launch.suspects.front().name != "plain");
+  return folded_html("Possible faults, each fitted in turn",
+                     ranking_html(launch.suspects, "Explanation"), amiss);
 }
 
 }  // namespace
 
 std::string launch_checks_html(const Analysis& analysis, std::size_t launch) {
-  HtmlTable table = checks_table("This launch's checks; † marks what was held out of the fit.");
+  const LaunchResult& result = analysis.launches[launch];
+  HtmlTable table = checks_table();
   for (const Check& check : analysis.checks) {
     if (check.launch == launch) table.rows.push_back(check_row(check));
   }
-  return table_html(table) + suspects_html(analysis.launches[launch]);
+  return folded_html("Checks of this " + launch_noun(analysis), table_html(table),
+                     result.verdict != Verdict::consistent) +
+         suspects_html(result);
 }
 
 std::string checks_html(const Analysis& analysis) {
-  std::map<std::pair<CheckKind, bool>, std::vector<const Check*>> alike;
+  const std::vector<Check> checks = pooled_checks(analysis);
+  std::map<CheckKind, std::vector<const Check*>> alike;
   bool held_out = false;
-  for (const Check& check : analysis.checks) {
-    if (check.launch && !analysis.launches.at(*check.launch).pooled) continue;
-    alike[{check.kind, check.launch.has_value()}].push_back(&check);
+  for (const Check& check : checks) {
+    alike[check.kind].push_back(&check);
     held_out = held_out || phrases_of(check.kind).held_out;
   }
-  const bool several = analysis.launches.size() > 1;
-  HtmlTable table = checks_table(
-      std::string(held_out ? "† marks what was held out of the fit."
-                           : "Nothing was held out of the fit.") +
-      (several ? " Where several launches were checked, the figures are the worst one's." : ""));
-  for (const auto& [kind, checks] : alike) table.rows.push_back(summary_row(checks));
+  HtmlTable table = checks_table();
+  table.caption = held_out ? "† Held out of the fit." : "Nothing was held out of the fit.";
+  if (alike.size() < checks.size()) {
+    table.caption += " Where a check was made several times, the figures are the worst case's.";
+  }
+  for (const auto& [kind, same] : alike) table.rows.push_back(summary_row(same));
 
   std::string html = table_html(table);
   if (!html.empty()) {
-    html += element_html(
-        "p",
-        "Validation follows the approach of ASME V&V 10 and 20. E is model − measured, and its "
-        "uncertainty u combines the measurement's and the inputs'. A pass means that no error "
-        "could be resolved, not that there is none: the last column is the smallest that would "
-        "have been seen.",
+    html += paragraph_html(
+        "Validation follows the approach of ASME V&V 10 and 20. The error E is model − measured, "
+        "and its uncertainty u combines the measurement's and the inputs'. A pass means that no "
+        "error could be resolved, not that there is none: the resolution is the smallest that "
+        "would have been seen.",
         "muted");
   }
   if (analysis.launches.size() == 1) html += suspects_html(analysis.launches.front());
-  return html + ranking_html(analysis.laws,
-                             "Friction laws, ranked by χ² plus a penalty for each free parameter.",
-                             "Law");
+  const std::string laws = ranking_html(analysis.laws, "Law");
+  return laws.empty() ? html : html + element_html("h3", "Friction laws") + laws;
 }
 
 }  // namespace slipfit

@@ -27,23 +27,27 @@ std::string sources_text(const Analysis& analysis) {
   return listed(names);
 }
 
-std::string other_parameters_html(const std::vector<Estimate>& parameters) {
+std::string other_parameters_html(const Analysis& analysis) {
   HtmlTable table{.columns = {{"Parameter"}, {"Value ± u", true}, {"95 % interval", true}}};
-  for (std::size_t i = 1; i < parameters.size(); ++i) {
-    table.rows.push_back({symbol_text(parameters[i].symbol), value_text(parameters[i]),
-                          interval_text(parameters[i])});
+  for (std::size_t i = 1; i < analysis.parameters.size(); ++i) {
+    const Estimate& estimate = analysis.parameters[i];
+    const std::string meaning = meaning_of(analysis, estimate.symbol);
+    table.rows.push_back({symbol_text(estimate.symbol) + (meaning.empty() ? "" : ", " + meaning),
+                          value_text(estimate), interval_text(estimate)});
   }
   return table_html(table);
 }
 
 std::string result_html(const Analysis& analysis) {
   const Estimate& headline = analysis.parameters.at(0);
+  const std::string meaning = meaning_of(analysis, headline.symbol);
   return result_box_html(
       analysis.verdict, estimate_text(headline),
-      fmt::format("95 % interval {}, from {}. The ± is the standard uncertainty.",
-                  interval_text(headline), pooled_text(analysis)),
+      fmt::format("{}, ± its standard uncertainty, from {}. The 95 % interval is {}.",
+                  meaning.empty() ? "The value" : capitalised(meaning), pooled_text(analysis),
+                  interval_text(headline)),
       element_html("strong", capitalised(std::string(verdict_name(analysis.verdict)))) + " " +
-          escaped(verdict_sentence(analysis)));
+          escaped(with_hard_spaces(verdict_sentence(analysis))));
 }
 
 // Commands stand between backticks.
@@ -58,14 +62,14 @@ std::string advice_html(const std::string& advice) {
 }
 
 // What the other members of a group saw, where it differs from the first.
-std::string members_html(const FindingGroup& group) {
+std::string members_html(const Analysis& analysis, const FindingGroup& group) {
   constexpr std::size_t kMostMembers = 60;
   const WordedFinding& first = group.members.front();
   std::string items;
   std::size_t count = 0;
   for (const WordedFinding& member : group.members) {
     if (member.text() == first.text() || ++count > kMostMembers) continue;
-    items += element_html("li", place_lead(*member.finding) + member.seen +
+    items += element_html("li", place_lead(analysis, *member.finding) + member.seen +
                                     (member.effect == first.effect ? "" : " " + member.effect));
   }
   if (count == 0) return {};
@@ -74,22 +78,21 @@ std::string members_html(const FindingGroup& group) {
                      items);
 }
 
-std::string finding_html(const FindingGroup& group) {
+std::string finding_html(const Analysis& analysis, const FindingGroup& group) {
   const FindingPhrases& phrases = group.phrases();
   const WordedFinding& first = group.members.front();
   const std::string heading =
-      element_html("span", severity_name(phrases.severity),
-                   phrases.severity == Severity::problem   ? "bad"
-                   : phrases.severity == Severity::warning ? "unsure"
-                                                           : "plain") +
-      " " + element_html("strong", phrases.title) + " " +
+      element_html("span", severity_name(group.severity()), tone_of(group.severity())) + " " +
+      element_html("strong", phrases.title) + " " +
       element_html("span",
                    std::string(phrases.code) + (group.where.empty() ? "" : " · " + group.where),
                    "muted");
-  const std::string body = "<p>" + escaped(example_lead(group) + first.seen + " " + first.effect) +
-                           " <em>" + advice_html(first.advice) + "</em></p>" + members_html(group);
-  // Notes are folded, so that they do not push what matters off the screen.
-  if (phrases.severity == Severity::note) {
+  const std::string body =
+      "<p>" +
+      escaped(with_hard_spaces(example_lead(analysis, group) + first.seen + " " + first.effect)) +
+      " <em>" + advice_html(first.advice) + "</em></p>" + members_html(analysis, group);
+  // Notes are folded, to keep what matters on the screen. A reason for leaving out data matters.
+  if (group.severity() == Severity::note && phrases.kind != FindingKind::excluded) {
     return "<li><details><summary>" + heading + "</summary>" + body + "</details></li>\n";
   }
   return "<li><div>" + heading + "</div>" + body + "</li>\n";
@@ -112,13 +115,26 @@ std::string failed_inputs_html(const Provenance& provenance) {
 
 std::string findings_html(const Run& run) {
   std::string items = failed_inputs_html(run.provenance);
-  for (const FindingGroup& group : finding_groups(run.analysis)) items += finding_html(group);
+  for (const FindingGroup& group : finding_groups(run.analysis)) {
+    items += finding_html(run.analysis, group);
+  }
   if (items.empty())
     return R"(<p id="findings" class="muted">No findings: nothing amiss was seen.</p>)";
   return R"(<ul id="findings" aria-label="Findings">)" + items + "</ul>\n";
 }
 
+// "Temperature (°C)" for temperature_c.
+std::string note_title(const std::string& key) {
+  const std::string title = capitalised(replaced(key, "_", " "));
+  const bool celsius = title == "Temperature c" || title == "Temperature C";
+  return celsius ? "Temperature (°C)" : title;
+}
+
 }  // namespace
+
+const char* tone_of(Severity severity) {
+  return severity == Severity::problem ? "bad" : severity == Severity::warning ? "unsure" : "plain";
+}
 
 const char* tone_of(Verdict verdict) {
   return verdict == Verdict::consistent     ? "good"
@@ -134,7 +150,7 @@ std::string result_box_html(Verdict verdict, std::string_view value, std::string
       "\n",
       tone_of(verdict), element_html("span", value, "value"),
       caution.empty() ? "" : element_html("strong", caution, "caution"),
-      element_html("p", interval, "interval"), sentence_html);
+      paragraph_html(interval, "interval"), sentence_html);
 }
 
 std::string report_title(const Run& run) {
@@ -144,13 +160,11 @@ std::string report_title(const Run& run) {
 std::string first_screen_html(const Run& run) {
   const Analysis& analysis = run.analysis;
   Facts notes;
-  for (const auto& [name, text] : run.rig.notes) {
-    notes.emplace_back(capitalised(replaced(name, "_", " ")), text);
-  }
+  for (const auto& [name, text] : run.rig.notes) notes.emplace_back(note_title(name), text);
   const std::string law = analysis.law.empty() ? "" : " · " + title_of(analysis.law);
   return "<header>" + element_html("h1", title_of(analysis.model) + law) +
          element_html("p", "slipfit report on " + sources_text(analysis), "muted") + "</header>\n" +
-         result_html(analysis) + other_parameters_html(analysis.parameters) + findings_html(run) +
+         result_html(analysis) + other_parameters_html(analysis) + findings_html(run) +
          facts_html(notes);
 }
 

@@ -146,7 +146,8 @@ std::string close_up_html(const Snapshot& snapshot, const LaunchTrack& track,
   return fmt::format(
       R"(<div class="close-up{}" data-number="{}"{} data-reading="Frame {}{}">{}</div>)"
       "\n",
-      printed ? " printed" : "", snapshot.frame, data, snapshot.frame, escaped(reading),
+      printed ? " printed" : "", snapshot.frame, data, snapshot.frame,
+      escaped(with_hard_spaces(reading)),
       picture_svg(snapshot, fmt::format("The ball in frame {}", snapshot.frame), drawing));
 }
 
@@ -183,10 +184,12 @@ std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
 std::string scene_caption(const LaunchEvidence& evidence) {
   const RulerEvidence& ruler = evidence.ruler;
   return fmt::format(
-      "The scene is frame {}, with the ball's path and the ruler's fit (magenta: {} pixels a "
-      "millimetre at the ball{}).",
-      evidence.overview.frame, significant(ruler.px_per_mm, 3),
-      ruler.rms_px > 0.0 ? ", ticks within " + significant(ruler.rms_px, 2) + " px RMS" : "");
+      "The scene is frame {}, with the ball's path (cyan) and the fitted ruler (magenta){}. A "
+      "millimetre at the ball is {} px.",
+      evidence.overview.frame,
+      ruler.rms_px > 0.0 ? ", which meets the ticks to " + significant(ruler.rms_px, 2) + " px RMS"
+                         : "",
+      significant(ruler.px_per_mm, 3));
 }
 
 }  // namespace
@@ -205,18 +208,18 @@ ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes
   const std::string stepper =
       stepper_html(*record, run.analysis.launches[index], most_bytes - scene.size());
   if (stepper.empty() && part.figures.empty()) return {};
-  std::string caption = stepper.empty() ? "" : "The circle that was found (cyan), frame by frame. ";
+  std::string caption = stepper.empty() ? "" : "The circle that was found, frame by frame. ";
   if (!scene.empty()) caption += scene_caption(evidence);
-  caption = escaped(caption);
+  caption = escaped(with_hard_spaces(caption));
   if (!part.figures.empty()) {
     caption += R"( <span class="screen-only">)" +
                link_html(part.figures.back().name, scene.empty() ? "The whole scene" : "SVG") +
                "</span>";
   }
   part.html = fmt::format(
-      R"(<figure class="frames">{}<div class="scene">{}</div><figcaption>{}</figcaption></figure>)"
+      R"(<figure class="frames" data-scene="{}">{}<div class="scene">{}</div><figcaption>{}</figcaption></figure>)"
       "\n",
-      stepper, scene, caption);
+      evidence.overview.frame, stepper, scene, caption);
   return part;
 }
 

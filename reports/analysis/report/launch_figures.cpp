@@ -15,7 +15,6 @@ namespace {
 
 using Style = PlotSeries::Style;
 constexpr double kGap = std::numeric_limits<double>::quiet_NaN();
-constexpr const char* kTimeLabel = "time (s)";
 
 template <typename Named>
 const Named* named(const std::vector<Named>& items, std::string_view name) {
@@ -45,6 +44,11 @@ PlotSeries curve_series(const Curve& curve, std::string label, Style style, int 
           style == Style::band ? scaled(curve.band95, factor) : std::vector<double>()};
 }
 
+// Only the ladder has a release.
+std::string time_label(const Run& run) {
+  return run.records.empty() ? "time (s)" : "time from the release (s)";
+}
+
 std::vector<PlotMark> event_marks(const LaunchResult& launch) {
   std::vector<PlotMark> marks;
   for (const ModelEvent& event : launch.events) {
@@ -68,9 +72,7 @@ void add_points(Plot& plot, PlotSeries used, const Channel& channel) {
 
 Plot channel_plot(const LaunchResult& launch, const Channel& channel) {
   const ShownUnit unit = lab_unit(channel.unit);
-  Plot plot{.x_label = kTimeLabel,
-            .y_label = unit.label(symbol_text(channel.name)),
-            .marks = event_marks(launch)};
+  Plot plot{.y_label = unit.label(symbol_text(channel.name)), .marks = event_marks(launch)};
   add_points(
       plot,
       {"measured", Style::points, kBlue, launch.time_s, with_gaps(channel.measured, unit.factor)},
@@ -90,12 +92,27 @@ Plot channel_plot(const LaunchResult& launch, const Channel& channel) {
   return plot;
 }
 
+// The model's own band about zero, where there are points: on the track it is mostly too thin to
+// see.
+std::optional<PlotSeries> residual_band(const LaunchResult& launch, const Channel& channel) {
+  const Curve* curve = named(launch.curves, channel.name);
+  if (curve == nullptr || curve->band95.empty() || launch.time_s.empty()) return std::nullopt;
+  PlotSeries band{"model's 95 % band", Style::band, kOrange};
+  for (std::size_t i = 0; i < curve->band95.size() && curve->time_s[i] <= launch.time_s.back();
+       ++i) {
+    band.x.push_back(curve->time_s[i]);
+    band.y.push_back(0.0);
+    band.y_half.push_back(curve->band95[i] * fine_unit(channel.unit).factor);
+  }
+  return band;
+}
+
 Plot residual_plot(const LaunchResult& launch, const Channel& channel) {
   const ShownUnit unit = fine_unit(channel.unit);
   const std::size_t count =
       std::min({launch.time_s.size(), channel.measured.size(), channel.model.size()});
   PlotSeries residuals{"", Style::points, kBlue, launch.time_s, std::vector(count, kGap)};
-  PlotSeries noise{"", Style::band, kGrey};
+  PlotSeries noise{"± 2 u of a point", Style::band, kGrey};
   double largest_used = 0.0;
   for (std::size_t i = 0; i < count; ++i) {
     if (!channel.measured[i] || !channel.model[i]) continue;
@@ -114,12 +131,12 @@ Plot residual_plot(const LaunchResult& launch, const Channel& channel) {
 
   const std::string quantity =
       launch.channels.size() == 1 ? "residual" : symbol_text(channel.name) + " residual";
-  Plot plot{.x_label = kTimeLabel,
-            .y_label = unit.label(quantity),
+  Plot plot{.y_label = unit.label(quantity),
             .series = {noise},
             .marks = event_marks(launch),
             .height = 0.75,
             .zero_line = true};
+  if (auto band = residual_band(launch, channel)) plot.series.push_back(std::move(*band));
   add_points(plot, std::move(residuals), channel);
   return plot;
 }
@@ -133,7 +150,7 @@ void add_detachment(Plot& plot, const LaunchResult& launch) {
   plot.right_label = "wall reaction N₂ (N)";
   if (launch.measured_detachment_s) {
     const double top = wall->value.empty() ? 0.0 : std::ranges::max(wall->value);
-    plot.series.push_back({"LED 2",
+    plot.series.push_back({"LED 2 switched",
                            Style::dashed,
                            kInk,
                            {*launch.measured_detachment_s, *launch.measured_detachment_s},
@@ -159,7 +176,8 @@ std::optional<Figure> path_figure(const LaunchResult& launch, std::size_t index)
 }
 
 // The curves that were not measured, in one plot for each unit.
-std::optional<Figure> reactions_figure(const LaunchResult& launch, std::size_t index, bool ladder) {
+std::optional<Figure> reactions_figure(const Run& run, std::size_t index) {
+  const LaunchResult& launch = run.analysis.launches[index];
   std::map<std::string, Plot> by_unit;
   for (const Curve& curve : launch.curves) {
     if (named(launch.channels, curve.name) != nullptr || curve.name.ends_with("_reference"))
@@ -167,16 +185,13 @@ std::optional<Figure> reactions_figure(const LaunchResult& launch, std::size_t i
     Plot& plot = by_unit[curve.unit];
     // N2 keeps the colour that it has in the validation figure.
     const int colour = curve.name == "N2" ? kGreen : kPurple + static_cast<int>(plot.series.size());
-    const std::string place = !ladder              ? ""
-                              : curve.name == "N1" ? ", floor"
-                              : curve.name == "N2" ? ", wall"
-                                                   : "";
+    const std::string place = curve.name == "N1" ? ", floor" : curve.name == "N2" ? ", wall" : "";
     plot.series.push_back(
         curve_series(curve, symbol_text(curve.name) + place, Style::line, colour));
   }
   std::vector<Plot> plots;
   for (auto& [unit, plot] : by_unit) {
-    plot.x_label = kTimeLabel;
+    plot.x_label = time_label(run);
     plot.y_label = lab_unit(unit).label(unit == "N" ? "normal reaction" : "model");
     plot.marks = event_marks(launch);
     plot.height = by_unit.size() == 1 ? 0.6 : 1.0;
@@ -206,7 +221,7 @@ std::optional<Figure> led_figure(const LaunchRecord& record, std::size_t index) 
   add(record.evidence->detach_led, record.track.detachment, "LED 2", "detachment ", kInk);
   if (plot.series.empty()) return std::nullopt;
   return figure_of({plot},
-                   "The LEDs' light in each frame, and the moments at which their contacts opened.",
+                   "The LEDs' light in each frame, and the frames at which their contacts opened.",
                    figure_file(index, "leds"));
 }
 
@@ -216,35 +231,44 @@ std::string figure_file(std::size_t launch, std::string_view name) {
   return fmt::format("figures/launch-{}-{}.svg", launch + 1, name);
 }
 
-std::vector<Figure> fit_figures(const LaunchResult& launch, std::size_t index) {
+std::vector<Figure> fit_figures(const Run& run, std::size_t index) {
+  const LaunchResult& launch = run.analysis.launches[index];
   std::vector<Plot> tracks;
   std::vector<Plot> residuals;
-  for (const Channel& channel : launch.channels) {
-    tracks.push_back(channel_plot(launch, channel));
-    if (tracks.size() > 1) {
-      for (PlotSeries& series : tracks.back().series) series.label.clear();
+  // The first plot's legend serves all.
+  const auto stack = [&](std::vector<Plot>& plots, Plot plot) {
+    plot.x_label = time_label(run);
+    for (PlotSeries& series : plot.series) {
+      if (!plots.empty()) series.label.clear();
     }
-    if (!launch.parameters.empty()) residuals.push_back(residual_plot(launch, channel));
+    plots.push_back(std::move(plot));
+  };
+  for (const Channel& channel : launch.channels) {
+    stack(tracks, channel_plot(launch, channel));
+    if (!launch.parameters.empty()) stack(residuals, residual_plot(launch, channel));
   }
   if (tracks.empty()) return {};
   const std::string file = figure_file(index, "fit");
-  if (residuals.empty())
+  if (residuals.empty()) {
     return {figure_of(tracks, "The measurement. No model was fitted to it.", file)};
-  const std::string residuals_caption =
-      "the residuals, measured − model, on a grey band of twice each point's standard uncertainty.";
+  }
+  std::string caption = "The measurement over the fitted model.";
   if (tracks.size() > 1) {
-    return {figure_of(tracks, "The measurement over the fitted model.", file),
-            figure_of(residuals, capitalised(residuals_caption), figure_file(index, "residuals"))};
+    return {
+        figure_of(tracks, caption, file),
+        figure_of(residuals, "The residuals, measured − model.", figure_file(index, "residuals"))};
   }
   Plot& track = tracks.front();
   track.height = 1.5;
   add_detachment(track, launch);
-  const char* subject = track.right_label.empty()
-                            ? "The measurement over the fitted model."
-                            : "The lower ball's position ξ over the fitted model, whose wall "
-                              "reaction N₂ falls to zero at detachment.";
-  return {
-      figure_of({track, residuals.front()}, subject + (" Below are " + residuals_caption), file)};
+  if (!track.right_label.empty()) {
+    caption =
+        "The lower ball's distance ξ from the wall, over the fitted model. The model detaches "
+        "where "
+        "its wall reaction N₂ falls to zero";
+    caption += launch.measured_detachment_s ? "; LED 2 shows when the body did." : ".";
+  }
+  return {figure_of({track, residuals.front()}, caption + " Below: measured − model.", file)};
 }
 
 std::vector<Figure> further_figures(const Run& run, std::size_t index) {
@@ -255,7 +279,7 @@ std::vector<Figure> further_figures(const Run& run, std::size_t index) {
     if (figure) figures.push_back(std::move(*figure));
   };
   add(path_figure(launch, index));
-  add(reactions_figure(launch, index, record != nullptr));
+  add(reactions_figure(run, index));
   if (record != nullptr && record->evidence) add(led_figure(*record, index));
   return figures;
 }

@@ -15,7 +15,7 @@ namespace slipfit {
 [[nodiscard]] std::string figure_file(std::size_t launch, std::string_view name);
 
 // The measurement over the model, and the residuals. All are against time.
-[[nodiscard]] std::vector<Figure> fit_figures(const LaunchResult& launch, std::size_t index);
+[[nodiscard]] std::vector<Figure> fit_figures(const Run& run, std::size_t index);
 
 // What else there is to draw: a path in the plane, the reactions, the LEDs' light.
 [[nodiscard]] std::vector<Figure> further_figures(const Run& run, std::size_t index);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "acquisition/parallel.h"
+#include "acquisition/tables/text.h"
 #include "reports/analysis/files/launch_tables.h"
 #include "reports/analysis/report/frames.h"
 #include "reports/analysis/report/launch_figures.h"
@@ -40,7 +41,8 @@ std::vector<std::size_t> launches_by_interest(const Analysis& analysis) {
   std::vector<std::size_t> order(gravest.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    return std::pair(analysis.launches[i].verdict != Verdict::inconsistent, gravest[i]);
+    return std::tuple(!analysis.launches[i].pooled,
+                      analysis.launches[i].verdict != Verdict::inconsistent, gravest[i]);
   });
   return order;
 }
@@ -77,17 +79,21 @@ std::string heading_html(const Analysis& analysis, std::size_t index) {
   if (analysis.launches.size() == 1) return {};
   const LaunchResult& launch = analysis.launches[index];
   std::string html =
-      "<h3>" + escaped(fmt::format("Launch {} · {} ", index + 1, launch_label(analysis, index))) +
+      "<h3>" +
+      escaped(launch_title(analysis, index) + " · " + launch_label(analysis, index) + " ") +
       (launch.pooled ? element_html("span", verdict_name(launch.verdict), tone_of(launch.verdict))
                      : element_html("span", "left out", "plain")) +
       "</h3>";
-  const std::string reason = launch.pooled ? "" : reason_left_out(analysis, index);
-  return reason.empty() ? html : html + element_html("p", "Left out of the result: " + reason);
+  std::vector<std::string> seen;
+  for (const Finding& finding : analysis.findings) {
+    if (finding.launch == index) seen.push_back(worded(finding).seen);
+  }
+  return seen.empty() ? html : html + paragraph_html(joined(seen, " "), "muted");
 }
 
 std::string files_html(const Run& run, std::size_t index) {
   const LaunchRecord* record = record_of(run, index);
-  std::string html = R"(<p class="muted">Every point is in )" +
+  std::string html = R"(<p class="muted screen-only">Every point is in )" +
                      link_html(launch_table_name(index), launch_table_name(index));
   if (record != nullptr && !record->overlay_file.empty()) {
     html += "; the slowed video with the measurement drawn on is " +
@@ -100,10 +106,11 @@ LaunchPage launch_page(const Run& run, std::size_t index) {
   LaunchPage page{index};
   page.fit.html = heading_html(run.analysis, index) + facts_html(launch_facts(run, index)) +
                   R"(<div class="timed">)";
-  for (const Figure& figure : fit_figures(run.analysis.launches[index], index))
-    page.fit.add(figure);
+  for (const Figure& figure : fit_figures(run, index)) page.fit.add(figure);
   page.fit.html += "</div>";
+  page.rest.html = R"(<div class="further">)";
   for (const Figure& figure : further_figures(run, index)) page.rest.add(figure);
+  page.rest.html += "</div>";
   if (run.analysis.launches.size() > 1) page.rest.html += launch_checks_html(run.analysis, index);
   page.rest.html += files_html(run, index);
   return page;
@@ -117,10 +124,11 @@ std::vector<LaunchPage> launch_pages(const Run& run, std::size_t most_bytes) {
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < pages.size(); ++i) {
     const std::size_t more = pages[i].fit.html.size() + pages[i].rest.html.size();
-    if (i > 0 && bytes + more > most_bytes / 2)
+    if (i > 0 && bytes + more > most_bytes / 2) {
       pages.resize(i);
-    else
-      bytes += more;
+      break;
+    }
+    bytes += more;
   }
   std::ranges::sort(pages, {}, &LaunchPage::index);
   parallel_for(pages.size(), [&](std::size_t i) {
@@ -139,8 +147,9 @@ std::string chooser_html(const Analysis& analysis, const std::vector<LaunchPage>
   for (const LaunchPage& page : pages) {
     const LaunchResult& launch = analysis.launches[page.index];
     html += element_html(
-        "option", fmt::format("Launch {} of {}: {}", page.index + 1, analysis.launches.size(),
-                              launch.pooled ? verdict_name(launch.verdict) : "left out"));
+        "option",
+        fmt::format("{} of {}: {}", launch_title(analysis, page.index), analysis.launches.size(),
+                    launch.pooled ? verdict_name(launch.verdict) : "left out"));
   }
   html +=
       R"(</select><button type="button" data-step="1" aria-label="Next launch">›</button></div>)";
@@ -165,11 +174,12 @@ LaunchViewer launch_viewer(const Run& run, std::size_t most_bytes) {
   std::vector<LaunchPage> pages = launch_pages(run, most_bytes);
   LaunchViewer viewer{{chooser_html(run.analysis, pages)},
                       std::vector(run.analysis.launches.size(), false)};
+  const std::size_t first = launches_by_interest(run.analysis).at(0);
   for (LaunchPage& page : pages) {
     viewer.shown[page.index] = true;
-    viewer.part.html +=
-        fmt::format(R"(<article class="launch{}" id="launch-{}">)",
-                    pages.size() <= kMostLaunchesPrinted ? " printed" : "", page.index + 1);
+    viewer.part.html += fmt::format(R"(<article class="launch{}{}" id="launch-{}">)",
+                                    pages.size() <= kMostLaunchesPrinted ? " printed" : "",
+                                    page.index == first ? " first" : "", page.index + 1);
     for (ReportPart* part : {&page.fit, &page.frames, &page.rest}) {
       viewer.part.html += part->html;
       std::ranges::move(part->figures, std::back_inserter(viewer.part.figures));

@@ -11,13 +11,15 @@ namespace slipfit {
 namespace {
 
 std::string inputs_html(const std::vector<InputRecord>& inputs) {
-  HtmlTable table{.columns = {{"Input"}, {"SHA-256"}}};
+  Facts hashes;
   for (std::size_t i = 0; i < std::min(inputs.size(), kMostRows); ++i) {
-    table.rows.push_back({inputs[i].name + (inputs[i].error.empty() ? "" : " (gave no result)"),
-                          {inputs[i].sha256, "hash"}});
+    hashes.emplace_back(inputs[i].name + (inputs[i].error.empty() ? "" : " (gave no result)"),
+                        inputs[i].sha256);
   }
-  if (inputs.size() > kMostRows) table.caption = "The first inputs; results.json has all.";
-  return table_html(table);
+  return "<h3>The inputs' SHA-256</h3>"
+         R"(<div class="hashes">)" +
+         facts_html(hashes) + "</div>" +
+         (inputs.size() > kMostRows ? paragraph_html("The rest are in results.json.") : "");
 }
 
 std::string overrides_html(const Run& run) {
@@ -46,7 +48,7 @@ std::string provenance_html(const Run& run) {
     html += element_html("pre", shortened(provenance.command, kLongestCommand));
   html += inputs_html(provenance.inputs);
   if (run.records.empty()) return html;
-  return html + "<h3>The rig as used</h3>" + element_html("pre", rig_toml(run.rig)) +
+  return html + "<h3>The rig as used</h3>" + element_html("pre", rig_toml(run.rig), "rig") +
          overrides_html(run);
 }
 

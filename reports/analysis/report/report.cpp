@@ -19,8 +19,9 @@ std::vector<OutputFile> report_files(const Run& run) {
     ReportPart part;
   };
   Section sections[] = {{"measurement", "Measurement and model", std::move(viewer.part)},
+                        {"launches", run.records.empty() ? "All tracks" : "All launches",
+                         all_launches_part(run, viewer.shown)},
                         {"checks", "Checks", {checks_html(run.analysis)}},
-                        {"launches", "All launches", all_launches_part(run, viewer.shown)},
                         {"budget", "Uncertainty budget", budget_part(run.analysis)},
                         {"provenance", "Provenance", {provenance_html(run)}}};
 

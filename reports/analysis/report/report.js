@@ -55,8 +55,8 @@ function startStepper(launch) {
     for (const ring of rings) place(ring, r ? { cx, cy, r } : null);
   }
 
-  function showNearest(time) {
-    const distances = times.map((other) => (Number.isNaN(other) ? Infinity : Math.abs(other - time)));
+  function showNearest(values, wanted) {
+    const distances = values.map((value) => (Number.isNaN(value) ? Infinity : Math.abs(value - wanted)));
     show(distances.indexOf(Math.min(...distances)));
   }
 
@@ -66,10 +66,11 @@ function startStepper(launch) {
   }
   for (const chart of charts) {
     for (const kind of ["pointerdown", "pointermove"]) {
-      chart.svg.addEventListener(kind, (event) => event.buttons === 1 && showNearest(chart.timeAt(event)));
+      chart.svg.addEventListener(kind, (event) => event.buttons === 1 && showNearest(times, chart.timeAt(event)));
     }
   }
-  show(Math.floor(frames.length / 2));
+  const scene = Number(launch.querySelector(".frames").dataset.scene);
+  showNearest(frames.map((frame) => Number(frame.dataset.number)), scene);
 }
 
 function startChooser() {
@@ -97,15 +98,15 @@ function startChooser() {
   // Before the browser follows the link, since it cannot scroll to what is put away.
   for (const link of all('a[href^="#launch-"]')) link.addEventListener("click", () => follow(link.hash));
   addEventListener("hashchange", () => follow(location.hash));
-  show(0);
+  show(launches.findIndex((launch) => launch.classList.contains("first")));
   follow(location.hash);
 }
 
-// Paper cannot be unfolded.
+// Paper cannot be unfolded, and must have every finding.
 function unfoldForPrint() {
   let folded = [];
   addEventListener("beforeprint", () => {
-    folded = all("details:not([open])");
+    folded = all("#findings > li > details:not([open])");
     for (const details of folded) details.open = true;
   });
   addEventListener("afterprint", () => {

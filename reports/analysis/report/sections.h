@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+
 #include <string>
 #include <vector>
 
 #include "reports/analysis/page/page.h"
 #include "reports/analysis/run.h"
+#include "reports/analysis/words/finding_phrases.h"
 #include "reports/output_files.h"
 
 namespace slipfit {
@@ -35,8 +36,9 @@ struct ReportPart {
                                           std::string_view interval,
                                           std::string_view sentence_html);
 
-// "good", "bad" or "unsure".
+// The classes of page.css.
 [[nodiscard]] const char* tone_of(Verdict verdict);
+[[nodiscard]] const char* tone_of(Severity severity);
 
 // Launch by launch, as far as `most_bytes` allow. `shown` tells which launches have an anchor.
 struct LaunchViewer {

@@ -104,6 +104,23 @@ ShownUnit fine_unit(std::string_view unit) {
   return lab_unit(unit);
 }
 
+std::string with_hard_spaces(std::string_view prose) {
+  static constexpr std::array<std::string_view, 11> kUnits{
+      "%", "mm", "m", "ms", "s", "m/s", "mrad", "rad/s", "frames/s", "px", "kg"};
+  std::string text;
+  std::string_view before;
+  for (const std::string_view word : split(prose, ' ')) {
+    const bool is_unit =
+        !before.empty() && before.back() >= '0' && before.back() <= '9' &&
+        std::ranges::count(kUnits, word.substr(0, word.find_first_of(".,;:)"))) > 0;
+    const bool binds = is_unit || word == "±" || before == "±" || word == "=" || before == "=";
+    if (word.data() != prose.data()) text += binds ? kHardSpace : " ";
+    text += word;
+    before = word;
+  }
+  return text;
+}
+
 std::string symbol_text(std::string_view symbol) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kGreek{
       {{"mu", "μ"},
@@ -126,6 +143,7 @@ std::string symbol_text(std::string_view symbol) {
     rest.remove_prefix(1);
   }
   if (rest == "_0") return text + "(0)";
+  if (rest == "_s") return text + "ₛ";
   if (rest.size() > 2 && rest.front() == '_') return text + " " + std::string(rest.substr(1));
   return text + std::string(rest);
 }

@@ -35,6 +35,10 @@ struct ShownUnit {
 // The same, with milliseconds and milliradians: for errors.
 [[nodiscard]] ShownUnit fine_unit(std::string_view unit);
 
+// Prose in which a line cannot break within "μ = 0.2 ± 0.1", "42 %" or "1.6 mm".
+inline constexpr std::string_view kHardSpace = "\u00a0";
+[[nodiscard]] std::string with_hard_spaces(std::string_view prose);
+
 // "phi1" becomes "φ₁".
 [[nodiscard]] std::string symbol_text(std::string_view symbol);
 

@@ -2,9 +2,19 @@
 
 #include <algorithm>
 
+#include "acquisition/tables/text.h"
+#include "reports/analysis/text/numbers.h"
 #include "reports/analysis/text/safe_text.h"
 
 namespace slipfit {
+
+std::string spelled_out(std::string_view text) {
+  return replaced(replaced(text, "μ", "mu"), "−", "-");
+}
+
+std::string paragraph(std::string_view lead, std::string_view prose) {
+  return replaced(wrapped(lead, with_hard_spaces(spelled_out(prose))), kHardSpace, " ");
+}
 
 std::string aligned(std::string_view indent, const TerminalRows& rows) {
   std::vector<std::size_t> widths;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <string_view>
 
 #include "reports/analysis/text/numbers.h"
@@ -21,7 +22,7 @@ constexpr InputPhrases kInputs[] = {
     {"launch.angle", "Release angle", "measure the release angle more closely"},
     {"launch.start_xi", "Starting position", "measure the starting position more closely"},
     {"launch.floor_tilt", "Tilt of the floor groove", "level the floor groove more closely"},
-    {"launch.gravity", "Gravity", "enter your local gravity"},
+    {"launch.gravity", "Local gravity", "enter your local gravity"},
     {"body.length", "Length of the body", "measure the body's length more closely"},
     {"body.rod_mass", "Mass of the rod", "weigh the rod"},
     {"body.nut_mass", "Mass of the nuts", "weigh the nuts"},
@@ -32,11 +33,13 @@ constexpr InputPhrases kInputs[] = {
     {"ruler.scale", "Accuracy of the ruler", "check the ruler against a better one"},
     {"camera.frame_rate", "Frame rate", "check the frame rate by filming a good clock"},
     {"camera.readout", "Rolling shutter", "enter the sensor's readout time"},
-    {"tracking", "Noise of the track", "record more launches, or a sharper picture"},
+    {"tracking", "Noise of the track", "record more launches, or track more precisely"},
     {"scatter", "Scatter between launches", "record more launches"},
     {"release_time", "Moment of release", "keep LED 1 bright and in view"},
     {"optical_scale", "Scale of the picture", "lay the ruler closer to the ball's path"},
-    {"optical_distortion", "Smooth errors of the track", "film from further away, square on"},
+    {"optical_distortion", "Distortion of the track", "film from further away, square on"},
+    {"g", "Local gravity", "enter your local gravity"},
+    {"angle_zero", "Zero of the angles", "level the camera, or film the balls at rest"},
     {"model_error", "Misfit of the model", "remove the cause of the failed check"},
 };
 
@@ -46,6 +49,9 @@ const InputPhrases* phrases_of(const std::string& input) {
 }
 
 ShownUnit unit_of(const BudgetLine& line) {
+  if (line.unit.empty() && (line.input.ends_with("scale") || line.input == "camera.frame_rate")) {
+    return {"%", 100.0};  // A ratio to the stated value.
+  }
   return line.unit == "s" ? fine_unit(line.unit) : lab_unit(line.unit);
 }
 
@@ -68,18 +74,43 @@ std::string input_u_text(const BudgetLine& line) {
   return unit.after(significant(*line.u * unit.factor, 2));
 }
 
+std::vector<BudgetLine> merged_by_input(const std::vector<BudgetLine>& budget) {
+  std::vector<BudgetLine> merged;
+  for (const BudgetLine& line : budget) {
+    const auto same = std::ranges::find_if(merged, [&](const BudgetLine& other) {
+      return other.input == line.input && other.belongs_to_rig == line.belongs_to_rig;
+    });
+    if (same == merged.end()) {
+      merged.push_back(line);
+      continue;
+    }
+    same->share += line.share;
+    same->contribution = std::hypot(same->contribution, line.contribution);
+    same->u_is_default = same->u_is_default || line.u_is_default;
+    if (same->value != line.value) same->value.reset();
+    if (same->u != line.u) same->u.reset();
+  }
+  std::ranges::stable_sort(merged, std::greater{}, &BudgetLine::share);
+  return merged;
+}
+
+bool lacks_scatter(const Analysis& analysis) {
+  return std::ranges::count(analysis.launches, true, &LaunchResult::pooled) == 1 &&
+         std::ranges::count(analysis.budget, "scatter", &BudgetLine::input) == 0;
+}
+
 std::string budget_advice(const std::vector<BudgetLine>& budget, double u) {
   if (budget.empty()) return {};
-  const BudgetLine& line = *std::ranges::max_element(budget, {}, &BudgetLine::share);
+  const BudgetLine line = merged_by_input(budget).front();
   const InputPhrases* phrases = phrases_of(line.input);
+  const std::string symbol = symbol_text(line.input);
   return fmt::format(
-      "To shrink the uncertainty most, {}: that is {} of the variance{}, and without it u would "
+      "To shrink the uncertainty most, {}. {}{} makes up {} of the variance; without that, u would "
       "be {}.",
-      phrases != nullptr ? std::string(phrases->remedy)
-                         : "measure " + symbol_text(line.input) + " more closely",
-      percent(line.share),
-      line.u_is_default && line.u ? " (at a default of ± " + input_u_text(line) + ")" : "",
-      significant(u * std::sqrt(std::max(1.0 - line.share, 0.0)), 2));
+      phrases != nullptr ? std::string(phrases->remedy) : "measure " + symbol + " more closely",
+      phrases != nullptr ? "The " + as_clause(phrases->title) : "The value of " + symbol,
+      line.u_is_default && line.u ? ", at its default of ± " + input_u_text(line) + "," : "",
+      percent(line.share), significant(u * std::sqrt(std::max(1.0 - line.share, 0.0)), 2));
 }
 
 }  // namespace slipfit

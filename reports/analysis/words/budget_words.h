@@ -1,7 +1,6 @@
 // The uncertainty budget in plain words.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +14,13 @@ namespace slipfit {
 // The input's value and its standard uncertainty, in a lab's units; empty where it has none.
 [[nodiscard]] std::string input_value_text(const BudgetLine& line);
 [[nodiscard]] std::string input_u_text(const BudgetLine& line);
+
+// One line for each input, largest share first: launches at several angles have a line for each.
+// The merged lines keep their share, and their contribution in size.
+[[nodiscard]] std::vector<BudgetLine> merged_by_input(const std::vector<BudgetLine>& budget);
+
+// Whether the result is of one launch, and so knows nothing of how launches differ.
+[[nodiscard]] bool lacks_scatter(const Analysis& analysis);
 
 // The one thing that would shrink the uncertainty `u` most, and how far. Empty for no budget.
 [[nodiscard]] std::string budget_advice(const std::vector<BudgetLine>& budget, double u);

@@ -8,14 +8,14 @@ using enum Severity;
 
 constexpr FindingPhrases kPhrases[] = {
     {assumed_rig, "assumed_rig", "assumed-rig", note, "The paper's rig is assumed",
-     "No rig file was given, so the body and the release angle are the paper's unless set with "
-     "--set: two 20 mm steel balls, 320 mm apart, released at 30°.",
+     "No rig file was given, so the body and the release angle are the paper's, unless the command "
+     "line set them: two 20 mm steel balls, 320 mm apart, released at 30°.",
      "Each degree by which your angle differs moves μ by about 0.01.",
-     "Run `slipfit init`, enter your own rig, and pass the file with --rig."},
+     "Run `slipfit init`, enter your own rig, and pass the file with `--rig`."},
     {assumed_rate, "assumed_rate", "assumed-rate", warning, "The frame rate is assumed",
      "The table has frame numbers and no rate, so the paper's rate[ of {rate_hz} frames/s] is "
      "assumed.",
-     "A wrong rate gives a wrong {result}.", "Give the camera's capture rate with --fps."},
+     "A wrong rate gives a wrong {result}.", "Give the camera's capture rate with `--fps`."},
     {inferred_units, "inferred_units", "inferred-units", note, "The table's units were inferred",
      "The table leaves units out, so they were inferred from the rig's travel and duration[ "
      "({subject})].",
@@ -23,7 +23,7 @@ constexpr FindingPhrases kPhrases[] = {
     {chosen_track, "chosen_track", "chosen-track", note, "One of several tracks was taken",
      "The file holds several tracks[, and \"{subject}\" was taken].",
      "{result} is right only if that track is the lower ball's.",
-     "To take another, set table.track."},
+     "To take another, set `table.track`."},
     {regridded_times, "regridded_times", "regridded-times", note,
      "Rounded times were put back on their grid",
      "The table's times were rounded, and were put back on a uniform grid[ of {rate_hz} "
@@ -45,7 +45,7 @@ constexpr FindingPhrases kPhrases[] = {
      "Record to a faster card, let the camera cool, and use the original file."},
     {repeated_frames, "repeated_frames", "dropped-frames", warning, "Frames are repeated",
      "The picture stands still[ in {frames}], where the file repeats the frame before.",
-     "The repeats were left empty, so {result} is unaffected.",
+     "The repeats were left out, so {result} is unaffected.",
      "Use the camera's original file: an export at another rate repeats frames."},
     {interlaced_video, "interlaced_video", "interlaced", note, "The video is interlaced",
      "Each frame holds two fields from different moments, and only one was used.",
@@ -71,7 +71,7 @@ constexpr FindingPhrases kPhrases[] = {
      "{assumed_toward_camera_mm:2} mm toward the camera from the ball's path and "
      "{assumed_above_mm:2} mm above it].",
      "Parallax leaves the scale uncertain[ by {scale_u:%}], which is in the uncertainty of μ.",
-     "Measure ruler.toward_camera_mm and ruler.above_mm, to half a millimetre."},
+     "Measure `ruler.toward_camera_mm` and `ruler.above_mm`, to half a millimetre."},
     {scale_from_marks, "scale_from_marks", "scale-from-marks", note,
      "The scale comes from two marks",
      "The scale comes from the two marks in the rig file, not from the ruler's ticks.",
@@ -95,20 +95,21 @@ constexpr FindingPhrases kPhrases[] = {
      "The ruler is not where the rig file puts it",
      "The ruler's edge is not seen where its stated offset puts it[, but {mismatch_mm:2} mm away].",
      "The offset was distrusted, which leaves the scale uncertain[ by {scale_u:%}].",
-     "Measure ruler.toward_camera_mm and ruler.above_mm again, to the graduated edge, and mind "
+     "Measure `ruler.toward_camera_mm` and `ruler.above_mm` again, to the graduated edge, and mind "
      "their signs."},
 
     {wrong_rate, "wrong_rate", "time-base", problem, "The frame rate does not fit the motion",
-     "The motion does not fit the stated rate[ of {stated_rate_hz} frames/s][; the rate that fits "
-     "best is {suggested_rate_hz~suggested_rate_u_hz}][ ± {suggested_rate_u_hz:2}].",
-     "μ is given for the stated rate[; at the rate that fits it would be {implied_mu:3}].",
-     "Check the camera's capture rate, and that every frame was counted; then give --fps."},
+     "The motion does not fit the stated rate[ of {stated_rate_hz} frames/s][; it fits "
+     "{suggested_rate_hz~suggested_rate_u_hz}][ ± {suggested_rate_u_hz:2}][{suggested_rate_hz?} "
+     "frames/s best].",
+     "μ is given for the stated rate[; at the rate that fits it would be "
+     "{implied_mu~implied_mu_u}][ ± {implied_mu_u:2}].",
+     "Check the camera's capture rate, and that every frame was counted; then give `--fps`."},
     {too_fast, "too_fast", "time-base", problem, "The ball is faster than physics allows",
-     "The ball is too fast[: it reaches {speed_m_s:3} m/s, where no friction at all gives "
+     "The ball moves faster than it could with no friction at all[: {speed_m_s:3} m/s against "
      "{limit_m_s:3} m/s].",
-     "No μ explains that, so the time base or the scale is wrong.[ At {suggested_rate_hz:3} "
-     "frames/s μ would be {implied_mu:3}.]",
-     "Check the capture rate, that every frame was counted, and the unit of length."},
+     "No μ explains that, so the time base or the scale is wrong.",
+     "Check the capture rate, the frame numbers and the unit of length."},
     {rate_changes, "rate_changes", "time-base", problem, "The frame rate changes within the launch",
      "The pace of the recording changes[ near {frames}][ by a factor of {rate_ratio:2}], as in a "
      "phone's slow-motion export.",
@@ -118,22 +119,25 @@ constexpr FindingPhrases kPhrases[] = {
      "The times run evenly, but the motion does not[{missing_frames>0}: it skips "
      "{missing_frames#frame}][{missing_frames<0}: it stalls for {missing_frames#frame}][ before "
      "{frames}].",
-     "The time axis was repaired there[, which moved μ by {mu_shift:2}].",
+     "The time axis was repaired there[, which moved μ by {mu_shift:+}].",
      "Record to a faster card, use the original file, and check the frame numbers."},
     {outlier, "outlier", "outlier", warning, "Stray points were set aside",
-     "The track leaves its course[ at {frames}][, by up to {largest_residual_mm:2} mm][, by up to "
-     "{largest_residual:2} in {subject}].",
-     "The fit left that out[, which moved {result} by {mu_shift:2}].",
+     "The track jumps off its course[ at {frames}][, by up to {largest_residual_mm:2} mm][, by up "
+     "to {largest_residual:2} in {subject}].",
+     "The fit did not use those points[, which moved {result} by {mu_shift:+}].",
      "Look there for a typing error, or for something in front of the ball."},
     {pushed, "pushed", "pushed", warning, "The body was pushed",
      "The body did not start from rest[: it left at {push_rad_s~push_u_rad_s} ± {push_u_rad_s:2} "
      "rad/s].",
-     "That velocity was fitted[, which moved μ by {mu_shift:2}].",
+     "That velocity was fitted[, which moved μ by {mu_shift:+}].",
      "Withdraw the stopper cleanly, without touching the body."},
-    {friction_law, "friction_law", "friction-law", problem, "Friction depends on speed",
-     "Another friction law fits the track clearly better[: {subject}][, with {others}].",
-     "A single μ is then only an average over this launch's speeds.",
-     "Look for oil, dirt or sticking in the grooves.[ To fit that law, set fit.law to {subject}.]"},
+    {friction_law, "friction_law", "friction-law", problem, "Another friction law fits better",
+     "Another friction law fits the track clearly better[{=viscous}: viscous friction][, with μ = "
+     "{mu:3} + {sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from "
+     "{mu_static:3} at rest to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does "
+     "not depend on speed].",
+     "The μ that is given is then only an average over this launch's speeds.",
+     "Look for oil, dirt or sticking in the grooves.[ To fit that law, give `--law {subject}`.]"},
     {detachment, "detachment", "detachment", problem, "Detachment is not as predicted",
      "LED 2 disagrees with the prediction[: it switched {measured_s~u_s} s after the release, "
      "against {predicted_s~u_s} ± {u_s:2} s][: it switched with the ball at {measured_mm~u_mm} mm, "
@@ -147,23 +151,24 @@ constexpr FindingPhrases kPhrases[] = {
      "measures static friction, which is often higher.",
      "Repeat the reference test on the same, cleaned surfaces."},
     {scatter, "scatter", "scatter", warning, "The launches differ",
-     "The launches differ by more than their own uncertainties[, with a standard deviation of "
-     "{between_launch_sd:2}].",
+     "The launches differ by more than their own uncertainties[: their true values spread with a "
+     "standard deviation of {between_launch_sd:2}].",
      "The pooled interval is wider for it.",
      "Clean the surfaces, release in the same way each time, and look for a trend."},
     {wrong_input, "wrong_input", "wrong-input", problem, "A stated value does not fit the motion",
      "The track fits well only with another value[{=launch.angle}: a release angle of "
      "{fitted:degrees}, not {stated:degrees}][{=launch.start_xi}: a start at {fitted:milli} mm, "
      "not {stated:milli} mm][{=ruler.scale}: a scale of {fitted~u}, not {stated}][{=release_time}: "
-     "a release at {fitted~u} s, not {stated~u} s].",
-     "μ is given for the stated value[; with the one that fits it would be {implied_mu:3}].",
+     "a release at {fitted~u} s, not {stated~u} s][: {subject} was given as {set_to}, and the fit "
+     "moved it to {moved_to:4}].",
+     "{result} rests on a value that seems to be wrong[; with the one that fits it would be "
+     "{implied_mu~implied_mu_u}].",
      "[{=launch}Measure the release position again, and correct the rig file.][{=ruler}Check the "
      "ruler's place and the unit of length.][{=release}Check the stopper's contact, or that the "
-     "table starts at rest.]"},
+     "table starts at rest.][{set_to?}Measure it again, and mind its unit.]"},
     {unexplained, "unexplained", "unexplained", problem, "The residuals have a pattern",
-     "The residuals have a pattern that none of the usual suspects removes[: {rms_mm:2} mm RMS, "
-     "where noise allows {expected_mm:2} mm][: {rms:2} RMS in {subject}, where noise allows "
-     "{expected:2}].",
+     "The residuals have a pattern that no known fault explains[: {rms_mm:2} mm RMS, where noise "
+     "allows {expected_mm:2} mm][: {rms:2} RMS in {subject}, where noise allows {expected:2}].",
      "The model does not describe this track, so {result} may be off by more than its uncertainty.",
      "Check the rig's dimensions and the scale, and that nothing touched the body."},
     {inseparable, "inseparable", "inseparable", warning, "The data cannot separate the parameters",
@@ -186,11 +191,12 @@ constexpr FindingPhrases kPhrases[] = {
     {assumed_values, "assumed_values", "assumed-values", warning, "Default values are assumed",
      "Some symbols were neither set nor fitted, and took their defaults[: {subject}].",
      "The result holds only for a rig with these values.",
-     "Measure yours, and give them with --set."},
-    {undetermined, "undetermined", "undetermined", warning, "The track leaves parameters open",
-     "This track does not determine every parameter that was fitted[: {subject}].",
-     "The values given for those say nothing.",
-     "Record a motion in which they matter, or set them and fit the rest."},
+     "Measure yours, and give them with `--set`."},
+    {undetermined, "undetermined", "undetermined", warning,
+     "The track does not determine every parameter",
+     "The track says too little about some of what was fitted[: {subject}].",
+     "Such a value is too uncertain to quote.",
+     "Record a motion in which it matters, or give it with `--set` and fit the rest."},
     {model_ends, "model_ends", "model-ends", warning, "The model holds for part of the track",
      "The model holds only for part of the track[, up to {time_s:3} s][{=lift_off}: there a "
      "support lifts off the floor][{=chaos}: after that, errors grow too fast to predict].",
@@ -203,8 +209,7 @@ constexpr FindingPhrases kPhrases[] = {
 };
 
 constexpr FindingPhrases kOther{
-    {}, "other", "other", warning, "Something unusual was seen", "[{subject} ][({others})]",
-    "", ""};
+    {}, "other", "other", warning, "Something unusual was seen", "[{subject}]", "", ""};
 
 }  // namespace
 

@@ -13,15 +13,17 @@ enum class Severity {
   note,     // An assumption or a choice that the reader should know.
 };
 
-// In the three sentences, a part in [brackets] is left out if anything in it is absent or false.
+// In the three sentences, `backticks` mark what the user types, and a part in [brackets] is left
+// out if anything in it is absent or false.
 //   {name}                    the figure of that name
 //   {name:2}, {name:0}        to two significant digits; as a whole number
 //   {name:%}, {name:milli}, {name:degrees}
-//   {name~u}                  rounded by the figure u
+//   {name:+}                  to two significant digits, with its sign
+//   {name~u}                  rounded by the figure u, or without that to three digits
 //   {name#frame}              its size, as in "3 frames"
 //   {frames}, {subject}       those of the finding
-//   {others}, {result}        all its figures; what it has an effect on, as a rule "μ"
-//   {name>0}, {name<0}        conditions, which add no text
+//   {result}                  what it has an effect on, as a rule "μ"
+//   {name?}, {name>0}, {name<0}  conditions, which add no text: it is there, or has that sign
 //   {=start}                  the condition that the subject starts so
 struct FindingPhrases {
   FindingKind kind;

@@ -9,6 +9,7 @@
 
 #include "acquisition/rig/rig.h"
 #include "reports/analysis/text/numbers.h"
+#include "reports/analysis/words/result_words.h"
 
 namespace slipfit {
 namespace {
@@ -19,17 +20,13 @@ std::optional<double> figure_of(const Finding& finding, std::string_view name) {
   return found->second;
 }
 
-std::string all_figures(const Finding& finding) {
-  std::vector<std::string> items;
-  for (const auto& [name, value] : finding.figures) {
-    items.push_back(symbol_text(name) + " = " + significant(value, 3));
-  }
-  return listed(items);
-}
-
 std::string figure_text(double value, char sign, std::string_view form, const Finding& finding) {
-  if (sign == '~') return rounded_by(value, figure_of(finding, form).value_or(0.0));
+  if (sign == '~') {
+    const std::optional<double> u = figure_of(finding, form);
+    return u ? rounded_by(value, *u) : significant(value, 3);
+  }
   if (sign == '#') return counted(static_cast<std::size_t>(std::lround(std::abs(value))), form);
+  if (form == "+") return (value > 0.0 ? "+" : "") + significant(value, 2);
   if (form == "%") return significant(100.0 * value, 2) + " %";
   if (form == "milli") return compact(1e3 * value, 3);
   if (form == "degrees") return compact(value / kRadiansPerDegree, 3) + "°";
@@ -44,13 +41,14 @@ std::optional<std::string> field_text(std::string_view field, const Finding& fin
   };
   if (field == "result") return std::string(result);
   if (field == "subject") return only_if(!finding.subject.empty(), finding.subject);
-  if (field == "others") return only_if(!finding.figures.empty(), all_figures(finding));
+
   if (field == "frames") return only_if(!finding.frames.empty(), numbered("frame", finding.frames));
   if (field.starts_with('=')) return only_if(finding.subject.starts_with(field.substr(1)));
-  const std::size_t sign = field.find_first_of(":~#<>");
+  const std::size_t sign = field.find_first_of(":~#<>?");
   const std::optional<double> value = figure_of(finding, field.substr(0, sign));
   if (!value) return std::nullopt;
   if (sign == std::string_view::npos) return compact(*value);
+  if (field.ends_with('?')) return only_if(true);
   if (field.ends_with("<0")) return only_if(*value < 0.0);
   if (field.ends_with(">0")) return only_if(*value > 0.0);
   return figure_text(*value, field[sign], field.substr(sign + 1), finding);
@@ -94,7 +92,7 @@ std::string where_of(const FindingGroup& group, const Analysis& analysis) {
       files.insert(member.finding->source);
     }
   }
-  if (!launches.empty()) return numbered("launch", launches);
+  if (!launches.empty()) return numbered(launch_noun(analysis), launches);
   if (files.size() > 1) return counted(files.size(), "file");
   return files.empty() ? "" : *files.begin();
 }
@@ -110,40 +108,62 @@ WordedFinding worded(const Finding& finding, std::string_view result) {
   const auto sentence = [&](std::string_view phrase) {
     return capitalised(filled(phrase, finding, result));
   };
-  return {&finding, &phrases, sentence(phrases.seen), sentence(phrases.effect),
+  return {&finding,
+          &phrases,
+          phrases.severity,
+          sentence(phrases.seen),
+          sentence(phrases.effect),
           sentence(phrases.advice)};
 }
 
 std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
-  std::map<FindingKind, FindingGroup> by_kind;
+  std::set<std::optional<std::size_t>> left_out;
   for (const Finding& finding : analysis.findings) {
-    by_kind[finding.kind].members.push_back(
-        worded(finding, analysis.model == "ladder" ? "μ" : "the result"));
+    if (finding.kind == FindingKind::excluded && finding.launch) left_out.insert(finding.launch);
+  }
+  std::map<std::pair<bool, FindingKind>, FindingGroup> by_kind;
+  for (const Finding& finding : analysis.findings) {
+    WordedFinding member = worded(finding, analysis.model == "ladder" ? "μ" : "the result");
+    const bool moot = finding.kind != FindingKind::excluded && left_out.contains(finding.launch);
+    if (moot) member.severity = Severity::note;
+    by_kind[{moot, finding.kind}].members.push_back(std::move(member));
   }
   std::vector<FindingGroup> groups;
-  for (auto& [kind, group] : by_kind) {
+  for (auto& [key, group] : by_kind) {
     std::ranges::stable_sort(group.members, {}, [](const WordedFinding& member) {
       return std::tuple(!suggests_rate(member), member.finding->launch);
     });
-    group.where = where_of(group, analysis);
+    group.where = where_of(group, analysis) + (key.first ? ", left out" : "");
     groups.push_back(std::move(group));
   }
   std::ranges::stable_sort(groups, {}, [](const FindingGroup& group) {
-    return std::tuple(group.phrases().severity, !suggests_rate(group.members.front()));
+    return std::tuple(group.severity(), !suggests_rate(group.members.front()));
   });
   return groups;
 }
 
-std::string place_lead(const Finding& finding) {
-  if (finding.launch) return "Launch " + std::to_string(*finding.launch + 1) + ": ";
+std::string place_lead(const Analysis& analysis, const Finding& finding) {
+  if (finding.launch) return launch_title(analysis, *finding.launch) + ": ";
   return finding.source.empty() ? "" : finding.source + ": ";
 }
 
-std::string example_lead(const FindingGroup& group) {
+std::string example_lead(const Analysis& analysis, const FindingGroup& group) {
   const WordedFinding& first = group.members.front();
   const bool all_alike = std::ranges::all_of(
       group.members, [&](const WordedFinding& member) { return member.text() == first.text(); });
-  return all_alike ? "" : place_lead(*first.finding);
+  return all_alike ? "" : place_lead(analysis, *first.finding);
+}
+
+std::vector<std::string> finding_codes_by_launch(const Analysis& analysis) {
+  std::vector<std::string> codes(analysis.launches.size());
+  for (const Finding& finding : analysis.findings) {
+    if (!finding.launch || *finding.launch >= codes.size()) continue;
+    std::string& list = codes[*finding.launch];
+    const std::string code(phrases_of(finding.kind).code);
+    if ((" " + list + " ").find(" " + code + " ") != std::string::npos) continue;
+    list += (list.empty() ? "" : " ") + code;
+  }
+  return codes;
 }
 
 std::string_view severity_name(Severity severity) {

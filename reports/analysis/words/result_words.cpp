@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "acquisition/tables/text.h"
+#include "calibration/rigs/registry.h"
 #include "reports/analysis/text/numbers.h"
 
 namespace slipfit {
@@ -33,11 +33,18 @@ std::string launch_label(const Analysis& analysis, std::size_t index) {
   return launch.source + ": " + launch.name;
 }
 
+std::string launch_noun(const Analysis& analysis) {
+  return analysis.model == "ladder" ? "launch" : "track";
+}
+
+std::string launch_title(const Analysis& analysis, std::size_t index) {
+  return capitalised(launch_noun(analysis)) + " " + std::to_string(index + 1);
+}
+
 std::string pooled_text(const Analysis& analysis) {
   const auto pooled =
       static_cast<std::size_t>(std::ranges::count(analysis.launches, true, &LaunchResult::pooled));
-  const std::string all =
-      counted(analysis.launches.size(), analysis.model == "ladder" ? "launch" : "track");
+  const std::string all = counted(analysis.launches.size(), launch_noun(analysis));
   return pooled == analysis.launches.size() ? all : std::to_string(pooled) + " of " + all;
 }
 
@@ -56,8 +63,34 @@ std::string title_of(std::string_view name) {
   return capitalised(std::string(name));
 }
 
-std::string spelled_out(std::string_view text) {
-  return replaced(replaced(text, "μ", "mu"), "−", "-");
+std::string meaning_of(const Analysis& analysis, const std::string& symbol) {
+  if (symbol == "mu_wall") return "friction at the wall";
+  if (symbol == "mu" && std::ranges::count(analysis.parameters, "mu_wall", &Estimate::symbol) > 0) {
+    return "friction at the floor";
+  }
+  const auto models = all_models();
+  const auto model = std::ranges::find(models, analysis.model, &ModelDefinition::name);
+  if (model == models.end()) return {};
+  const std::optional<std::size_t> index = find_symbol(model->symbols, symbol);
+  return index ? std::string(model->symbols[*index].meaning) : "";
+}
+
+std::string_view rate_source_text(RateSource source) {
+  switch (source) {
+    case RateSource::user:
+      return "as given";
+    case RateSource::tag:
+      return "from the camera's tag";
+    case RateSource::sidecar:
+      return "from the camera's side file";
+    case RateSource::timestamps:
+      return "from the timestamps";
+    case RateSource::table_times:
+      return "from the table's times";
+    case RateSource::assumed:
+      break;
+  }
+  return "assumed";
 }
 
 }  // namespace slipfit

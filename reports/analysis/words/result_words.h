@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "acquisition/launch_track.h"
 #include "calibration/core/analysis.h"
 
 namespace slipfit {
@@ -19,13 +20,21 @@ namespace slipfit {
 // The launch's file, and its own name if the file holds several: "table1.csv: set 2".
 [[nodiscard]] std::string launch_label(const Analysis& analysis, std::size_t index);
 
+// What the model's runs are called: "launch" for the ladder, "track" for the others.
+[[nodiscard]] std::string launch_noun(const Analysis& analysis);
+// "Launch 3" for the index 2.
+[[nodiscard]] std::string launch_title(const Analysis& analysis, std::size_t index);
+
 // "5 launches", or "4 of 5 launches".
 [[nodiscard]] std::string pooled_text(const Analysis& analysis);
 
 // "Sphere-groove ladder" for "ladder"; likewise for laws and suspects.
 [[nodiscard]] std::string title_of(std::string_view name);
 
-// For a terminal, where symbols go by the names that the command line takes: μ becomes mu.
-[[nodiscard]] std::string spelled_out(std::string_view text);
+// "restitution" for the pendulums' kd; empty for a symbol that the model does not define.
+[[nodiscard]] std::string meaning_of(const Analysis& analysis, const std::string& symbol);
+
+// "from the timestamps".
+[[nodiscard]] std::string_view rate_source_text(RateSource source);
 
 }  // namespace slipfit

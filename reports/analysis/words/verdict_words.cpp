@@ -5,18 +5,20 @@
 #include <algorithm>
 #include <vector>
 
+#include "acquisition/tables/text.h"
 #include "reports/analysis/text/numbers.h"
 #include "reports/analysis/words/finding_words.h"
+#include "reports/analysis/words/result_words.h"
 
 namespace slipfit {
 namespace {
 
-// The most sensitive check of this kind with this outcome, since an error that all launches share
-// would have been seen there.
-const Check* keenest(const Analysis& analysis, CheckKind kind, CheckOutcome outcome) {
+// The most sensitive check of this kind that passed, since an error that all launches share would
+// have been seen there.
+const Check* keenest(const std::vector<Check>& checks, CheckKind kind) {
   const Check* best = nullptr;
-  for (const Check& check : analysis.checks) {
-    if (check.kind != kind || check.outcome != outcome) continue;
+  for (const Check& check : checks) {
+    if (check.kind != kind || check.outcome != CheckOutcome::passed) continue;
     if (best == nullptr || check.smallest_seen < best->smallest_seen) best = &check;
   }
   return best;
@@ -27,55 +29,53 @@ std::string smallest_seen_text(const Check& check) {
   return unit.after(significant(check.smallest_seen * unit.factor, 2));
 }
 
-bool any_held_out(const Analysis& analysis) {
-  return std::ranges::any_of(analysis.checks, [](const Check& check) {
-    return phrases_of(check.kind).held_out && check.outcome != CheckOutcome::no_power;
-  });
-}
-
-std::string consistent_sentence(const Analysis& analysis) {
-  const auto passed = [&](CheckKind kind) { return keenest(analysis, kind, CheckOutcome::passed); };
+std::string consistent_reason(const std::vector<Check>& checks) {
   std::vector<std::string> what;
   std::vector<std::string> errors;
   const auto add = [&](CheckKind kind, const char* name, const char* suffix) {
-    if (const Check* check = passed(kind)) {
+    if (const Check* check = keenest(checks, kind)) {
       what.emplace_back(name);
       errors.push_back(smallest_seen_text(*check) + suffix);
     }
   };
   add(CheckKind::detachment_time, "time", "");
   add(CheckKind::detachment_position, "place", "");
-  std::string held_out = what.empty() ? "" : "the " + listed(what) + " of detachment";
+  if (!what.empty()) what = {"the " + listed(what) + " of detachment"};
   if (what.empty()) add(CheckKind::forecast, "the end of the motion", "");
-  if (what.empty()) add(CheckKind::reference, "the reference μ", " in μ");
-  if (what.empty()) add(CheckKind::other_launches, "each launch from the others", " in μ");
+  if (what.empty()) add(CheckKind::reference, "the reference value", " in μ");
   if (!what.empty()) {
     return fmt::format(
-        "The model is consistent with the measurement: it predicted {}, held out of the fit, "
-        "where an error of {} would have been seen.",
-        held_out.empty() ? what.front() : held_out,
-        errors.size() > 1 ? errors[0] + " or " + errors[1] : errors[0]);
+        " and predicted {}, held out of the fit; an error of {} would have been seen", what.front(),
+        joined(errors, " or "));
   }
-  const Check* pattern = passed(CheckKind::residual_pattern);
+  const bool any_held_out = std::ranges::any_of(
+      checks, [](const Check& check) { return phrases_of(check.kind).held_out; });
+  const Check* pattern = keenest(checks, CheckKind::residual_pattern);
   return fmt::format(
-      "The model is consistent with the measurement, but {}: the residuals show no pattern{}.",
-      any_held_out(analysis) ? "nothing that was held out confirms it"
-                             : "nothing was held out to test it",
+      ", but {}: the residuals show no pattern{}",
+      any_held_out ? "no held-out check confirms it" : "nothing was held out to test it",
       pattern == nullptr
           ? ""
           : ", where one of " + smallest_seen_text(*pattern) + " would have been seen");
 }
 
 // The gravest findings, or else the failed checks, as clauses.
-std::vector<std::string> objections(const Analysis& analysis) {
+std::vector<std::string> objections(const Analysis& analysis, const std::vector<Check>& checks) {
   constexpr std::size_t kMostClauses = 2;
+  // These make no check fail, but leave nothing to judge the model by.
+  constexpr FindingKind kDoubts[] = {FindingKind::undetermined, FindingKind::travel_mismatch,
+                                     FindingKind::cues_disagree};
   std::vector<std::string> clauses;
   for (const FindingGroup& group : finding_groups(analysis)) {
-    if (group.phrases().severity == Severity::problem)
+    const bool is_doubt = analysis.verdict == Verdict::inconclusive &&
+                          group.severity() == Severity::warning &&
+                          std::ranges::count(kDoubts, group.phrases().kind) > 0;
+    if (group.severity() == Severity::problem || is_doubt) {
       clauses.push_back(as_clause(group.phrases().title));
+    }
   }
   const bool explained = !clauses.empty();
-  for (const Check& check : analysis.checks) {
+  for (const Check& check : checks) {
     const std::string clause(phrases_of(check.kind).failure);
     if (!explained && check.outcome == CheckOutcome::failed &&
         std::ranges::find(clauses, clause) == clauses.end()) {
@@ -84,6 +84,20 @@ std::vector<std::string> objections(const Analysis& analysis) {
   }
   clauses.resize(std::min(clauses.size(), kMostClauses));
   return clauses;
+}
+
+// "launch 3" if others passed, so that the reader knows where to look.
+std::string failed_part(const Analysis& analysis) {
+  std::vector<int> failed;
+  bool any_passed = false;
+  for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
+    const LaunchResult& launch = analysis.launches[i];
+    if (!launch.pooled) continue;
+    any_passed = any_passed || launch.verdict == Verdict::consistent;
+    if (launch.verdict == Verdict::inconsistent) failed.push_back(static_cast<int>(i) + 1);
+  }
+  return any_passed && !failed.empty() ? numbered(launch_noun(analysis), failed)
+                                       : "the measurement";
 }
 
 }  // namespace
@@ -114,57 +128,80 @@ std::string_view outcome_name(CheckOutcome outcome) {
   return "no_power";
 }
 
-std::string_view rate_source_text(RateSource source) {
-  switch (source) {
-    case RateSource::user:
-      return "as given";
-    case RateSource::tag:
-      return "from the camera's tag";
-    case RateSource::sidecar:
-      return "from the camera's side file";
-    case RateSource::timestamps:
-      return "from the timestamps";
-    case RateSource::table_times:
-      return "from the table's times";
-    case RateSource::assumed:
-      break;
-  }
-  return "assumed";
-}
-
 CheckPhrases phrases_of(CheckKind kind) {
   switch (kind) {
     case CheckKind::residual_pattern:
-      return {"residual_pattern", "Pattern in the residuals", "the residuals have a pattern"};
+      return {.name = "residual_pattern",
+              .title = "No pattern in the residuals",
+              .failure = "the residuals have a pattern",
+              .compared = "{measured} RMS; noise alone gives {model}",
+              .one_sided = true};
     case CheckKind::time_base:
-      return {"time_base", "Frame rate", "the frame rate does not fit the motion"};
+      return {.name = "time_base",
+              .title = "Frame rate",
+              .failure = "the frame rate does not fit the motion",
+              .compared = "the motion gives {measured}; stated {model}"};
     case CheckKind::speed_limit:
-      return {"speed_limit", "Top speed", "the ball is faster than physics allows"};
+      return {.name = "speed_limit",
+              .title = "Speed limit",
+              .failure = "the ball is faster than physics allows",
+              .compared = "{measured}; with no friction {model}",
+              .one_sided = true};
     case CheckKind::detachment_time:
-      return {"detachment_time", "Time of detachment", "the time of detachment was missed", true};
-    case CheckKind::forecast:
-      return {"forecast", "End of the motion", "the end of the motion was missed", true};
+      return {.name = "detachment_time",
+              .title = "Time of detachment",
+              .failure = "the time of detachment is not as predicted",
+              .compared = "LED 2 at {measured}; predicted {model}",
+              .held_out = true};
     case CheckKind::detachment_position:
-      return {"detachment_position", "Place of detachment", "the place of detachment was missed",
-              true};
+      return {.name = "detachment_position",
+              .title = "Place of detachment",
+              .failure = "the place of detachment is not as predicted",
+              .compared = "the ball at {measured}; predicted {model}",
+              .held_out = true};
+    case CheckKind::forecast:
+      return {.name = "forecast",
+              .title = "End of the motion",
+              .failure = "the end of the motion is not as predicted",
+              .compared = "predicted to {model} RMS; expected {u}",
+              .one_sided = true,
+              .held_out = true};
     case CheckKind::other_launches:
-      return {"other_launches", "μ against the other launches", "the launches differ", true};
+      return {.name = "other_launches",
+              .title = "Against the other launches",
+              .compared = "{measured}; the others give {model}",
+              .held_out = true};
     case CheckKind::reference:
       break;
   }
-  return {"reference", "Reference μ", "μ differs from the reference", true};
+  return {.name = "reference",
+          .title = "Against the reference",
+          .compared = "fitted {measured}; reference {model}",
+          .held_out = true};
+}
+
+std::vector<Check> pooled_checks(const Analysis& analysis) {
+  std::vector<Check> checks = analysis.checks;
+  std::erase_if(checks, [&](const Check& check) {
+    return check.launch && !analysis.launches.at(*check.launch).pooled;
+  });
+  return checks;
 }
 
 std::string verdict_sentence(const Analysis& analysis) {
-  if (analysis.verdict == Verdict::consistent) return consistent_sentence(analysis);
-  const std::vector<std::string> clauses = objections(analysis);
-  const bool failed = analysis.verdict == Verdict::inconsistent;
-  const char* fallback = failed ? "a check failed" : "no check had the power to test it";
-  return fmt::format("{}: {}{}.",
-                     failed ? "The model is inconsistent with the measurement"
-                            : "The data cannot tell whether the model holds",
-                     clauses.empty() ? fallback : listed(clauses),
-                     any_held_out(analysis) ? "" : "; nothing was held out");
+  const std::vector<Check> checks = pooled_checks(analysis);
+  if (analysis.verdict == Verdict::consistent) {
+    return "The model fits the measurement" + consistent_reason(checks) + ".";
+  }
+  const std::vector<std::string> clauses = objections(analysis, checks);
+  if (analysis.verdict == Verdict::inconsistent) {
+    return fmt::format("The model does not describe {}: {}.", failed_part(analysis),
+                       clauses.empty() ? "a check failed" : listed(clauses));
+  }
+  return fmt::format("The data cannot tell whether the model holds: {}.",
+                     clauses.empty()
+                         ? "there are too few points, or they are too coarse, to test it"
+                         : listed(clauses));
 }
 
 std::string_view verdict_caution(Verdict verdict) {

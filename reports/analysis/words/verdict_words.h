@@ -3,8 +3,8 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "acquisition/launch_track.h"
 #include "calibration/core/analysis.h"
 
 namespace slipfit {
@@ -13,16 +13,19 @@ namespace slipfit {
 [[nodiscard]] std::string_view verdict_name(Verdict verdict);
 [[nodiscard]] std::string_view outcome_name(CheckOutcome outcome);
 
-// "from the file's timestamps".
-[[nodiscard]] std::string_view rate_source_text(RateSource source);
-
 struct CheckPhrases {
   std::string_view name;  // As results.json has it.
   std::string_view title;
-  std::string_view failure;  // A clause.
-  bool held_out = false;     // The fit did not use what this check compares.
+  std::string_view failure;   // A clause; empty if the check never fails the model.
+  std::string_view compared;  // With {measured}, {model} and {u}.
+  // Only too much is a fault, so model − measured is no error.
+  bool one_sided = false;
+  bool held_out = false;  // The fit did not use what this check compares.
 };
 [[nodiscard]] CheckPhrases phrases_of(CheckKind kind);
+
+// Those of the whole, and of the launches that are in the result.
+[[nodiscard]] std::vector<Check> pooled_checks(const Analysis& analysis);
 
 // One sentence: what was held out, or that nothing was, and how small an error would have been
 // seen.

@@ -6,6 +6,7 @@
 
 #include "acquisition/parallel.h"
 #include "acquisition/tables/text.h"
+#include "reports/analysis/summary.h"
 #include "reports/analysis/text/safe_text.h"
 #include "tests/reports/analysis/example_run.h"
 

@@ -84,7 +84,7 @@ TEST_CASE("findings of a kind are shown as one, gravest first, and a suggested r
   CHECK(groups[0].members.front().finding == &analysis.findings[3]);
   CHECK(groups[1].phrases().kind == rate_changes);
   CHECK(groups[2].where == "launches 1–5");
-  CHECK(example_lead(groups[2]).empty());
+  CHECK(example_lead(analysis, groups[2]).empty());
   CHECK(groups[3].phrases().kind == assumed_rig);
 }
 
