@@ -1,6 +1,7 @@
 #include "tracking/launches/busy_ranges.h"
 
 #include <algorithm>
+#include <span>
 
 #include "tracking/launches/memory_lease.h"
 #include "tracking/launches/stretches.h"
@@ -9,8 +10,10 @@ namespace slipfit {
 namespace {
 
 constexpr int kShortestStretchPreviews = 20;  // 0.25 s: key frames closer than that add nothing.
-constexpr int kQuickestReturnPreviews = 88;   // 1.1 s: nobody launches and resets in less.
-constexpr std::size_t kFewestStretches = 4;   // With fewer, looking costs more than it saves.
+// In sqrt(L / g), 0.54 s for the paper's rig. In a longer stretch the scene may be back as it was:
+// editors, and cameras with a trigger, cut out the time that it takes to put the body back.
+constexpr double kLongestBlindFalls = 3.0;
+constexpr std::size_t kFewestStretches = 4;  // With fewer, looking costs more than it saves.
 constexpr std::size_t kStretchesInJob = 12;
 
 // The mean size of predicted frames, over 0.2 s at a time.
@@ -27,16 +30,16 @@ std::vector<double> packet_levels(const VideoInfo& info, FrameRange stretch, int
 
 // Packets can show that something happened. They cannot show the opposite unless they are all but
 // empty: at a constant bit rate, or with noise, a small ball hardly changes their size.
-bool packets_allow_skipping(const VideoInfo& info, FrameRange stretch, int step) {
+bool packets_allow_skipping(const VideoInfo& info, FrameRange stretch,
+                            const SearchSettings& settings) {
   constexpr double kBurstRatio = 3.0;
   constexpr double kEmptyBytes = 100.0;  // A slice header and runs of skipped blocks.
-  const std::vector<double> levels = packet_levels(info, stretch, step);
-  if (levels.empty()) return true;
+  const std::vector<double> levels = packet_levels(info, stretch, settings.scale.step);
+  const bool is_short = length_of(stretch) <= kLongestBlindFalls * settings.fall_frames;
+  if (levels.empty()) return is_short;
   const auto [least, most] = std::minmax_element(levels.begin(), levels.end());
-  if (length_of(stretch) > kQuickestReturnPreviews * step) {
-    return *most < kEmptyBytes && *most < 1.25 * *least;
-  }
-  return *most < kBurstRatio * *least + kEmptyBytes;
+  return is_short ? *most < kBurstRatio * *least + kEmptyBytes
+                  : *most < kEmptyBytes && *most < 1.25 * *least;
 }
 
 // The brightness of each of `frames`, which are key frames; empty where one cannot be read.
@@ -65,7 +68,8 @@ std::vector<cv::Mat> read_key_frames(const VideoSource& video, const std::vector
 }  // namespace
 
 std::vector<FrameRange> busy_ranges(const VideoSource& video, FrameRange range,
-                                    const PreviewScale& scale) {
+                                    const SearchSettings& settings) {
+  const PreviewScale& scale = settings.scale;
   const VideoInfo& info = video.info();
   const std::vector<FrameRange> stretches =
       cut_at_key_frames(info, range, kShortestStretchPreviews * scale.step);
@@ -73,24 +77,28 @@ std::vector<FrameRange> busy_ranges(const VideoSource& video, FrameRange range,
 
   const std::size_t closed = stretches.size() - 1;  // No key frame ends the last one.
   std::vector<char> is_quiet(stretches.size(), 0);
+  for (std::size_t i = 0; i < closed; ++i)
+    is_quiet[i] = static_cast<char>(packets_allow_skipping(info, stretches[i], settings));
   const int decoders = decoders_within(kDecoderBudgetBytes, info.width, info.height);
   const MemoryLease lease(kDecoderBudgetBytes);
   parallel_in_lanes((closed - 1) / kStretchesInJob + 1, decoders, [&](std::size_t job) {
     const std::size_t first = job * kStretchesInJob;
     const std::size_t end = std::min(first + kStretchesInJob, closed);
+    if (std::ranges::count(std::span(is_quiet).subspan(first, end - first), 1) == 0) return;
     std::vector<int> frames;
     for (std::size_t i = first; i <= end; ++i) frames.push_back(stretches[i].first);
     const std::vector<cv::Mat> pictures = read_key_frames(video, frames, scale.factor);
     for (std::size_t i = first; i < end; ++i) {
-      is_quiet[i] = packets_allow_skipping(info, stretches[i], scale.step) &&
-                    show_same_scene(pictures[i - first], pictures[i - first + 1]);
+      if (!show_same_scene(pictures[i - first], pictures[i - first + 1])) is_quiet[i] = 0;
     }
   });
 
   std::vector<FrameRange> busy;
   for (std::size_t i = 0; i < stretches.size(); ++i) {
     if (is_quiet[i]) continue;
-    if (i > 0 && !is_quiet[i - 1]) {
+    // A body that nearly sticks seems to rest for a while after its release.
+    if (!busy.empty() &&
+        stretches[i].first - busy.back().last <= kLongestBlindFalls * settings.fall_frames) {
       busy.back().last = stretches[i].last;
     } else {
       busy.push_back(stretches[i]);

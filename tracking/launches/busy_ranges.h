@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "acquisition/video/video_source.h"
-#include "tracking/launches/previews.h"
+#include "tracking/launches/found_launch.h"
 
 namespace slipfit {
 
 // The parts of `range` that must be searched, in order. A stretch between two key frames is left
-// out only if both show the same scene, it is too short for a launch and a reset (or its packets
-// are all but empty), and its packets show no burst.
+// out only if both show the same scene, it is too short to hold a launch (or its packets are all
+// but empty), and its packets show no burst.
 [[nodiscard]] std::vector<FrameRange> busy_ranges(const VideoSource& video, FrameRange range,
-                                                  const PreviewScale& scale);
+                                                  const SearchSettings& settings);
 
 }  // namespace slipfit

@@ -8,23 +8,12 @@
 namespace slipfit {
 namespace {
 
-constexpr int kReachPreviews = 7;  // Either side of the rough step.
+constexpr int kReachPreviews = 9;  // Either side of the rough step.
 constexpr double kLeastStepLevels = 8.0;
-
-// The share of the LED's body that looks as it does in `state` rather than in `other`, or covered.
-double share_in_state(const cv::Mat& rgb, const cv::Mat& state, const cv::Mat& other,
-                      const Circle& led) {
-  constexpr double kAlike = 0.3;  // Of the difference between the states.
-  double alike = 0.0;
-  double all = 0.0;
-  for_each_pixel_within(led, rgb.size(), [&](int x, int y) {
-    const cv::Vec3d own = state.at<cv::Vec3b>(y, x);
-    const double contrast = cv::norm(own - cv::Vec3d(other.at<cv::Vec3b>(y, x)));
-    all += contrast;
-    if (cv::norm(own - cv::Vec3d(rgb.at<cv::Vec3b>(y, x))) < kAlike * contrast) alike += contrast;
-  });
-  return all > 0.0 ? alike / all : 0.0;
-}
+constexpr double kLeastShareLit = 0.07;  // What the rod may leave in view of a lit LED.
+// A switch that is less certain than both of these was hidden, and may lie anywhere.
+constexpr double kVaguestFrames = 1.2;
+constexpr double kVaguestSeconds = 0.005;
 
 LedTrace trace_of(std::span<const LedPatch> patches, const LedStep& step, const Circle& led,
                   double lit_level, double dark_level) {
@@ -51,23 +40,25 @@ std::optional<ContactOpening> find_opening(std::span<const LedPatch> patches, co
   const std::span<const LedPatch> before(from(step.frame - reach), from(step.frame));
   const std::span<const LedPatch> after(from(step.frame), from(step.frame + reach));
   if (before.empty() || after.empty()) return std::nullopt;
-  const cv::Mat old_state = steady_picture(before, led, !step.comes_on);
-  const cv::Mat new_state = steady_picture(after, led, step.comes_on);
-  const double lit_level = led_level(step.comes_on ? new_state : old_state, led);
-  const double dark_level = led_level(step.comes_on ? old_state : new_state, led);
+  const cv::Mat lit = steady_picture(step.comes_on ? after : before, led, true);
+  const cv::Mat dark = steady_picture(step.comes_on ? before : after, led, false);
+  const double lit_level = led_level(lit, led);
+  const double dark_level = led_level(dark, led);
   if (lit_level - dark_level < kLeastStepLevels) return std::nullopt;
 
-  constexpr double kShareSeen = 0.35;
+  const auto is_switched = [&](const LedPatch& patch) {
+    return (share_lit(patch.rgb, lit, dark, led) > kLeastShareLit) == step.comes_on;
+  };
   auto opened = after.end();
-  while (opened != before.begin() &&
-         share_in_state(std::prev(opened)->rgb, old_state, new_state, led) < kShareSeen) {
-    --opened;
-  }
+  while (opened != before.begin() && is_switched(*std::prev(opened))) --opened;
   if (opened == before.begin() || opened == after.end()) return std::nullopt;
-  const std::vector<FadeSample> samples = fade_samples(
-      {patches.begin(), opened}, {opened, patches.end()}, led, step.comes_on, frame_rate_hz);
-  return ContactOpening{weigh_fade(samples, frame_rate_hz),
-                        trace_of(patches, step, led, lit_level, dark_level)};
+  FadeEvidence fade = weigh_fade(fade_samples({patches.begin(), opened}, {opened, patches.end()},
+                                              led, step.comes_on, frame_rate_hz),
+                                 frame_rate_hz);
+  if (switch_times({&fade, 1}).front().u >
+      std::max(kVaguestFrames, kVaguestSeconds * frame_rate_hz))
+    return std::nullopt;
+  return ContactOpening{std::move(fade), trace_of(patches, step, led, lit_level, dark_level)};
 }
 
 double frame_at_tick(const VideoInfo& info, double tick) {

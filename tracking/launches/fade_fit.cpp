@@ -13,6 +13,7 @@ constexpr double kLongestDecayFrames = 1.3;
 constexpr double kLongestDecaySeconds = 0.0055;
 constexpr double kShortestExposureFrames = 0.15;
 constexpr double kTimeStepFrames = 0.04;
+constexpr int kMostTimeSteps = 400;         // For a switch within a long gap.
 constexpr double kChanceOfOwnDecay = 0.1;   // That an LED fades unlike the others.
 constexpr double kModelErrorFrames = 0.06;  // The camera's tone curve is not quite sRGB.
 
@@ -39,12 +40,13 @@ double likelihood_of(const FadeSample& sample, double share) {
 
 FadeEvidence::Cell weigh_times(std::span<const FadeSample> samples, double decay, double exposure) {
   const double first = samples.front().time - 0.5;
-  const int steps = static_cast<int>((samples.back().time - first) / kTimeStepFrames);
+  const double span = samples.back().time - first;
+  const int steps = std::min(static_cast<int>(span / kTimeStepFrames), kMostTimeSteps);
   double sum = 0.0;
   double first_moment = 0.0;
   double second_moment = 0.0;
   for (int step = 0; step <= steps; ++step) {
-    const double offset = step * kTimeStepFrames;
+    const double offset = step * span / steps;
     double likelihood = 1.0;
     for (const FadeSample& sample : samples) {
       likelihood *=

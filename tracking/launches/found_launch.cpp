@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <vector>
 
 #include "tracking/launches/ball_motion.h"
+#include "tracking/launches/led_spot.h"
 
 namespace slipfit {
 namespace {
@@ -13,31 +14,11 @@ constexpr int kRestingPreviews = 7;  // Before LED 1's step: to see the LED and 
 constexpr double kLeastTravelRadii = 2.0;  // Up to the greatest speed.
 constexpr double kClearOfPathRadii = 1.5;  // Nearer, a step is a highlight on ball or groove.
 constexpr double kLongestRises = 5.0;  // From release to detachment, in BallMotion::rise_frames.
+constexpr double kVeryTidy = 0.75;
 constexpr double kUsualRises = 3.6;
 constexpr double kShortestRises = 1.3;
 // Of sqrt(g L). The paper's rig reaches 0.35 to 0.47; the stated rate may be far too low.
 constexpr double kLeastSpeed = 0.08;
-
-// The last step at the place of the strongest of those that fit: a contact may chatter, and a
-// false start may come first.
-std::optional<LedStep> choose(std::span<const LedStep> steps, const std::optional<Pixel>& hint,
-                              const PreviewScale& scale,
-                              const std::function<bool(const LedStep&)>& fits) {
-  std::optional<LedStep> chosen;
-  for (const LedStep& step : steps) {
-    if (hint && !is_at(step, *hint, scale)) continue;
-    if (fits(step) && (!chosen || step.strength_px > chosen->strength_px)) chosen = step;
-  }
-  if (!chosen) return chosen;
-  const LedStep strongest = *chosen;
-  for (const LedStep& step : steps) {
-    if (step.frame > chosen->frame && is_at(step, strongest.place.centre, scale) &&
-        step.strength_px > strongest.strength_px / 3.0 && fits(step)) {
-      chosen = step;
-    }
-  }
-  return chosen;
-}
 
 bool may_be_detachment(const LedStep& step, const BallMotion& motion) {
   const double fastest = motion.speed_at(motion.fastest_frame());
@@ -46,60 +27,140 @@ bool may_be_detachment(const LedStep& step, const BallMotion& motion) {
   return motion.speed_at(frame) > 0.7 * fastest && step.frame - frame < motion.rise_frames();
 }
 
-bool may_be_release(const LedStep& step, const BallMotion& motion) {
-  constexpr double kAtRestRadii = 0.6;
-  const double rises = (motion.fastest_frame() - step.frame) / motion.rise_frames();
-  return rises > kShortestRises && rises < kLongestRises &&
-         motion.distance_at(step.frame) < kAtRestRadii;
+double rises_before_detachment(const LedStep& step, const BallMotion& motion) {
+  return (motion.fastest_frame() - step.frame) / motion.rise_frames();
 }
 
-// A 5 mm LED behind a 20 mm ball gives about 0.3 radii, and what a hand uncovers up to 0.11.
+bool may_be_release(const LedStep& step, const BallMotion& motion, double fall_frames) {
+  constexpr double kAtRestRadii = 0.6;
+  const double rises = rises_before_detachment(step, motion);
+  return rises > kShortestRises && motion.distance_at(step.frame) < kAtRestRadii &&
+         (rises < kLongestRises ||
+          motion.fastest_frame() - step.frame < kLongestFalls * fall_frames);
+}
+
+// A 5 mm LED behind a 20 mm ball gives about 0.3 radii. What a hand uncovers is neither very tidy
+// nor bright.
 bool is_plainly_led(const LedStep& step, double ball_radius_px) {
   constexpr double kStrongRadii = 0.14;
   constexpr double kFaintRadii = 0.035;
-  constexpr double kVeryTidy = 0.75;
-  return step.strength_px >
-         (step.tidiness > kVeryTidy ? kFaintRadii : kStrongRadii) * ball_radius_px;
+  constexpr double kHighContrast = 0.7;
+  const double strength_radii = step.strength_px() / ball_radius_px;
+  if (step.tidiness > kVeryTidy) return strength_radii > kFaintRadii;
+  return step.tidiness > kCoveredTidiness && strength_radii > kStrongRadii &&
+         step.contrast > kHighContrast;
 }
 
-// One of them may be half hidden by the rod.
-bool are_twins(const LedStep& a, const LedStep& b) {
-  const auto within_ratio = [](double x, double y, double ratio) {
-    return x < ratio * y && y < ratio * x;
-  };
-  return a.comes_on == b.comes_on && within_ratio(a.place.radius_px, b.place.radius_px, 2.0) &&
-         within_ratio(a.strength_px, b.strength_px, kMostUnequalStrength);
-}
+// A step that may be one of the launch's two.
+struct Candidate {
+  LedStep step;
+  bool is_trusted = false;  // Even without a twin.
+};
 
-void assign_leds(FoundLaunch& launch, const BallMotion& motion, std::span<const LedStep> steps,
-                 const SearchSettings& settings) {
-  const Rig::Hints& hints = settings.hints;
-  const auto is_free = [&](const LedStep& step, const std::optional<Pixel>& own_hint,
-                           const std::optional<Pixel>& other_led) {
-    return own_hint || (motion.distance_from_line(step.place.centre) > kClearOfPathRadii &&
-                        !(other_led && is_at(step, *other_led, settings.scale)));
-  };
-  launch.detachment = choose(steps, hints.detach_led, settings.scale, [&](const LedStep& step) {
-    return may_be_detachment(step, motion) && is_free(step, hints.detach_led, hints.release_led);
-  });
-  const std::optional<Pixel> second_led =
-      launch.detachment ? launch.detachment->place.centre : hints.detach_led;
-  launch.release = choose(steps, hints.release_led, settings.scale, [&](const LedStep& step) {
-    return may_be_release(step, motion) && is_free(step, hints.release_led, second_led);
-  });
-  const auto is_trusted = [&](const std::optional<LedStep>& step,
-                              const std::optional<Pixel>& hint) {
-    return step && (hint || is_plainly_led(*step, launch.path.radius_px));
-  };
-  const bool trusts_release = is_trusted(launch.release, hints.release_led);
-  const bool trusts_detachment = is_trusted(launch.detachment, hints.detach_led);
-  if ((trusts_release || trusts_detachment) && launch.release && launch.detachment &&
-      are_twins(*launch.release, *launch.detachment)) {
-    return;
+class LedChoice {
+ public:
+  LedChoice(const BallPath& path, std::span<const LedStep> steps, const SearchSettings& settings)
+      : motion_(path), radius_px_(path.radius_px), steps_(steps), settings_(settings) {}
+
+  // The best two, or else the best one, or none.
+  void assign(FoundLaunch& launch) const {
+    const std::vector<Candidate> releases = candidates(Role::release);
+    const std::vector<Candidate> detachments = candidates(Role::detachment);
+    double best = 0.0;
+    const auto consider = [&](double merit, const Candidate* release, const Candidate* detachment) {
+      if (merit <= best) return;
+      best = merit;
+      launch.release = last_like(release, releases);
+      launch.detachment = last_like(detachment, detachments);
+    };
+    for (const Candidate& release : releases) {
+      if (release.is_trusted) consider(merit_of(release.step), &release, nullptr);
+      for (const Candidate& detachment : detachments) {
+        consider(merit_of(release, detachment), &release, &detachment);
+      }
+    }
+    for (const Candidate& detachment : detachments) {
+      if (detachment.is_trusted) consider(merit_of(detachment.step), nullptr, &detachment);
+    }
   }
-  if (!trusts_release) launch.release.reset();
-  if (!trusts_detachment) launch.detachment.reset();
-}
+
+ private:
+  enum class Role { release, detachment };
+
+  std::vector<Candidate> candidates(Role role) const {
+    const bool is_release = role == Role::release;
+    const Rig::Hints& hints = settings_.hints;
+    const std::optional<Pixel>& hint = is_release ? hints.release_led : hints.detach_led;
+    const std::optional<Pixel>& other_hint = is_release ? hints.detach_led : hints.release_led;
+    std::vector<Candidate> found;
+    for (const LedStep& step : steps_) {
+      if (!(is_release ? may_be_release(step, motion_, settings_.fall_frames)
+                       : may_be_detachment(step, motion_))) {
+        continue;
+      }
+      if (hint) {
+        if (is_at(step, *hint, settings_.scale)) found.push_back({step, true});
+      } else if (motion_.distance_from_line(step.place.centre) > kClearOfPathRadii &&
+                 !(other_hint && is_at(step, *other_hint, settings_.scale)) && !blinks(step)) {
+        found.push_back({step, is_plainly_led(step, radius_px_) &&
+                                   rises_before_detachment(step, motion_) < kLongestRises});
+      }
+    }
+    return found;
+  }
+
+  // While the body falls, each contact opens once. Its chatter is too short to make tidy steps.
+  bool blinks(const LedStep& step) const {
+    constexpr double kFallRises = 2.0;  // The shortest fall.
+    const double from =
+        std::min<double>(step.frame, motion_.fastest_frame() - kFallRises * motion_.rise_frames());
+    const double to = motion_.fastest_frame() + motion_.rise_frames() / 2.0;
+    return std::ranges::any_of(steps_, [&](const LedStep& other) {
+      return other.comes_on != step.comes_on && other.tidiness > kVeryTidy && other.frame > from &&
+             other.frame < to && is_at(other, step.place.centre, settings_.scale);
+    });
+  }
+
+  // What is brighter or larger than an LED is no likelier to be one.
+  double merit_of(const LedStep& step) const {
+    constexpr double kUsualRadii = 0.3;
+    return std::min(step.strength_px() / radius_px_, kUsualRadii);
+  }
+
+  // LEDs mostly sit side by side. One that is doubtful counts only as the twin of a trusted one.
+  double merit_of(const Candidate& a, const Candidate& b) const {
+    constexpr double kSideBySideRadii = 8.0;
+    const Pixel here = a.step.place.centre;
+    const Pixel there = b.step.place.centre;
+    if (is_at(a.step, there, settings_.scale) &&
+        !(settings_.hints.release_led && settings_.hints.detach_led))
+      return 0.0;
+    const bool is_beside =
+        std::hypot(here.x - there.x, here.y - there.y) < kSideBySideRadii * radius_px_;
+    const bool are_clear = std::min(a.step.tidiness, b.step.tidiness) > kCoveredTidiness;
+    const bool are_twins = are_alike(a.step, b.step) && (is_beside || are_clear);
+    if (!(are_twins ? a.is_trusted || b.is_trusted : a.is_trusted && b.is_trusted)) return 0.0;
+    return (merit_of(a.step) + merit_of(b.step)) * (is_beside && are_twins ? 2.0 : 1.0);
+  }
+
+  // A contact may chatter, and a false start may come first.
+  std::optional<LedStep> last_like(const Candidate* chosen, std::span<const Candidate> all) const {
+    if (chosen == nullptr) return std::nullopt;
+    LedStep last = chosen->step;
+    for (const auto& [step, is_trusted] : all) {
+      if (step.frame > last.frame && is_at(step, chosen->step.place.centre, settings_.scale) &&
+          are_alike(step, chosen->step) && step.strength_px() > chosen->step.strength_px() / 3.0) {
+        last = step;
+      }
+    }
+    return last;
+  }
+
+  BallMotion motion_;
+  double radius_px_;
+  std::span<const LedStep> steps_;
+  const SearchSettings& settings_;
+};
 
 }  // namespace
 
@@ -120,7 +181,7 @@ std::optional<FoundLaunch> as_launch(const BallPath& path, std::span<const LedSt
   if (distance < kLeastTravelRadii) return std::nullopt;
 
   FoundLaunch launch{.path = path};
-  assign_leds(launch, motion, steps, settings);
+  LedChoice(path, steps, settings).assign(launch);
   if (!launch.release || !launch.detachment) {
     const double speed = motion.speed_at(fastest);
     const bool is_fast = speed * settings.fall_frames > kLeastSpeed * settings.length_radii;

@@ -11,6 +11,9 @@
 
 namespace slipfit {
 
+// From release to detachment, in sqrt(L / g). The paper's rig takes 1.4 to 2.9.
+inline constexpr double kLongestFalls = 8.0;
+
 // What the search knows before it starts.
 struct SearchSettings {
   PreviewScale scale;

@@ -51,7 +51,8 @@ void start_at_rest(std::vector<TrackPoint>& points, int rest_frames, const std::
   // A ball that is already under way covers the first stretch about as fast as the second.
   if (!moved || !farther || *moved - first_seen->frame < 0.6 * (*farther - *moved)) {
     throw InputError(source, "the ball is already moving when it is first seen",
-                     "Start filming before the release, or widen hints.frames");
+                     "Start filming before the release, or widen hints.frames. If a phone or an "
+                     "editor has changed the speed within the clip, fetch the unedited original");
   }
   const double release = 2.0 * *moved - *farther;
   std::erase_if(points,

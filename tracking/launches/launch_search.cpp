@@ -19,7 +19,7 @@ constexpr int kPairsTried = 3;  // At a time. The windows find a launch among wo
 constexpr int kEndless = std::numeric_limits<int>::max() / 2;
 
 double strength_of(const StepPair& pair) {
-  const double weaker = std::min(pair.release.strength_px, pair.detachment.strength_px);
+  const double weaker = std::min(pair.release.strength_px(), pair.detachment.strength_px());
   return pair.release.comes_on == pair.detachment.comes_on ? weaker : weaker / 2.0;
 }
 
@@ -41,7 +41,7 @@ std::vector<StepPair> pair_steps(std::span<const LedStep> steps, const SearchSet
       const int apart = (steps[second].frame - step.frame) / scale.step;
       if (apart > static_cast<int>(LaunchSearch::kKeptPreviews)) break;
       // One LED glints on the other.
-      if (step.strength_px < steps[second].strength_px / kMostUnequalStrength) continue;
+      if (step.strength_px() < steps[second].strength_px() / kMostUnequalStrength) continue;
       if (std::ranges::any_of(places, [&](Pixel place) { return is_at(step, place, scale); })) {
         continue;
       }
@@ -88,7 +88,7 @@ void LaunchSearch::find_steps(std::size_t end) {
         return other.comes_on == step.comes_on && is_at(other, step.place.centre, settings_.scale);
       });
       if (same != steps_.end()) {
-        if (same->strength_px >= step.strength_px) continue;
+        if (same->strength_px() >= step.strength_px()) continue;
         steps_.erase(same);
       }
       steps_.push_back(step);
@@ -175,7 +175,7 @@ bool LaunchSearch::is_taken(FrameRange frames) const {
 bool LaunchSearch::may_open(const LedStep& step) const {
   if (launches_.empty() || !launches_.back().release || !launches_.back().detachment) return true;
   const auto is_like = [&](const LedStep& known) {
-    return step.comes_on == known.comes_on && step.strength_px > known.strength_px / 2.0;
+    return step.comes_on == known.comes_on && step.strength_px() > known.strength_px() / 2.0;
   };
   return is_like(*launches_.back().release) || is_like(*launches_.back().detachment);
 }

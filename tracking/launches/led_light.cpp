@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <opencv2/core.hpp>
+#include <ranges>
 
 #include "tracking/ball/robust.h"
 #include "tracking/launches/light_meter.h"
@@ -15,10 +16,65 @@ namespace {
 constexpr double kPatchRadii = 3.5;
 constexpr std::size_t kTemplateFrames = 5;
 constexpr double kUsualRateHz = 240.0;
+constexpr double kLeastClearShare = 0.03;
+constexpr double kUselessSigma = 10.0;
 
 int brightest_at(const cv::Mat& rgb, int x, int y) {
   const auto& pixel = rgb.at<cv::Vec3b>(y, x);
   return std::max({pixel[0], pixel[1], pixel[2]});
+}
+
+double colour_distance(const cv::Mat& a, const cv::Mat& b, int x, int y) {
+  return cv::norm(cv::Vec3d(a.at<cv::Vec3b>(y, x)) - cv::Vec3d(b.at<cv::Vec3b>(y, x)));
+}
+
+// The share of the LED in the pixels for which counts(x, y) holds. Its glow hardly counts.
+template <typename Counts>
+double share_of_step(const cv::Mat& lit, const cv::Mat& dark, const Circle& led,
+                     const Counts& counts) {
+  constexpr double kTipRadii = 1.6;  // Seen from the side, an LED is twice as long as it is wide.
+  double counted = 0.0;
+  double all = 0.0;
+  for_each_pixel_within({led.centre, kTipRadii * led.radius_px}, lit.size(), [&](int x, int y) {
+    const double weight = std::pow(colour_distance(lit, dark, x, y), 2);
+    all += weight;
+    if (counts(x, y)) counted += weight;
+  });
+  return all > 0.0 ? counted / all : 0.0;
+}
+
+// The pixels that look as in `state` in one of `patches`, give or take noise and flicker.
+cv::Mat pixels_in_state(std::span<const LedPatch> patches, const cv::Mat& state,
+                        const cv::Mat& other) {
+  constexpr double kShareOfStep = 0.15;
+  constexpr double kNoiseLevels = 12.0;
+  cv::Mat mask = cv::Mat::zeros(state.size(), CV_8UC1);
+  for (int y = 0; y < mask.rows; ++y) {
+    for (int x = 0; x < mask.cols; ++x) {
+      const double tolerance = kShareOfStep * colour_distance(state, other, x, y) + kNoiseLevels;
+      mask.at<std::uint8_t>(y, x) =
+          static_cast<std::uint8_t>(std::ranges::any_of(patches, [&](const LedPatch& patch) {
+            return colour_distance(patch.rgb, state, x, y) < tolerance;
+          }));
+    }
+  }
+  return mask;
+}
+
+// Away from the switch the old state's share only rises backwards and falls forwards. A sample that
+// does otherwise shows an earlier blink or something in front of the LED.
+void doubt_reversals(std::span<FadeSample> samples, std::size_t first_after) {
+  constexpr double kReversal = 0.2;
+  double most = 0.0;
+  for (FadeSample& sample : samples.first(first_after) | std::views::reverse) {
+    if (sample.old_share < most - kReversal) sample.sigma = kUselessSigma;
+    most = std::max(most, std::min(sample.old_share, 1.0));
+  }
+  double least = 1.0;
+  for (FadeSample& sample : samples.subspan(first_after)) {
+    if (sample.old_share > least + kReversal) sample.sigma = kUselessSigma;
+    least = std::min(least, std::max(sample.old_share, 0.0));
+  }
 }
 
 using Readings = std::vector<LightMeter::Reading>;
@@ -83,6 +139,13 @@ double led_level(const cv::Mat& rgb, const Circle& led_in_patch) {
   return quantile_of(std::move(levels), 0.7);
 }
 
+double share_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
+  constexpr double kAlike = 0.3;  // Of the difference between the states.
+  return share_of_step(lit, dark, led, [&](int x, int y) {
+    return colour_distance(lit, rgb, x, y) < kAlike * colour_distance(lit, dark, x, y);
+  });
+}
+
 cv::Mat steady_picture(std::span<const LedPatch> patches, const Circle& led, bool lit) {
   std::vector<std::pair<double, const cv::Mat*>> ranked;
   for (const LedPatch& patch : patches) {
@@ -114,12 +177,19 @@ std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
     return std::min(available.size(), static_cast<std::size_t>(usual * pace));
   };
   const cv::Mat old_state =
-      steady_picture(before.last(frames(20, before)), led_in_patch, !comes_on);
-  const cv::Mat new_state = steady_picture(after.first(frames(14, after)), led_in_patch, comes_on);
+      steady_picture(before.last(frames(28, before)), led_in_patch, !comes_on);
+  const cv::Mat new_state = steady_picture(after.first(frames(20, after)), led_in_patch, comes_on);
   const cv::Mat& lit = comes_on ? new_state : old_state;
   const cv::Mat& dark = comes_on ? old_state : new_state;
-  const LightMeter unsaturated_meter(lit, dark, led_in_patch, LightMeter::Pixels::unsaturated);
-  const LightMeter body_meter(lit, dark, led_in_patch, LightMeter::Pixels::body);
+  // What is in view just before the switch and just after it was in view all the while.
+  const cv::Mat clear = pixels_in_state(before.last(frames(2, before)), old_state, new_state) &
+                        pixels_in_state(after.first(frames(3, after)), new_state, old_state);
+  const bool is_hidden = share_of_step(lit, dark, led_in_patch, [&](int x, int y) {
+                           return clear.at<std::uint8_t>(y, x) != 0;
+                         }) < kLeastClearShare;
+  const LightMeter unsaturated_meter(lit, dark, clear, led_in_patch,
+                                     LightMeter::Pixels::unsaturated);
+  const LightMeter body_meter(lit, dark, clear, led_in_patch, LightMeter::Pixels::body);
   std::vector<FadeSample> samples;
   Readings unsaturated;
   Readings body;
@@ -133,8 +203,9 @@ std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
   auto sample = samples.begin();
   for (const auto& [light, sigma] : best_lights(unsaturated, body)) {
     sample->old_share = comes_on ? 1.0 - light : light;
-    (sample++)->sigma = sigma;
+    (sample++)->sigma = is_hidden ? kUselessSigma : sigma;
   }
+  doubt_reversals(samples, frames(4, before));
   return samples;
 }
 

@@ -12,7 +12,8 @@
 namespace slipfit {
 namespace {
 
-constexpr int kLongestLedPx = 48;  // With its glow, in a preview.
+constexpr int kLongestLedPx = 48;    // With its glow, in a preview.
+constexpr double kLitWithin = 0.25;  // Of the step: how far below its level a pixel is still lit.
 
 using Points = std::vector<cv::Point>;
 
@@ -54,14 +55,17 @@ Circle circle_of(const Points& points) {
   return {{sum.x / area, sum.y / area}, std::sqrt(area / std::numbers::pi)};
 }
 
-// A rod in front darkens part of a lit LED and brightens part of a dark one.
-std::vector<double> levels_on_side(const StepSides& sides, const Points& core, bool lit) {
+double level_of(const cv::Mat& brightness, const Points& points, double quantile) {
+  std::vector<std::uint8_t> values;
+  for (const cv::Point& point : points) values.push_back(brightness.at<std::uint8_t>(point));
+  return quantile_of(std::move(values), quantile);
+}
+
+std::vector<double> levels_on_side(const StepSides& sides, const Points& points, bool lit,
+                                   double quantile) {
   std::vector<double> levels;
   for (int k = 0; k < kSidePreviews; ++k) {
-    const cv::Mat& brightness = (lit ? sides.lit(k) : sides.dark(k)).brightness;
-    std::vector<std::uint8_t> values;
-    for (const cv::Point& point : core) values.push_back(brightness.at<std::uint8_t>(point));
-    levels.push_back(quantile_of(std::move(values), lit ? 0.75 : 0.35));
+    levels.push_back(level_of((lit ? sides.lit(k) : sides.dark(k)).brightness, points, quantile));
   }
   return levels;
 }
@@ -82,9 +86,9 @@ Points whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak
     cv::max(brightest, sides.lit(k).brightness(window), brightest);
     cv::min(darkest, sides.dark(k).brightness(window), darkest);
   }
-  return connected_to(
-      (brightest > spot.lit_level - 0.25 * spot.height) & (brightest - darkest > 0.5 * spot.height),
-      peak - window.tl(), window.tl());
+  return connected_to((brightest > spot.lit_level - kLitWithin * spot.height) &
+                          (brightest - darkest > 0.5 * spot.height),
+                      peak - window.tl(), window.tl());
 }
 
 // An LED changes all at once, where a moving edge takes the pixels one after another: 1 if the
@@ -108,36 +112,56 @@ double suddenness(const StepSides& sides, const Points& body) {
   return std::max(0.0, (share - kShareOfWipe) / (1.0 - kShareOfWipe));
 }
 
-// Luma and chroma at `point` on one side, with what only passes left out.
-cv::Vec3d usual_colour(const StepSides& sides, bool after, cv::Point point) {
-  std::vector<std::uint8_t> values[3];
-  for (int k = 0; k < kSidePreviews; k += 2) {
-    const VideoFrame& picture = sides.side(after, k).picture;
-    values[0].push_back(picture.luma.at<std::uint8_t>(point));
-    values[1].push_back(picture.cb.at<std::uint8_t>(point.y / 2, point.x / 2));
-    values[2].push_back(picture.cr.at<std::uint8_t>(point.y / 2, point.x / 2));
-  }
+// Luma and chroma at `point`, in a picture whose mean brightness is `mean_level`: the camera may
+// change its exposure.
+cv::Vec3d colour_at(const Preview& preview, cv::Point point, double mean_level) {
   constexpr double kChromaWeight = 2.0;
-  return {1.0 * median_of(values[0]), kChromaWeight * median_of(values[1]),
-          kChromaWeight * median_of(values[2])};
+  const VideoFrame& picture = preview.picture;
+  const auto chroma = [&](const cv::Mat& plane) {
+    return kChromaWeight * (plane.at<std::uint8_t>(point.y / 2, point.x / 2) - 128);
+  };
+  return cv::Vec3d(picture.luma.at<std::uint8_t>(point), chroma(picture.cb), chroma(picture.cr)) *
+         (mean_level / preview.mean_level);
 }
 
-// How much half of a ring beyond the glow changes. What moves changes its surroundings too.
-double ring_change(const StepSides& sides, const Points& body) {
+// 1 if half of a ring beyond the glow is the same well before the step and well after. What moves
+// and stays changes its surroundings too.
+double calmness(const StepSides& sides, const Points& body, double height) {
   constexpr int kRingPoints = 24;
   const Pixel centre = circle_of(body).centre;
   const double radius_px = 0.75 * length_of(body) + 2.0;
   const cv::Rect picture({}, sides.lit(0).brightness.size());
+  const double mean_level = sides.dark(0).mean_level;
   std::vector<double> changes;
   for (int k = 0; k < kRingPoints; ++k) {
     const double angle = 2.0 * std::numbers::pi * k / kRingPoints;
     const cv::Point point(cvRound(centre.x + radius_px * std::cos(angle)),
                           cvRound(centre.y + radius_px * std::sin(angle)));
     if (!picture.contains(point)) continue;
-    changes.push_back(
-        cv::norm(usual_colour(sides, true, point) - usual_colour(sides, false, point)));
+    const auto change = [&](int before, int after) {
+      return cv::norm(colour_at(sides.side(false, before), point, mean_level) -
+                      colour_at(sides.side(true, after), point, mean_level));
+    };
+    constexpr int kNear = kSidePreviews / 2;
+    constexpr int kFar = kSidePreviews - 1;
+    changes.push_back(std::min(change(kNear, kNear), change(kFar, kFar)));
   }
-  return median_of(std::move(changes));
+  return std::max(0.0, 1.0 - 2.0 * median_of(std::move(changes)) / height);
+}
+
+// The rod passes slowly, and may hide two thirds of an LED as it switches. Then this still holds:
+// some of the body is lit all the time on one side, and none of it on the other.
+double persistence(const StepSides& sides, const Points& body, const Spot& spot) {
+  constexpr double kBrightPart = 0.9;
+  // Where the recording ends, what was only covered would seem to have gone out.
+  if (&sides.side(true, kSidePreviews / 2) == &sides.previews.back()) return 0.0;
+  const auto share_lit = [&](bool lit_side) {
+    const auto lit = std::ranges::count_if(
+        levels_on_side(sides, body, lit_side, kBrightPart),
+        [&](double level) { return level > spot.lit_level - kLitWithin * spot.height; });
+    return static_cast<double>(lit) / kSidePreviews;
+  };
+  return std::pow(share_lit(true) * (1.0 - share_lit(false)), 2);
 }
 
 }  // namespace
@@ -156,17 +180,20 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   change((bounds_of(core) + cv::Size(4, 4) - cv::Point(2, 2)) & picture) = 0;
   if (length_of(core) > kLongestLedPx) return {};
 
-  const std::vector<double> lit = levels_on_side(sides, core, true);
-  const std::vector<double> dark = levels_on_side(sides, core, false);
-  Spot spot{.lit_level = median_of(lit), .height = median_of(lit) - median_of(dark)};
+  // A rod in front darkens part of a lit LED and brightens part of a dark one.
+  const std::vector<double> lit = levels_on_side(sides, core, true, 0.75);
+  const std::vector<double> dark = levels_on_side(sides, core, false, 0.35);
+  Spot spot{.lit_level = quantile_of(lit, 0.75)};
+  spot.height = spot.lit_level - quantile_of(dark, 0.25);
   if (spot.height <= 0.0) return {};
   Points body = whole_body(sides, window, peak, spot);
   if (body.size() < core.size() || !is_compact(body)) body = core;
   if (!is_compact(body)) return {};
   spot.place = circle_of(body);
-  const double calm = std::max(0.0, 1.0 - 2.0 * ring_change(sides, body) / spot.height);
-  spot.tidiness =
-      flatness(lit, spot.height) * flatness(dark, spot.height) * calm * suddenness(sides, body);
+  const double plain =
+      flatness(lit, spot.height) * flatness(dark, spot.height) * suddenness(sides, body);
+  spot.tidiness = calmness(sides, body, spot.height) *
+                  std::max(plain, kCoveredTidiness * persistence(sides, body, spot));
   return spot;
 }
 

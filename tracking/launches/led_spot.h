@@ -25,6 +25,9 @@ struct StepSides {
   [[nodiscard]] const Preview& side(bool after, int k) const;
 };
 
+// The tidiness of a spot that is lit before and dark after, whatever passes in front of it.
+inline constexpr double kCoveredTidiness = 0.5;
+
 // In pixels and levels of the previews.
 struct Spot {
   Circle place;  // With the part that a passing rod hides at the step.

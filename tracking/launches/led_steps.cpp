@@ -61,19 +61,19 @@ std::optional<cv::Point> peak_of(const cv::Mat& change, const cv::Rect& area, do
 
 std::vector<LedStep> find_led_steps(std::span<const Preview> previews, std::size_t at,
                                     const PreviewScale& scale, std::span<const Pixel> hints) {
-  const double mean_level = std::max(cv::mean(previews[at].brightness)[0], 1.0);
+  const double mean_level = previews[at].mean_level;
   const double least_step = std::max(kLeastStepLevels, kLeastContrast * mean_level);
   const cv::Rect picture({}, previews[at].brightness.size());
   std::vector<LedStep> steps;
   for (const bool comes_on : {false, true}) {
     const StepSides sides{previews, static_cast<std::ptrdiff_t>(at), comes_on};
     const auto add = [&](const Spot& spot) {
-      const double radius_px = spot.place.radius_px * scale.factor;
-      steps.push_back({.place = {scale.to_picture(spot.place.centre), radius_px},
-                       .frame = sides.side(false, -1).frame(),
-                       .comes_on = comes_on,
-                       .tidiness = spot.tidiness,
-                       .strength_px = radius_px * spot.tidiness * spot.height / mean_level});
+      steps.push_back(
+          {.place = {scale.to_picture(spot.place.centre), spot.place.radius_px * scale.factor},
+           .frame = sides.side(false, -1).frame(),
+           .comes_on = comes_on,
+           .contrast = spot.height / mean_level,
+           .tidiness = spot.tidiness});
     };
     cv::Mat change = lasting_change(sides);
     for (const Pixel& hint : hints) {
@@ -93,6 +93,12 @@ std::vector<LedStep> find_led_steps(std::span<const Preview> previews, std::size
     }
   }
   return steps;
+}
+
+bool are_alike(const LedStep& a, const LedStep& b) {
+  const auto are_close = [](double x, double y) { return x < 2.0 * y && y < 2.0 * x; };
+  return a.comes_on == b.comes_on && are_close(a.place.radius_px, b.place.radius_px) &&
+         are_close(a.contrast, b.contrast);
 }
 
 bool is_at(const LedStep& step, Pixel place, const PreviewScale& scale) {

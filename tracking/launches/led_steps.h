@@ -15,9 +15,10 @@ struct LedStep {
   Circle place;   // In pixels of the whole picture.
   int frame = 0;  // Good to a preview or two.
   bool comes_on = false;
-  double tidiness = 0.0;  // From 0 to 1: how flat, sudden and local the step is.
-  // Its radius, times its tidiness, times its height over the picture's mean brightness.
-  double strength_px = 0.0;
+  double contrast = 0.0;  // Its height, over the picture's mean brightness.
+  double tidiness = 0.0;  // As in Spot.
+
+  [[nodiscard]] double strength_px() const { return place.radius_px * contrast * tidiness; }
 };
 
 // Of the steps of a rig's two LEDs, as a ratio.
@@ -30,6 +31,9 @@ inline constexpr std::size_t kStepContextPreviews = 10;
 [[nodiscard]] std::vector<LedStep> find_led_steps(std::span<const Preview> previews, std::size_t at,
                                                   const PreviewScale& scale,
                                                   std::span<const Pixel> hints);
+
+// Whether two steps go the same way, with about the same size and height.
+[[nodiscard]] bool are_alike(const LedStep& a, const LedStep& b);
 
 // Allows for a swaying camera, and for a click beside the LED.
 [[nodiscard]] bool is_at(const LedStep& step, Pixel place, const PreviewScale& scale);

@@ -27,6 +27,14 @@ float linear_light(std::uint8_t level) {
   return table[level];
 }
 
+// Cameras compress highlights more than sRGB does, and colour at half resolution lets a clipped
+// channel bleed into the others. Both make a half-lit LED read high: 0.55 or so.
+double without_shoulder(double reading) {
+  constexpr double kExcessAtHalf = 0.05;
+  const double lit = std::clamp(reading, 0.0, 1.0);
+  return reading - 4.0 * kExcessAtHalf * lit * (1.0 - lit);
+}
+
 // For each channel, the level above which the lit LED may have been clipped. The picture may have
 // been darkened or made grey since, so its brightest channel is always suspected.
 std::array<double, 3> clipping_levels(const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
@@ -54,7 +62,8 @@ std::array<double, 3> clipping_levels(const cv::Mat& lit, const cv::Mat& dark, c
 
 }  // namespace
 
-LightMeter::LightMeter(const cv::Mat& lit, const cv::Mat& dark, const Circle& led, Pixels pixels) {
+LightMeter::LightMeter(const cv::Mat& lit, const cv::Mat& dark, const cv::Mat& clear,
+                       const Circle& led, Pixels pixels) {
   const std::array<double, 3> ceilings = clipping_levels(lit, dark, led);
   const Circle outer{led.centre, kSurroundingRadii * led.radius_px};
   for_each_pixel_within(outer, lit.size(), [&](int x, int y) {
@@ -65,7 +74,8 @@ LightMeter::LightMeter(const cv::Mat& lit, const cv::Mat& dark, const Circle& le
       const Probe probe{y, 3 * x + c, floor, linear_light(level) - floor};
       if (radii > kGlowRadii) {
         if (c == 1) surroundings_.push_back(probe);
-      } else if (pixels == Pixels::body ? radii <= 1.0 : level < ceilings[c]) {
+      } else if (clear.at<std::uint8_t>(y, x) != 0 &&
+                 (pixels == Pixels::body ? radii <= 1.0 : level < ceilings[c])) {
         probes_.push_back(probe);
       }
     }
@@ -98,7 +108,7 @@ LightMeter::Reading LightMeter::read(const cv::Mat& rgb) const {
     if (below <= 0.75 * total) upper_quartile = light;
     below += weight;
   }
-  return {sum / (0.5 * total), upper_quartile - lower_quartile};
+  return {without_shoulder(sum / (0.5 * total)), upper_quartile - lower_quartile};
 }
 
 // The room's light, over that in the dark patch. Mains lamps flicker.

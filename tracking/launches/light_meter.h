@@ -23,8 +23,9 @@ class LightMeter {
     double spread = 0.0;  // The interquartile range over the pixels; large if some are covered.
   };
 
-  // The patches are CV_8UC3, in R, G, B order.
-  LightMeter(const cv::Mat& lit, const cv::Mat& dark, const Circle& led, Pixels pixels);
+  // The patches are CV_8UC3, in R, G, B order. Only pixels that are set in `clear` are read.
+  LightMeter(const cv::Mat& lit, const cv::Mat& dark, const cv::Mat& clear, const Circle& led,
+             Pixels pixels);
 
   [[nodiscard]] Reading read(const cv::Mat& rgb) const;
 

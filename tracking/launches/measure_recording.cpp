@@ -87,9 +87,27 @@ void time_contacts(std::vector<LaunchReading>& readings, const VideoInfo& info) 
   }
 }
 
+void add_scan_findings(std::vector<Finding>& findings, const Scan& scan) {
+  for (const StepPair& pair : scan.without_ball) {
+    findings.push_back({.kind = FindingKind::launch_lost,
+                        .frames = {pair.release.frame, pair.detachment.frame},
+                        .subject = "both LEDs switched, but no ball was seen to travel"});
+  }
+  for (const int frame : scan.cut_short) {
+    const auto reach = static_cast<int>(scan.settings.fall_frames);
+    const FrameRange frames = within({frame - reach, frame + reach}, scan.searched);
+    findings.push_back({.kind = FindingKind::launch_lost,
+                        .frames = {frames.first, frames.last},
+                        .subject = "an LED switched, but the rest of the launch is cut off"});
+  }
+  if (!scan.false_starts.empty()) {
+    findings.push_back({.kind = FindingKind::false_start, .frames = scan.false_starts});
+  }
+}
+
 // One finding, from what the file's index and the decoder have shown.
-void note_damage(std::vector<Finding>& findings, std::optional<int> first_bad_frame,
-                 std::size_t launches_lost) {
+void note_damage(std::vector<Finding>& findings, std::optional<int> first_bad_frame) {
+  const auto launches_lost = std::ranges::count(findings, FindingKind::launch_lost, &Finding::kind);
   auto damage = std::ranges::find(findings, FindingKind::damaged_file, &Finding::kind);
   if (damage == findings.end()) {
     if (!first_bad_frame) return;
@@ -119,7 +137,8 @@ MeasuredRecording measure_recording(const VideoSource& video, const Rig& rig,
   std::erase_if(recording.findings,
                 [](const Finding& finding) { return finding.kind == FindingKind::timestamp_gap; });
   std::vector<LaunchReading> readings;
-  std::optional<int> first_bad_frame = scan.first_damaged_frame;
+  std::optional<int> first_bad_frame;
+  if (!scan.damaged.empty()) first_bad_frame = scan.damaged.front().first;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     if (auto* reading = std::get_if<LaunchReading>(&outcomes[i])) {
       if (!first_bad_frame) first_bad_frame = reading->first_damaged_frame;
@@ -132,15 +151,8 @@ MeasuredRecording measure_recording(const VideoSource& video, const Rig& rig,
     }
   }
   if (readings.empty()) throw std::get<InputError>(outcomes.front());
-  for (const StepPair& pair : scan.without_ball) {
-    recording.findings.push_back({.kind = FindingKind::launch_lost,
-                                  .frames = {pair.release.frame, pair.detachment.frame},
-                                  .subject = "both LEDs switched, but no ball was seen to travel"});
-  }
-  if (!scan.false_starts.empty()) {
-    recording.findings.push_back({.kind = FindingKind::false_start, .frames = scan.false_starts});
-  }
-  note_damage(recording.findings, first_bad_frame, outcomes.size() - readings.size());
+  add_scan_findings(recording.findings, scan);
+  note_damage(recording.findings, first_bad_frame);
 
   time_contacts(readings, info);
   const std::string source = info.path.filename().string();

@@ -91,6 +91,7 @@ bool is_in_picture(Pixel place, const VideoInfo& info) {
 Preview make_preview(const VideoFrame& frame, int factor) {
   Preview preview{.picture = shrunk(frame, factor)};
   preview.brightness = brightest_channel(preview.picture);
+  preview.mean_level = std::max(cv::mean(preview.brightness)[0], 1.0);
   return preview;
 }
 

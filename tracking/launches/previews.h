@@ -27,6 +27,7 @@ struct Preview {
   VideoFrame picture;
   // The brightest of R, G and B, on luma's scale: luma alone would overlook a red or blue LED.
   cv::Mat brightness;
+  double mean_level = 1.0;  // Of the brightness; at least 1.
 
   [[nodiscard]] int frame() const { return picture.index; }
 };

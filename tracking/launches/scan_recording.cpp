@@ -18,8 +18,7 @@ namespace {
 
 constexpr int kWavePreviews = 240;  // Decoded at a time, while the wave before is searched.
 constexpr int kLeastPiecePreviews = 12;
-constexpr double kGravity = 9.81;      // In m/s². It only paces the search.
-constexpr double kLongestFalls = 6.0;  // From release to detachment, in sqrt(L / g).
+constexpr double kGravity = 9.81;  // In m/s². It only paces the search.
 
 // Frames that one decoder turns into previews.
 struct Piece {
@@ -27,7 +26,7 @@ struct Piece {
   FrameRange group;  // The same frames, unless they are part of a long group of pictures.
   bool ends_scene = false;
   std::vector<Preview> previews;
-  std::optional<int> first_damaged_frame;
+  std::optional<FrameRange> damaged;
 };
 
 // A wave holds at most one piece of each group of pictures, since those must be read in turn.
@@ -65,7 +64,7 @@ void read_piece(Piece& piece, Cursor& cursor, const PreviewScale& scale) {
        cursor.frame = cursor.reader->next()) {
     const VideoFrame& frame = *cursor.frame;
     if (frame.damaged) {
-      if (!piece.first_damaged_frame) piece.first_damaged_frame = frame.index;
+      piece.damaged = {piece.damaged ? piece.damaged->first : frame.index, frame.index};
     } else if (frame.index / scale.step >= next_slot) {
       next_slot = frame.index / scale.step + 1;
       piece.previews.push_back(make_preview(frame, scale.factor));
@@ -98,7 +97,7 @@ void read_wave(const VideoSource& video, std::vector<Piece>& wave, const Preview
 void search_wave(std::vector<Piece> wave, LaunchSearch& search, Scan& scan) {
   std::vector<Preview> previews;
   for (Piece& piece : wave) {
-    if (!scan.first_damaged_frame) scan.first_damaged_frame = piece.first_damaged_frame;
+    if (piece.damaged) scan.damaged.push_back(*piece.damaged);
     std::ranges::move(piece.previews, std::back_inserter(previews));
     if (piece.ends_scene || &piece == &wave.back()) {
       search.add(std::exchange(previews, {}), piece.ends_scene);
@@ -148,33 +147,56 @@ void drop_contrary(std::vector<FoundLaunch>& launches) {
   });
 }
 
+// Whether some of the frames from `first` to `last` were not searched, or are damaged.
+bool is_partly_unseen(const Scan& scan, int first, int last) {
+  return first < scan.searched.first || last > scan.searched.last ||
+         std::ranges::any_of(scan.damaged, [&](FrameRange damaged) {
+           return length_of(within(damaged, {first, last})) > 0;
+         });
+}
+
 // Sorts out the steps of the rig's LEDs that no launch accounts for.
 void explain_other_steps(std::span<const LedStep> steps, Scan& scan) {
-  const auto model = std::ranges::find_if(
-      scan.launches, [](const FoundLaunch& launch) { return launch.release.has_value(); });
-  if (model == scan.launches.end()) {
+  if (scan.launches.empty()) {
     const std::vector<StepPair> pairs = pair_steps(steps, scan.settings);
-    if (scan.launches.empty() && !pairs.empty()) scan.without_ball.push_back(pairs.front());
+    if (!pairs.empty()) scan.without_ball.push_back(pairs.front());
     return;
   }
-  const auto is_like = [&](const LedStep& step, const std::optional<LedStep>& known) {
-    return known && step.comes_on == known->comes_on &&
-           step.strength_px > known->strength_px / 3.0 &&
-           is_at(step, known->place.centre, scan.settings.scale);
-  };
-  std::optional<LedStep> open;  // LED 1's last step, while nothing has come of it.
-  for (const LedStep& step : steps) {
-    const bool in_launch = std::ranges::any_of(scan.launches, [&](const FoundLaunch& launch) {
-      return step.frame >= launch.frames.first && step.frame <= launch.frames.last;
+  const auto is_of = [&](const LedStep& step, std::optional<LedStep> FoundLaunch::*role) {
+    return std::ranges::any_of(scan.launches, [&](const FoundLaunch& launch) {
+      const std::optional<LedStep>& known = launch.*role;
+      return known && are_alike(step, *known) &&
+             is_at(step, known->place.centre, scan.settings.scale);
     });
-    if (in_launch) continue;
-    if (is_like(step, model->release)) {
-      scan.false_starts.push_back(step.frame);
-      open = step;
-    } else if (open && is_like(step, model->detachment) &&
-               step.frame - open->frame < kLongestFalls * scan.settings.fall_frames) {
-      scan.false_starts.pop_back();
-      scan.without_ball.push_back({*std::exchange(open, std::nullopt), step});
+  };
+  const auto longest = static_cast<int>(kLongestFalls * scan.settings.fall_frames);
+  const int usual = longest / 2;
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    const auto holds_step = [&](const FoundLaunch& launch) {
+      return step->frame >= launch.frames.first && step->frame <= launch.frames.last;
+    };
+    const bool is_release = is_of(*step, &FoundLaunch::release);
+    if (!(is_release || is_of(*step, &FoundLaunch::detachment)) ||
+        std::ranges::any_of(scan.launches, holds_step))
+      continue;
+    if (!is_release) {
+      if (is_partly_unseen(scan, step->frame - usual, step->frame))
+        scan.cut_short.push_back(step->frame);
+      continue;
+    }
+    const auto next = std::find_if(step + 1, steps.end(), [&](const LedStep& other) {
+      return is_of(other, &FoundLaunch::release) || is_of(other, &FoundLaunch::detachment);
+    });
+    const bool is_followed = next != steps.end() && next->frame - step->frame < longest;
+    const LedStep release = *step;
+    if (is_followed && is_of(*next, &FoundLaunch::detachment)) {
+      step = next;
+      if (std::ranges::none_of(scan.launches, holds_step))
+        scan.without_ball.push_back({release, *next});
+    } else if (!is_followed && is_partly_unseen(scan, release.frame, release.frame + usual)) {
+      scan.cut_short.push_back(release.frame);
+    } else {
+      scan.false_starts.push_back(release.frame);
     }
   }
 }
@@ -191,10 +213,11 @@ Scan scan_recording(const VideoSource& video, const Rig& rig, const ScanOptions&
                          .length_radii = length_m / rig.body.lower_radius_m.value},
             .searched = frames_to_search(info, rig.hints)};
   const PreviewScale& scale = scan.settings.scale;
-  std::vector<std::vector<Piece>> waves = plan_waves(
-      info,
-      options.skip_quiet ? busy_ranges(video, scan.searched, scale) : std::vector{scan.searched},
-      scale.step);
+  std::vector<std::vector<Piece>> waves =
+      plan_waves(info,
+                 options.skip_quiet ? busy_ranges(video, scan.searched, scan.settings)
+                                    : std::vector{scan.searched},
+                 scale.step);
 
   LaunchSearch search(scan.settings);
   const std::size_t preview_bytes =
@@ -224,7 +247,7 @@ Scan scan_recording(const VideoSource& video, const Rig& rig, const ScanOptions&
 
 InputError no_launch_error(const VideoInfo& info, const Scan& scan) {
   const std::string file = info.path.string();
-  if (scan.first_damaged_frame || is_damaged(info)) {
+  if (!scan.damaged.empty() || is_damaged(info)) {
     return {file, "the file is damaged or cut short, and no whole launch was found in it",
             "Copy the file from the camera again"};
   }

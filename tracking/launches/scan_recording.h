@@ -24,7 +24,9 @@ struct Scan {
   std::vector<FoundLaunch> launches;   // In order of time, with frames within `searched`.
   std::vector<int> false_starts;       // LED 1 switched there, and LED 2 did not follow.
   std::vector<StepPair> without_ball;  // Both LEDs switched, and no ball was seen to travel.
-  std::optional<int> first_damaged_frame;
+  // An LED switched there, next to an end of `searched` or to damage that hides the rest.
+  std::vector<int> cut_short;
+  std::vector<FrameRange> damaged;  // In order; each starts and ends with a damaged frame.
 };
 
 // Heeds the rig's hints. Throws InputError if they lie outside the recording.
