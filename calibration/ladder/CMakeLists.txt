@@ -6,6 +6,7 @@ target_sources(slipfit_calibration PRIVATE
   drops.cpp
   first_fit.cpp
   first_guess.cpp
+  hearing.cpp
   inputs.cpp
   joint_fit.cpp
   judgement.cpp

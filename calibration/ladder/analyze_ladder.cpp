@@ -66,6 +66,24 @@ void require_one_model(std::span<const LadderLaunch> launches) {
   }
 }
 
+std::vector<Entry> judge_all(std::span<const LadderLaunch> launches) {
+  const double chance = chance_per_test(launches.size());
+  std::vector<std::optional<Hearing>> hearings(launches.size());
+  parallel_for(launches.size(),
+               [&](std::size_t i) { hearings[i] = hear_launch(launches[i], chance); });
+  std::vector<Entry> entries;
+  std::vector<Hearing*> pooled;
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    entries.push_back({&launches[i], exclusion_of(launches[i])});
+    if (hearings[i] && entries[i].exclusion == nullptr) pooled.push_back(&*hearings[i]);
+  }
+  agree_on_a_fault(pooled);
+  parallel_for(launches.size(), [&](std::size_t i) {
+    if (hearings[i]) entries[i].judgement = judge_launch(std::move(*hearings[i]), chance);
+  });
+  return entries;
+}
+
 JointFit join(std::span<Entry> entries) {
   std::vector<JointLaunch> launches;
   for (const Entry& entry : entries) {
@@ -119,12 +137,20 @@ void add_launch_reports(Analysis& analysis, const Entry& entry, std::size_t inde
   findings.insert(findings.end(), track.findings.begin(), track.findings.end());
   for (Finding& finding : findings) {
     finding.launch = index;
+    // The other launches have sharpened the rig's inputs, and so the push.
+    if (finding.kind == FindingKind::pushed &&
+        !entry.judgement->fit.parameters()[Slot::push].fixed) {
+      const Estimate& push = analysis.launches[index].parameters.back();
+      finding.figures["push_rad_s"] = push.value;
+      finding.figures["push_u_rad_s"] = push.u;
+    }
     if (finding.source.empty()) finding.source = track.source;
     analysis.findings.push_back(std::move(finding));
   }
   if (!entry.is_pooled()) return;
-  for (const Check& check : entry.judgement->checks)
+  for (const Check& check : entry.judgement->checks) {
     analysis.checks.emplace_back(check).launch = index;
+  }
 }
 
 void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, const JointFit& joint) {
@@ -168,11 +194,7 @@ void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, cons
 
 Analysis analyze_ladder(std::span<const LadderLaunch> launches) {
   require_one_model(launches);
-  std::vector<Entry> entries(launches.size());
-  parallel_for(launches.size(), [&](std::size_t i) {
-    entries[i] = {&launches[i], exclusion_of(launches[i]),
-                  judge_launch(launches[i], chance_per_test(launches.size()))};
-  });
+  std::vector<Entry> entries = judge_all(launches);
   require_a_pooled_launch(entries);
   const JointFit joint = join(entries);
 

@@ -23,7 +23,7 @@ std::optional<Estimate> suggest_capture_rate(const LadderLaunch& launch) {
   constexpr double kChance = 1e-3;
   constexpr double kUsefulRelativeU = 0.2;
   // At a rate far from the true one, the plain fit that finds the landing and the spikes is poor.
-  const auto guess = first_guess(samples_of(launch), Clock::any_rate);
+  const auto guess = first_guesses(samples_of(launch), {Clock::any_rate}).front();
   if (!guess) return std::nullopt;
   const LadderLaunch nearer = retimed(launch, (*guess)[Slot::rate_ratio].value);
   const std::optional<FirstFit> first = first_fit(nearer);

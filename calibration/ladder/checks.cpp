@@ -103,8 +103,8 @@ double led_u_s(const Samples& samples, std::span<const Drop> drops, double time_
   constexpr double kLeastFrames = 0.1;  // The LED's fade and exposure are known no better.
   u_s = std::max(u_s, kLeastFrames * samples.period_s);
   for (const Drop& drop : drops) {
-    if (time_s > samples[drop.sample - 1].time_s - samples.period_s &&
-        time_s < samples[drop.sample].time_s + samples.period_s) {
+    const double since = (time_s - drop.after_s) / samples.period_s;
+    if (since > -1.0 && since < 1.0 + std::max(1, -drop.frames)) {
       u_s = std::hypot(u_s, drop.frames * samples.period_s / 2.0);
     }
   }

@@ -15,8 +15,9 @@ namespace {
 
 // The rig's inputs move a track in about this many independent ways.
 constexpr double kVisibleInputs = 6.0;
-// In chi-square: what a set-aside point or a drop must gain to be believed.
-constexpr double kRepairCharge = 25.0;
+constexpr double kImitationCharge = 25.0;  // In chi-square.
+// No hand pushes much harder. Without a prior, a small push is lost in the time of the release.
+constexpr Prior kPush{0.0, 1.0};
 // Scores need chi-square only to a few tenths.
 constexpr SolveOptions kForRanking{.max_iterations = 15, .function_tolerance = 2e-3};
 
@@ -27,7 +28,7 @@ struct SuspectTraits {
   double handicap;
 };
 
-constexpr std::array<SuspectTraits, 10> kSuspects{{
+constexpr std::array<SuspectTraits, 11> kSuspects{{
     {Suspect::plain, "plain", 0.0},
     {Suspect::rate, "rate", 0.0},
     {Suspect::ramp, "ramp", 12.0},
@@ -38,21 +39,15 @@ constexpr std::array<SuspectTraits, 10> kSuspects{{
     {Suspect::angle, "angle", 6.0},
     {Suspect::scale, "scale", 6.0},
     {Suspect::release, "release", 4.0},
+    {Suspect::rate_and_push, "rate_and_push", 6.0},
 }};
-
-std::optional<FrictionLaw> law_of(Suspect suspect) {
-  if (suspect == Suspect::coulomb) return FrictionLaw::coulomb;
-  if (suspect == Suspect::viscous) return FrictionLaw::viscous;
-  if (suspect == Suspect::stribeck) return FrictionLaw::stribeck;
-  return std::nullopt;
-}
 
 bool applies(Suspect suspect, const Samples& samples, const LaunchFit& plain) {
   const LaunchTrack& track = samples.launch->track;
   if (suspect == Suspect::plain || law_of(suspect) == plain.assumptions.law) return false;
   if (suspect == Suspect::release) return track.release.has_value();
   // Without its start, a track cannot tell a push from an earlier release.
-  if (suspect == Suspect::push && track.starts_after_release) return false;
+  if (frees(suspect, Slot::push) && track.starts_after_release) return false;
   // A knee anywhere would bend to a few hand readings, whatever their fault.
   constexpr std::size_t kFewestForRamp = 18;
   if (suspect == Suspect::ramp && samples.size() < kFewestForRamp) return false;
@@ -70,6 +65,7 @@ void set_free(Suspect suspect, Assumptions& assumptions, std::vector<Parameter>&
     parameters[slot].fixed = false;
     parameters[slot].prior.reset();
   }
+  if (frees(suspect, Slot::push)) parameters[Slot::push].prior = kPush;
   // Far beyond these, an angle or a scale would only imitate another fault.
   constexpr double kMostRelativeError = 0.25;
   if (suspect == Suspect::angle || suspect == Suspect::scale) {
@@ -79,25 +75,32 @@ void set_free(Suspect suspect, Assumptions& assumptions, std::vector<Parameter>&
   }
 }
 
+// Friction that is lowest at rest is not Stribeck's, but imitates some other fault.
+bool is_imitation(Suspect suspect, const LaunchFit& fit) {
+  return suspect == Suspect::stribeck && fit.value(Slot::mu_static) < fit.value(Slot::mu);
+}
+
+// An outlier may hide a drop, and a misplaced drop makes outliers.
 LaunchFit repaired(const Samples& samples, LaunchFit fit, double chance) {
-  const std::size_t known_drops = fit.assumptions.drops.size();
-  fit = add_faint_drops(samples, std::move(fit), chance);
-  const std::vector<bool> known_outliers = fit.assumptions.set_aside;
-  fit = review_outliers(samples, std::move(fit), chance);
-  // An outlier may have hidden a drop.
-  if (fit.assumptions.set_aside == known_outliers || fit.assumptions.drops.size() > known_drops) {
-    return fit;
+  constexpr int kMostRounds = 3;
+  for (int round = 0; round < kMostRounds; ++round) {
+    fit = review_drops(samples, std::move(fit), chance);
+    const std::vector<bool> known = fit.assumptions.set_aside;
+    fit = review_outliers(samples, std::move(fit), chance);
+    if (fit.assumptions.set_aside == known) break;
   }
-  return add_faint_drops(samples, std::move(fit), chance);
+  return fit;
 }
 
 Candidate scored(Suspect suspect, LaunchFit fit, double chance, double degrees_of_freedom) {
-  double chi_square = fit.solution.chi_square();
-  const std::vector<Drop>& drops = fit.assumptions.drops;
-  chi_square += kRepairCharge * static_cast<double>(drops.size());
+  // A repair pays what the best of all possible ones could gain by chance.
+  const auto places = static_cast<double>(fit.residuals_m.size());
+  const double charge = gain_limit(chance / places, 1.0, degrees_of_freedom);
+  double chi_square =
+      fit.solution.chi_square() + charge * static_cast<double>(fit.assumptions.drops.size());
   for (std::size_t i = 0; i < fit.residuals_m.size(); ++i) {
     if (!fit.assumptions.set_aside[i]) continue;
-    chi_square += std::min(std::pow(fit.residuals_m[i] / fit.sigma_m, 2), kRepairCharge);
+    chi_square += std::min(std::pow(fit.residuals_m[i] / fit.sigma_m, 2), charge);
   }
   double score = chi_square + kSuspects[static_cast<std::size_t>(suspect)].handicap;
   double doubt = 0.0;
@@ -106,10 +109,7 @@ Candidate scored(Suspect suspect, LaunchFit fit, double chance, double degrees_o
     doubt = gain_limit(chance, freed, degrees_of_freedom) - chi_square_limit(chance, freed);
     score += chi_square_limit(chance, freed) + doubt;
   }
-  // Friction that is lowest at rest is not Stribeck's, but an imitation of some other fault.
-  if (suspect == Suspect::stribeck && fit.value(Slot::mu_static) < fit.value(Slot::mu)) {
-    score += kRepairCharge;
-  }
+  if (is_imitation(suspect, fit)) score += kImitationCharge;
   return {suspect, std::move(fit), chi_square, score, doubt};
 }
 
@@ -125,7 +125,9 @@ std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain, do
   const double degrees = ranking_degrees(plain);
   std::vector<Candidate> candidates{scored(Suspect::plain, plain, chance, degrees)};
   for (const SuspectTraits& traits : kSuspects) {
-    if (traits.suspect == Suspect::ramp || !applies(traits.suspect, samples, plain)) continue;
+    // A wrong rate alone shows these two well enough.
+    if (traits.suspect == Suspect::ramp || traits.suspect == Suspect::rate_and_push) continue;
+    if (!applies(traits.suspect, samples, plain)) continue;
     Assumptions assumptions = plain.assumptions;
     std::vector<Parameter> start = plain.parameters();
     set_free(traits.suspect, assumptions, start);
@@ -136,11 +138,25 @@ std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain, do
   return candidates;
 }
 
+// Repairs can imitate another fault, unless they only set aside single points within the track.
+bool has_deep_repairs(const Assumptions& assumptions) {
+  const std::vector<bool>& aside = assumptions.set_aside;
+  return !assumptions.drops.empty() || aside.front() || aside.back() ||
+         std::ranges::search_n(aside, 2, true).size() > 0;
+}
+
 // A fault raises the plain fit's sigma and so hides its own gain: any sign of one is followed up.
 bool looks_sound(const Samples& samples, std::span<const Candidate> screened, double chance) {
   constexpr double kSuspiciousGain = 7.0;
+  constexpr double kSuspiciousInflation = 2.0;
   const Candidate& plain = screened.front();
   if (check_pattern(samples, plain.fit, chance).outcome == CheckOutcome::failed) return false;
+  if (has_deep_repairs(plain.fit.assumptions)) return false;
+  // In few points, a pattern that fails no check can still pass for correlated noise.
+  if (plain.fit.noise.inflation > kSuspiciousInflation &&
+      plain.fit.noise.sigma > kOpticalAllowanceM) {
+    return false;
+  }
   const double honest_m = honest_sigma_m(samples, plain.fit.noise);
   return std::ranges::none_of(screened, [&](const Candidate& rival) {
     const double sharpening = std::pow(honest_m / honest_sigma_m(samples, rival.fit.noise), 2);
@@ -148,24 +164,52 @@ bool looks_sound(const Samples& samples, std::span<const Candidate> screened, do
   });
 }
 
-std::vector<Candidate> investigate(const FirstFit& first, const LaunchFit& plain, double chance) {
+// The best explanation is the one that shows how noisy the track really is.
+const Candidate& quietest_of(std::span<const Candidate> candidates) {
+  return *std::ranges::min_element(candidates, {}, [](const Candidate& c) {
+    return is_imitation(c.suspect, c.fit) ? HUGE_VAL : c.fit.sigma_m;
+  });
+}
+
+std::vector<Candidate> fit_each_suspect(const FirstFit& first, const LaunchFit& plain,
+                                        double chance) {
   std::vector<Candidate> own{{Suspect::plain, plain}};
   for (const SuspectTraits& traits : kSuspects) {
     if (!applies(traits.suspect, first.samples, plain)) continue;
+    if (traits.suspect == Suspect::rate_and_push) {
+      const Candidate& best = quietest_of(own);
+      const Check left = check_pattern(first.samples, best.fit, chance);
+      if (left.outcome != CheckOutcome::failed && best.suspect != Suspect::ramp) continue;
+    }
     std::optional<LaunchFit> fit = fit_suspect(first, traits.suspect, chance);
     if (fit) own.push_back({traits.suspect, std::move(*fit)});
   }
-  // The best explanation is the one that shows how noisy the track really is.
-  const LaunchFit& quietest =
-      std::ranges::min_element(own, {}, [](const Candidate& c) { return c.fit.sigma_m; })->fit;
+  return own;
+}
+
+std::vector<Candidate> investigate(const FirstFit& first, const LaunchFit& plain, double chance) {
+  const std::vector<Candidate> own = fit_each_suspect(first, plain, chance);
+  const LaunchFit& quietest = quietest_of(own).fit;
+  const auto rescored = [&](const Candidate& candidate, Assumptions repairs) {
+    repairs.law = candidate.fit.assumptions.law;
+    std::optional<LaunchFit> fit =
+        fit_at_sigma(first.samples, std::move(repairs), candidate.fit.parameters(),
+                     quietest.sigma_m, kForRanking);
+    return fit ? scored(candidate.suspect, std::move(*fit), chance, ranking_degrees(quietest))
+               : Candidate{candidate.suspect, candidate.fit, HUGE_VAL, HUGE_VAL};
+  };
   std::vector<Candidate> candidates;
   for (const Candidate& candidate : own) {
-    std::optional<LaunchFit> fit =
-        fit_at_sigma(first.samples, candidate.fit.assumptions, candidate.fit.parameters(),
-                     quietest.sigma_m, kForRanking);
-    if (!fit) continue;
-    candidates.push_back(
-        scored(candidate.suspect, std::move(*fit), chance, ranking_degrees(quietest)));
+    candidates.push_back(rescored(candidate, candidate.fit.assumptions));
+  }
+  // No suspect may lead only because the others missed a repair that it found.
+  const Assumptions leading =
+      std::ranges::min_element(candidates, {}, &Candidate::score)->fit.assumptions;
+  for (Candidate& candidate : candidates) {
+    const Assumptions& found = candidate.fit.assumptions;
+    if (found.drops == leading.drops && found.set_aside == leading.set_aside) continue;
+    Candidate again = rescored(candidate, leading);
+    if (again.score < candidate.score) candidate = std::move(again);
   }
   return candidates;
 }
@@ -173,6 +217,13 @@ std::vector<Candidate> investigate(const FirstFit& first, const LaunchFit& plain
 }  // namespace
 
 const char* name_of(Suspect suspect) { return kSuspects[static_cast<std::size_t>(suspect)].name; }
+
+std::optional<FrictionLaw> law_of(Suspect suspect) {
+  if (suspect == Suspect::coulomb) return FrictionLaw::coulomb;
+  if (suspect == Suspect::viscous) return FrictionLaw::viscous;
+  if (suspect == Suspect::stribeck) return FrictionLaw::stribeck;
+  return std::nullopt;
+}
 
 std::vector<std::size_t> slots_of(Suspect suspect) {
   switch (suspect) {
@@ -182,6 +233,8 @@ std::vector<std::size_t> slots_of(Suspect suspect) {
       return {Slot::ramp_ratio, Slot::ramp_start, Slot::rate_ratio};
     case Suspect::push:
       return {Slot::push};
+    case Suspect::rate_and_push:
+      return {Slot::rate_ratio, Slot::push};
     case Suspect::viscous:
       return {Slot::sigma};
     case Suspect::stribeck:
@@ -195,6 +248,10 @@ std::vector<std::size_t> slots_of(Suspect suspect) {
     default:
       return {};
   }
+}
+
+bool frees(Suspect suspect, std::size_t slot) {
+  return std::ranges::count(slots_of(suspect), slot) > 0;
 }
 
 Check check_pattern(const Samples& samples, const LaunchFit& fit, double chance) {
@@ -215,16 +272,21 @@ Check check_pattern(const Samples& samples, const LaunchFit& fit, double chance)
 
 std::optional<LaunchFit> fit_suspect(const FirstFit& first, Suspect suspect, double chance) {
   Assumptions assumptions = first.fit.assumptions;
-  std::optional<std::vector<Parameter>> guess =
-      first_guess(first.samples, suspect == Suspect::rate   ? Clock::any_rate
-                                 : suspect == Suspect::ramp ? Clock::ramp
-                                                            : Clock::stated);
+  std::optional<std::vector<Parameter>> guess = first.guess;
+  if (frees(suspect, Slot::rate_ratio)) guess = first.guess_at_any_rate;
+  if (suspect == Suspect::ramp) {
+    guess = first_guesses(first.samples, {Clock::ramp}).front();
+    assumptions.drops.clear();  // Its knee looks like one.
+  }
   if (!guess) return std::nullopt;
-  if (suspect == Suspect::ramp) assumptions.drops.clear();  // Its knee looks like one.
+  if (frees(suspect, Slot::push)) {
+    assumptions.set_aside.front() = false;  // A push puts it out of line with the next ones.
+    guess_a_push(first.samples, *guess);
+  }
   set_free(suspect, assumptions, *guess);
   std::optional<LaunchFit> fit =
       fit_from_guess(first.samples, std::move(assumptions), std::move(*guess));
-  if (!fit) return std::nullopt;
+  if (!fit || is_imitation(suspect, *fit)) return fit;
   return repaired(first.samples, std::move(*fit), chance);
 }
 

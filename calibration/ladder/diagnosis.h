@@ -7,12 +7,28 @@
 
 namespace slipfit {
 
-enum class Suspect { plain, rate, ramp, push, coulomb, viscous, stribeck, angle, scale, release };
+enum class Suspect {
+  plain,
+  rate,
+  ramp,
+  push,
+  coulomb,
+  viscous,
+  stribeck,
+  angle,
+  scale,
+  release,
+  rate_and_push,  // The one pair that is tried, and only if no single suspect will do.
+};
 
 [[nodiscard]] const char* name_of(Suspect suspect);
 
+// Empty unless the suspect is a friction law.
+[[nodiscard]] std::optional<FrictionLaw> law_of(Suspect suspect);
+
 // The slots that a suspect frees.
 [[nodiscard]] std::vector<std::size_t> slots_of(Suspect suspect);
+[[nodiscard]] bool frees(Suspect suspect, std::size_t slot);
 
 struct Candidate {
   Suspect suspect = Suspect::plain;
@@ -21,7 +37,12 @@ struct Candidate {
   // Plus the gain that its freedom could have by chance, so only a significant one beats `plain`.
   double score = 0.0;
   double noise_doubt = 0.0;  // The part of the score that is due to a poorly known noise level.
+
+  [[nodiscard]] double score_if_noise_known() const { return score - noise_doubt; }
 };
+
+// Scores closer than this (odds of 7 to 1) do not decide between two explanations.
+inline constexpr double kUndecidedScore = 4.0;
 
 // One suspect on its own feet: from a new guess, with its own noise level and its own repairs.
 [[nodiscard]] std::optional<LaunchFit> fit_suspect(const FirstFit& first, Suspect suspect,

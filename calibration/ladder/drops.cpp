@@ -9,14 +9,12 @@
 namespace slipfit {
 namespace {
 
-// In a table that lists only some frames, or one that was thinned, a drop cannot be told from
-// frame numbers that were read coarsely.
-constexpr std::size_t kFewestForDrops = 20;
-constexpr double kWidestStepFrames = 4.5;
-constexpr int kMostFaintDrops = 6;
+constexpr std::size_t kFewestSteps = 10;
+constexpr std::size_t kMostFaintDrops = 6;  // More than that are sharp ones, and beyond doubt.
+constexpr SolveOptions kForRecount{.max_iterations = 3, .function_tolerance = 1e-3};
 
 struct Step {
-  std::size_t sample = 0;  // At its end.
+  double start_s = 0.0;
   double middle_s = 0.0;
   double frames = 0.0;
   double length_m = 0.0;
@@ -31,7 +29,7 @@ std::vector<Step> steps_of(const Samples& samples, const std::vector<bool>& set_
     if (set_aside[i]) continue;
     const Sample& sample = samples[i];
     if (before != nullptr && sample.time_s > before->time_s) {
-      steps.push_back({i, (sample.time_s + before->time_s) / 2.0,
+      steps.push_back({before->time_s, (sample.time_s + before->time_s) / 2.0,
                        (sample.time_s - before->time_s) / samples.period_s,
                        sample.displacement_m - before->displacement_m});
     }
@@ -74,49 +72,134 @@ double deviance(const Samples& samples, const LaunchFit& fit) {
   return spare * std::log(fresh / floor) + fit.solution.prior_chi_square();
 }
 
+// How far the residual at a sample moves if it was taken one frame later.
+double per_frame(const Samples& samples, const LaunchFit& fit, std::size_t i) {
+  return -fit.solution.jacobian(static_cast<Eigen::Index>(i), Slot::release) * samples.period_s;
+}
+
+// Robust against the steps that drops make.
+double noise_m_of(const Samples& samples, const LaunchFit& fit) {
+  return std::clamp(robust_white_sigma(fit.residuals_m), samples.least_sigma_m,
+                    point_sigma_m(samples, fit));
+}
+
+// Whether the residuals step before sample `i` as a drop of `frames` would make them, with two
+// samples on each side to bear it out. Otherwise it would only bend the curve, as other faults do.
+bool shows_step(const Samples& samples, const LaunchFit& fit, std::size_t i, double frames,
+                double noise_m) {
+  constexpr double kVisibleSigmas = 2.0;
+  constexpr double kLeastShareSeen = 0.4;
+  std::size_t before = i - 1;
+  while (before > 0 && fit.assumptions.set_aside[before]) --before;
+  const double step_m = frames * per_frame(samples, fit, i) * fit.sigma_m;
+  return before > 0 && i + 1 < samples.size() && std::abs(step_m) > kVisibleSigmas * noise_m &&
+         (fit.residuals_m[before] - fit.residuals_m[i]) / step_m > kLeastShareSeen;
+}
+
 // The drop that would lower chi-square most if the model were linear. Its column of the Jacobian is
 // that of the release from its sample on, so sums from the end give every candidate at once.
 std::optional<Drop> likeliest_drop(const Samples& samples, const LaunchFit& fit, double limit) {
-  constexpr double kVisibleSigmas = 2.0;
   const Eigen::MatrixXd& jacobian = fit.solution.jacobian;
-  const double point_sigma = point_sigma_m(samples, fit) / fit.sigma_m;
   Eigen::VectorXd overlap = Eigen::VectorXd::Zero(jacobian.cols());
   double length = 0.0;
   double pull = 0.0;
   std::optional<Drop> best;
-  double best_gain = limit * point_sigma * point_sigma;
+  const double noise_m = noise_m_of(samples, fit);
+  double best_gain = limit * std::pow(noise_m / fit.sigma_m, 2);
   for (std::size_t i = samples.size() - 1; i > 0; --i) {
     const auto row = static_cast<Eigen::Index>(i);
-    const double per_frame = -jacobian(row, Slot::release) * samples.period_s;
-    overlap += per_frame * jacobian.row(row);
-    length += per_frame * per_frame;
-    pull -= per_frame * fit.solution.residuals[row];
-    const double step_s = samples[i].time_s - samples[i - 1].time_s;
-    if (i + 2 > samples.size() || step_s > kWidestStepFrames * samples.period_s) continue;
+    const double column = per_frame(samples, fit, i);
+    overlap += column * jacobian.row(row);
+    length += column * column;
+    pull -= column * fit.solution.residuals[row];
     const double own_length = length - std::pow(fit.covariance.u_of(overlap), 2);
     if (!(own_length > 0.0)) continue;
     const double frames = std::round(pull / own_length);
     const double gain = frames * (2.0 * pull - frames * own_length);
-    if (gain > best_gain && std::abs(frames) * per_frame > kVisibleSigmas * point_sigma) {
+    if (gain > best_gain && shows_step(samples, fit, i, frames, noise_m)) {
       best_gain = gain;
-      best = Drop{i, static_cast<int>(frames)};
+      best = Drop{samples[i - 1].time_s, static_cast<int>(frames)};
     }
   }
   return best;
 }
 
-// Time never runs backwards, so n repeated frames are n drops of -1 in a row.
-std::vector<std::vector<Drop>> forms_of(const Drop& drop, std::size_t sample_count) {
-  if (drop.frames > 0) return {{drop}};
-  std::vector<std::vector<Drop>> forms;
-  const auto count = static_cast<std::size_t>(-drop.frames);
-  const std::size_t centred = drop.sample - std::min(drop.sample - 1, count / 2);
-  for (std::size_t first = centred; first <= centred + 1; ++first) {
-    if (first + count > sample_count) continue;
-    std::vector<Drop>& form = forms.emplace_back();
-    for (std::size_t k = 0; k < count; ++k) form.push_back({first + k, -1});
+// With the fit's parameters held. No sample counts for more than an outlier, set aside or not.
+double misfit(const Samples& samples, const LaunchFit& fit, std::vector<Drop> drops) {
+  constexpr double kMostPerSample = 25.0;
+  const Assumptions all{fit.assumptions.law, std::move(drops), std::vector<bool>(samples.size())};
+  const double sigma_m = std::max(fit.noise.sigma, samples.least_sigma_m);
+  Eigen::VectorXd residuals;
+  if (!track_residuals(samples, all, sigma_m)(fit.parameters(), residuals, nullptr))
+    return HUGE_VAL;
+  return residuals.array().square().min(kMostPerSample).sum();
+}
+
+// Each list differs from `drops` in that drop `k` has moved a little, or has joined another.
+std::vector<std::vector<Drop>> moves_of(const std::vector<Drop>& drops, std::size_t k,
+                                        double period_s) {
+  constexpr int kReachFrames = 6;
+  std::vector<std::vector<Drop>> moves;
+  for (int shift = -kReachFrames; shift <= kReachFrames; ++shift) {
+    if (shift != 0) moves.emplace_back(drops)[k].after_s += shift * period_s;
   }
-  return forms;
+  for (std::size_t other = 0; other < drops.size(); ++other) {
+    const double apart_s = std::abs(drops[other].after_s - drops[k].after_s);
+    if (other == k || apart_s > 2 * kReachFrames * period_s) continue;
+    std::vector<Drop>& joined = moves.emplace_back(drops);
+    joined[other].frames += std::exchange(joined[k].frames, 0);
+    std::erase_if(joined, [](const Drop& drop) { return drop.frames == 0; });
+  }
+  return moves;
+}
+
+// Moves and joins the drops while that helps. Their sum stays, and so the parameters hold.
+LaunchFit with_drops_in_place(const Samples& samples, LaunchFit fit) {
+  constexpr double kCostOfADrop = 10.0;
+  Assumptions next = fit.assumptions;
+  std::vector<Drop>& drops = next.drops;
+  if (drops.empty() || drops.size() > kMostFaintDrops) return fit;
+  const auto cost_of = [&](const std::vector<Drop>& list) {
+    return misfit(samples, fit, list) + kCostOfADrop * static_cast<double>(list.size());
+  };
+  double least = cost_of(drops);
+  for (std::size_t k = 0; k < drops.size();) {
+    const double before = least;
+    for (std::vector<Drop>& move : moves_of(drops, k, samples.period_s)) {
+      const double cost = cost_of(move);
+      if (cost >= least) continue;
+      least = cost;
+      drops = std::move(move);
+    }
+    k = least < before ? 0 : k + 1;
+  }
+  if (next == fit.assumptions) return fit;
+  return fit_with_own_noise(samples, next, fit.parameters(), fit.sigma_m).value_or(fit);
+}
+
+std::optional<LaunchFit> with_drops(const Samples& samples, const LaunchFit& fit,
+                                    std::vector<Drop> drops) {
+  return fit_with_own_noise(samples,
+                            {fit.assumptions.law, std::move(drops), fit.assumptions.set_aside},
+                            fit.parameters(), fit.sigma_m);
+}
+
+// The fits with one frame more or less in one of the drops, at the same sigma.
+std::vector<LaunchFit> recounted(const Samples& samples, const LaunchFit& fit) {
+  std::vector<LaunchFit> fits;
+  if (fit.assumptions.drops.size() > kMostFaintDrops) return fits;
+  for (std::size_t k = 0; k < fit.assumptions.drops.size(); ++k) {
+    for (const int change : {-1, 1}) {
+      Assumptions next = fit.assumptions;
+      next.drops[k].frames += change;
+      std::erase_if(next.drops, [](const Drop& drop) { return drop.frames == 0; });
+      if (auto refit =
+              fit_at_sigma(samples, std::move(next), fit.parameters(), fit.sigma_m, kForRecount)) {
+        fits.push_back(std::move(*refit));
+      }
+    }
+  }
+  return fits;
 }
 
 }  // namespace
@@ -124,8 +207,9 @@ std::vector<std::vector<Drop>> forms_of(const Drop& drop, std::size_t sample_cou
 std::vector<Drop> find_sharp_drops(const Samples& samples, const std::vector<bool>& set_aside) {
   constexpr double kResolvedSigmas = 6.0;  // Of a step's noise, in one frame's advance.
   constexpr double kOffWholeFrames = 0.3;
+  constexpr double kWidestStepFrames = 4.5;  // Beyond it, the steps around say too little.
   const std::vector<Step> steps = steps_of(samples, set_aside);
-  if (steps.size() < kFewestForDrops) return {};
+  if (steps.size() < 2 * kFewestSteps) return {};
   std::vector<double> usual_m;
   std::vector<double> excess_m;
   for (std::size_t k = 0; k < steps.size(); ++k) {
@@ -144,33 +228,45 @@ std::vector<Drop> find_sharp_drops(const Samples& samples, const std::vector<boo
     const double whole = std::round(frames);
     const bool runs_forwards = whole + step.frames > -0.5;
     if (whole != 0.0 && runs_forwards && std::abs(frames - whole) < kOffWholeFrames) {
-      drops.push_back({step.sample, static_cast<int>(whole)});
+      drops.push_back({step.start_s, static_cast<int>(whole)});
     }
   }
   return drops;
 }
 
-LaunchFit add_faint_drops(const Samples& samples, LaunchFit fit, double chance) {
-  if (samples.size() < kFewestForDrops) return fit;
+LaunchFit review_drops(const Samples& samples, LaunchFit fit, double chance) {
+  if (samples.size() <= kFewestSteps) return fit;
   const double limit = chi_square_limit(chance / static_cast<double>(samples.size()), 1.0);
-  for (int round = 0; round < kMostFaintDrops; ++round) {
+  fit = with_drops_in_place(samples, std::move(fit));
+  for (std::size_t round = 0; round < kMostFaintDrops; ++round) {
     const std::optional<Drop> drop = likeliest_drop(samples, fit, limit);
     if (!drop) break;
-    std::optional<LaunchFit> best;
-    double best_deviance = deviance(samples, fit) - limit;
-    for (const std::vector<Drop>& form : forms_of(*drop, samples.size())) {
-      Assumptions next = fit.assumptions;
-      next.drops.insert(next.drops.end(), form.begin(), form.end());
-      std::optional<LaunchFit> refit =
-          fit_with_own_noise(samples, std::move(next), fit.parameters(), fit.sigma_m);
-      if (!refit || deviance(samples, *refit) >= best_deviance) continue;
-      best_deviance = deviance(samples, *refit);
-      best = std::move(refit);
-    }
-    if (!best) break;
-    fit = std::move(*best);
+    std::vector<Drop> more = fit.assumptions.drops;
+    more.push_back(*drop);
+    std::optional<LaunchFit> refit = with_drops(samples, fit, std::move(more));
+    if (!refit) break;
+    refit = with_drops_in_place(samples, std::move(*refit));
+    if (deviance(samples, *refit) >= deviance(samples, fit) - limit) break;
+    fit = std::move(*refit);
+  }
+  for (const LaunchFit& other : recounted(samples, fit)) {
+    if (other.solution.chi_square() >= fit.solution.chi_square()) continue;
+    const std::optional<LaunchFit> refit = with_drops(samples, other, other.assumptions.drops);
+    return with_drops_in_place(samples, refit.value_or(other));
   }
   return fit;
+}
+
+double drop_count_u(const Samples& samples, const LaunchFit& fit) {
+  double sum = 0.0;
+  double total = 1.0;
+  for (const LaunchFit& other : recounted(samples, fit)) {
+    const double loss = other.solution.chi_square() - fit.solution.chi_square();
+    const double odds = std::exp(-std::max(0.0, loss) / 2.0);
+    sum += odds * std::pow(other.value(Slot::mu) - fit.value(Slot::mu), 2);
+    total += odds;
+  }
+  return std::sqrt(sum / total);
 }
 
 }  // namespace slipfit

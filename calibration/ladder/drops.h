@@ -12,8 +12,11 @@ namespace slipfit {
 [[nodiscard]] std::vector<Drop> find_sharp_drops(const Samples& samples,
                                                  const std::vector<bool>& set_aside);
 
-// Adds those that only the whole curve shows, as the ball is slow or the track noisy, and refits.
-// A sound track gets one with about the probability `chance`.
-[[nodiscard]] LaunchFit add_faint_drops(const Samples& samples, LaunchFit fit, double chance);
+// Puts each drop where it fits best, adds those that only the whole curve shows, as the ball is
+// slow or the track noisy, and refits. A sound track gets one with about the probability `chance`.
+[[nodiscard]] LaunchFit review_drops(const Samples& samples, LaunchFit fit, double chance);
+
+// What the doubt about the number of frames in each drop adds to the uncertainty of mu.
+[[nodiscard]] double drop_count_u(const Samples& samples, const LaunchFit& fit);
 
 }  // namespace slipfit

@@ -45,10 +45,15 @@ std::optional<LaunchFit> fit_without_gross_errors(const Samples& samples,
 
 std::optional<FirstFit> first_fit(const LadderLaunch& launch) {
   Samples samples = samples_of(launch);
-  const std::optional<std::vector<Parameter>> guess = first_guess(samples, Clock::stated);
+  const std::vector<std::optional<std::vector<Parameter>>> guesses =
+      first_guesses(samples, {Clock::stated, Clock::any_rate});
+  const std::optional<std::vector<Parameter>>& guess = guesses.front();
   if (!guess) return std::nullopt;
   const FrictionLaw law = law_of(launch.rig);
-  cut_at_landing(samples, law, *guess);
+  // A wrong rate gives a wrong mu, and with less friction the body lands further out.
+  for (const auto& either : guesses) {
+    if (either) cut_at_landing(samples, law, *either);
+  }
   if (samples.size() < kFewestSamples) return std::nullopt;
   std::optional<LaunchFit> fit = fit_without_gross_errors(samples, *guess);
   // The guess of where such a track began is rough, and so was the landing's place.
@@ -57,7 +62,7 @@ std::optional<FirstFit> first_fit(const LadderLaunch& launch) {
     fit = fit_without_gross_errors(samples, fit->parameters());
   }
   if (!fit) return std::nullopt;
-  return FirstFit{std::move(samples), std::move(*fit)};
+  return FirstFit{std::move(samples), std::move(*fit), *guess, guesses.back()};
 }
 
 }  // namespace slipfit

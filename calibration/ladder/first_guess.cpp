@@ -137,8 +137,7 @@ class Search {
   }
 
   void try_motion(const LadderMotion<double>& motion, double mu, double offset_m,
-                  std::vector<Anchor> anchors) {
-    time_anchors(motion, anchors);
+                  std::span<const Anchor> anchors) {
     const std::size_t knots = clock_ == Clock::ramp ? anchors.size() - 2 : 1;
     for (std::size_t knot = 1; knot <= knots; ++knot) {
       Guess guess = fit_clock(anchors, clock_, anchors[knot].time_s);
@@ -191,19 +190,23 @@ class Search {
 
 }  // namespace
 
-std::optional<std::vector<Parameter>> first_guess(const Samples& samples, Clock clock) {
-  if (samples.size() < kFewestSamples) return std::nullopt;
+std::vector<std::optional<std::vector<Parameter>>> first_guesses(const Samples& samples,
+                                                                 const std::vector<Clock>& clocks) {
+  std::vector<std::optional<std::vector<Parameter>>> guesses(clocks.size());
+  if (samples.size() < kFewestSamples) return guesses;
   const std::vector<double> smooth = median_filtered(samples.all);
   std::vector<std::pair<double, std::vector<Anchor>>> rests;
   for (const double offset_m : rest_candidates(samples)) {
     const bool is_new = rests.empty() || std::abs(offset_m - rests.back().first) >
                                              kFirstAnchor * samples.travel_m / 2.0;
     std::vector<Anchor> anchors = anchors_of(samples, smooth, offset_m);
-    if (is_new && anchors.size() >= kFewestAnchors)
+    if (is_new && anchors.size() >= kFewestAnchors) {
       rests.emplace_back(offset_m, std::move(anchors));
+    }
   }
 
-  Search search(samples, clock);
+  std::vector<Search> searches;
+  for (const Clock clock : clocks) searches.emplace_back(samples, clock);
   Ladder<double> ladder = stated_ladder(*samples.launch, 0.0);
   const double limit = sticking_mu(ladder);
   for (int step = 0; step < kGridSize; ++step) {
@@ -211,9 +214,25 @@ std::optional<std::vector<Parameter>> first_guess(const Samples& samples, Clock 
     ladder.floor.mu = ladder.wall.mu = mu;
     const LadderMotion<double> motion(ladder, kLadderFitAccuracy);
     if (motion.outcome() != LadderMode::lands) continue;
-    for (const auto& [offset_m, anchors] : rests) search.try_motion(motion, mu, offset_m, anchors);
+    for (auto& [offset_m, anchors] : rests) {
+      time_anchors(motion, anchors);
+      for (Search& search : searches) search.try_motion(motion, mu, offset_m, anchors);
+    }
   }
-  return std::move(search).result();
+  for (std::size_t k = 0; k < clocks.size(); ++k) guesses[k] = std::move(searches[k]).result();
+  return guesses;
+}
+
+void guess_a_push(const Samples& samples, std::vector<Parameter>& guess) {
+  constexpr double kUsualPushRadS = 0.3;
+  constexpr double kStillShare = 0.003;  // Of the travel.
+  guess[Slot::push].value = kUsualPushRadS;
+  if (guess[Slot::release].prior) return;
+  const std::vector<double> smooth = median_filtered(samples.all);
+  const double still_m = guess[Slot::offset].value + kStillShare * samples.travel_m;
+  for (std::size_t i = 0; i < samples.size() && smooth[i] < still_m; ++i) {
+    guess[Slot::release].value = samples[i].time_s + samples.period_s / 2.0;
+  }
 }
 
 }  // namespace slipfit

@@ -15,9 +15,13 @@ enum class Clock {
   ramp,      // And so are the place and the size of one change of rate.
 };
 
-// The stated parameters with mu, the release, the offset and the clock's slots set to values at
-// which the body moves roughly as measured. A few wild samples do no harm. Empty if too few move.
-[[nodiscard]] std::optional<std::vector<Parameter>> first_guess(const Samples& samples,
-                                                                Clock clock);
+// For each clock, the stated parameters with mu, the release, the offset and the clock's slots set
+// to values at which the body moves roughly as measured. A few wild samples do no harm. Empty if
+// too few move.
+[[nodiscard]] std::vector<std::optional<std::vector<Parameter>>> first_guesses(
+    const Samples& samples, const std::vector<Clock>& clocks);
+
+// Turns a guess into one of a pushed body, which leaves at once, without creeping first.
+void guess_a_push(const Samples& samples, std::vector<Parameter>& guess);
 
 }  // namespace slipfit

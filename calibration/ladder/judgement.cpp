@@ -7,6 +7,7 @@
 #include "calibration/core/distributions.h"
 #include "calibration/core/verdict.h"
 #include "calibration/ladder/checks.h"
+#include "calibration/ladder/drops.h"
 #include "calibration/ladder/launch_findings.h"
 
 namespace slipfit {
@@ -14,25 +15,10 @@ namespace {
 
 // LED 2 is one test, where the suspects are many, so it may fail by chance more often.
 constexpr double kDetachmentChanceFactor = 10.0;
-// Scores closer than this (odds of 7 to 1) do not decide between two explanations.
-constexpr double kUndecidedScore = 4.0;
 
 // A push is part of the model; every other suspect says that the stated experiment is wrong.
 bool contradicts_the_statement(Suspect suspect) {
   return suspect != Suspect::plain && suspect != Suspect::push;
-}
-
-bool is_of_the_clock(Suspect suspect) {
-  return suspect == Suspect::rate || suspect == Suspect::ramp;
-}
-
-// No friction makes a body faster than none, so only a wrong clock or geometry explains that.
-void prefer_what_explains_speed(std::vector<Candidate>& candidates) {
-  const auto found = std::ranges::find_if(candidates, [&](const Candidate& c) {
-    const bool is_geometry = c.suspect == Suspect::scale || c.suspect == Suspect::angle;
-    return is_of_the_clock(c.suspect) || (is_geometry && &c == &candidates.front());
-  });
-  if (found != candidates.end()) std::rotate(candidates.begin(), found, found + 1);
 }
 
 // The fit to report: the believed one, or else the plain one with the believed one's repairs.
@@ -52,7 +38,10 @@ LaunchFit reported_fit(const FirstFit& first, const Candidate& believed) {
 
 std::optional<Check> check_rate(const Judgement& judgement, double chance) {
   constexpr double kUsefulShare = 0.2;
-  const auto free = std::ranges::find(judgement.candidates, Suspect::rate, &Candidate::suspect);
+  const Suspect believed = judgement.candidates.front().suspect;
+  const auto free = std::ranges::find(judgement.candidates,
+                                      believed == Suspect::rate_and_push ? believed : Suspect::rate,
+                                      &Candidate::suspect);
   if (free == judgement.candidates.end()) return std::nullopt;
   const double stated_hz = 1.0 / judgement.samples.period_s;
   const double stated_u_hz = *describe_input(*judgement.samples.launch, Slot::rate_ratio).u;
@@ -64,7 +53,6 @@ std::optional<Check> check_rate(const Judgement& judgement, double chance) {
                             stated_hz * free->fit.covariance.u(Slot::rate_ratio), stated_u_hz)},
                        normal_quantile(1.0 - chance / 2.0), kUsefulShare * stated_hz);
   // A free rate also takes up part of any other fault; then it says nothing of the clock.
-  const Suspect believed = judgement.candidates.front().suspect;
   if (is_of_the_clock(believed)) {
     check.outcome = CheckOutcome::failed;
   } else if (believed != Suspect::plain || check.outcome == CheckOutcome::failed ||
@@ -82,7 +70,7 @@ double rectangular_u(double shift) { return std::abs(shift) / std::sqrt(3.0); }
 double explanation_u(const Judgement& judgement, bool is_unexplained) {
   const double own_u = judgement.fit.covariance.u(Slot::mu);
   const Candidate& believed = judgement.candidates.front();
-  const double best_score = believed.score - believed.noise_doubt;
+  const double best_score = believed.score_if_noise_known();
   double sum = 0.0;
   double total = 0.0;
   double farthest = 0.0;
@@ -90,8 +78,8 @@ double explanation_u(const Judgement& judgement, bool is_unexplained) {
     const double shift_u =
         rectangular_u(candidate.fit.value(Slot::mu) - judgement.fit.value(Slot::mu));
     const double wider = std::pow(candidate.fit.covariance.u(Slot::mu), 2) - own_u * own_u;
-    const double score = candidate.score - candidate.noise_doubt;
-    const double odds = std::exp(std::min(0.0, best_score - score) / 2.0);
+    const double odds =
+        std::exp(std::min(0.0, best_score - candidate.score_if_noise_known()) / 2.0);
     sum += odds * (shift_u * shift_u + std::max(0.0, wider));
     total += odds;
     farthest = std::max(farthest, shift_u);
@@ -105,11 +93,15 @@ bool is_undecided(const std::vector<Candidate>& candidates) {
   const Candidate& believed = candidates.front();
   return std::ranges::any_of(candidates, [&](const Candidate& rival) {
     if (believed.suspect == Suspect::plain) {
-      return rival.score - rival.noise_doubt + kUndecidedScore < believed.score;
+      return rival.score_if_noise_known() + kUndecidedScore < believed.score;
     }
     return contradicts_the_statement(rival.suspect) &&
            rival.score < believed.score + kUndecidedScore;
   });
+}
+
+bool has_close_rival(const std::vector<Candidate>& candidates) {
+  return candidates.size() > 1 && candidates[1].score < candidates[0].score + kUndecidedScore;
 }
 
 // The relative error of scale that the tracking itself gave warning of, if it is a serious one.
@@ -141,14 +133,10 @@ double scale_doubt_u(const Judgement& judgement, double doubt) {
 
 }  // namespace
 
-std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance) {
-  std::optional<FirstFit> first = first_fit(launch);
-  if (!first) return std::nullopt;
-  std::vector<Candidate> candidates = rank_suspects(*first, chance);
-  const Check speed = check_speed(first->samples, candidates.front().fit);
-  if (speed.outcome == CheckOutcome::failed) prefer_what_explains_speed(candidates);
-  LaunchFit fit = reported_fit(*first, candidates.front());
-  Judgement judgement{std::move(first->samples), std::move(fit), std::move(candidates)};
+Judgement judge_launch(Hearing hearing, double chance) {
+  LaunchFit fit = reported_fit(hearing.first, hearing.candidates.front());
+  Judgement judgement{std::move(hearing.first.samples), std::move(fit),
+                      std::move(hearing.candidates)};
   const Samples& samples = judgement.samples;
   const Candidate& believed = judgement.candidates.front();
 
@@ -161,8 +149,9 @@ std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance)
   if (const std::optional<Check> rate = check_rate(judgement, chance)) {
     judgement.checks.push_back(*rate);
   }
-  if (speed.outcome != CheckOutcome::no_power) judgement.checks.push_back(speed);
-  if (believed.suspect != Suspect::plain || is_unexplained || is_undecided(judgement.candidates)) {
+  if (hearing.speed.outcome != CheckOutcome::no_power) judgement.checks.push_back(hearing.speed);
+  if (believed.suspect != Suspect::plain || is_unexplained || is_undecided(judgement.candidates) ||
+      has_close_rival(judgement.candidates)) {
     judgement.model_u = explanation_u(judgement, is_unexplained);
   }
   if (const auto led = check_detachment(samples, judgement.fit, kDetachmentChanceFactor * chance)) {
@@ -174,8 +163,9 @@ std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance)
   }
   judgement.findings = findings_of(judgement, left);
 
-  const double scale_doubt = measured_scale_doubt(launch.track);
-  judgement.model_u = std::hypot(judgement.model_u, scale_doubt_u(judgement, scale_doubt));
+  const double scale_doubt = measured_scale_doubt(samples.launch->track);
+  judgement.model_u = std::hypot(judgement.model_u, scale_doubt_u(judgement, scale_doubt),
+                                 drop_count_u(samples, judgement.fit));
   judgement.verdict = verdict_from(judgement.checks);
   judgement.is_doubted = judgement.verdict == Verdict::inconsistent || scale_doubt > 0.0 ||
                          is_undecided(judgement.candidates);

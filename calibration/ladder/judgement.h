@@ -1,10 +1,9 @@
 // One launch on its own: its fit, its checks, what is wrong with it, and its verdict.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "calibration/ladder/diagnosis.h"
+#include "calibration/ladder/hearing.h"
 
 namespace slipfit {
 
@@ -21,8 +20,7 @@ struct Judgement {
   bool is_doubted = false;  // A check failed, or the track does not match its rig.
 };
 
-// Empty if the launch cannot be fitted. It must outlive the result. Each test raises a false alarm
-// with about the probability `chance`.
-[[nodiscard]] std::optional<Judgement> judge_launch(const LadderLaunch& launch, double chance);
+// Each test raises a false alarm with about the probability `chance`.
+[[nodiscard]] Judgement judge_launch(Hearing hearing, double chance);
 
 }  // namespace slipfit

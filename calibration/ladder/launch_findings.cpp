@@ -23,13 +23,14 @@ void add_mu_shift(Finding& finding, const Judgement& judgement, Assumptions unre
 }
 
 void add_suggested_rate(Finding& finding, const Judgement& judgement) {
-  const Candidate* free = find_candidate(judgement, Suspect::rate);
-  if (free == nullptr) return;
+  const Candidate& believed = judgement.candidates.front();
+  if (believed.suspect != Suspect::rate && believed.suspect != Suspect::rate_and_push) return;
   const double stated_hz = 1.0 / judgement.samples.period_s;
   finding.figures["stated_rate_hz"] = stated_hz;
-  finding.figures["suggested_rate_hz"] = stated_hz * free->fit.value(Slot::rate_ratio);
-  finding.figures["suggested_rate_u_hz"] = stated_hz * free->fit.covariance.u(Slot::rate_ratio);
-  finding.figures["implied_mu"] = free->fit.value(Slot::mu);
+  finding.figures["suggested_rate_hz"] = stated_hz * believed.fit.value(Slot::rate_ratio);
+  finding.figures["suggested_rate_u_hz"] = stated_hz * believed.fit.covariance.u(Slot::rate_ratio);
+  finding.figures["implied_mu"] = believed.fit.value(Slot::mu);
+  finding.figures["implied_mu_u"] = believed.fit.covariance.u(Slot::mu);
 }
 
 Finding ramp_finding(const Samples& samples, const LaunchFit& fit) {
@@ -41,11 +42,15 @@ Finding ramp_finding(const Samples& samples, const LaunchFit& fit) {
           .frames = {nearest->frame}};
 }
 
+Finding push_finding(const LaunchFit& fit) {
+  return {.kind = FindingKind::pushed,
+          .figures = {{"push_rad_s", fit.value(Slot::push)},
+                      {"push_u_rad_s", fit.covariance.u(Slot::push)}}};
+}
+
 Finding push_finding(const Judgement& judgement) {
   const LaunchFit& fit = judgement.fit;
-  Finding finding{.kind = FindingKind::pushed,
-                  .figures = {{"push_rad_s", fit.value(Slot::push)},
-                              {"push_u_rad_s", fit.covariance.u(Slot::push)}}};
+  Finding finding = push_finding(fit);
   if (const Candidate* plain = find_candidate(judgement, Suspect::plain)) {
     const std::optional<LaunchFit> without =
         fit_from_guess(judgement.samples, plain->fit.assumptions, plain->fit.parameters());
@@ -72,7 +77,8 @@ Finding input_finding(const Samples& samples, const Candidate& believed) {
           .figures = {{"stated", input.value.value_or(0.0)},
                       {"fitted", believed.fit.value(slot)},
                       {"u", believed.fit.covariance.u(slot)},
-                      {"implied_mu", believed.fit.value(Slot::mu)}},
+                      {"implied_mu", believed.fit.value(Slot::mu)},
+                      {"implied_mu_u", believed.fit.covariance.u(Slot::mu)}},
           .subject = input.input};
 }
 
@@ -81,7 +87,8 @@ std::optional<Finding> suspect_finding(const Judgement& judgement) {
   switch (believed.suspect) {
     case Suspect::plain:
       return std::nullopt;
-    case Suspect::rate: {
+    case Suspect::rate:
+    case Suspect::rate_and_push: {
       Finding finding{.kind = FindingKind::wrong_rate};
       add_suggested_rate(finding, judgement);
       return finding;
@@ -99,14 +106,30 @@ std::optional<Finding> suspect_finding(const Judgement& judgement) {
   }
 }
 
+// The other kinds of fault that explain the launch about as well, each with its odds.
+void add_rivals(Finding& finding, const Judgement& judgement) {
+  const auto kind_of = [](Suspect suspect) -> std::string {
+    if (is_of_the_clock(suspect)) return "rival_rate";
+    if (suspect == Suspect::push) return "rival_push";
+    return law_of(suspect) ? "rival_law" : "rival_input";
+  };
+  const Candidate& believed = judgement.candidates.front();
+  for (const Candidate& rival : judgement.candidates) {
+    const double behind = rival.score - believed.score;
+    if (rival.suspect == Suspect::plain || believed.suspect == Suspect::rate_and_push ||
+        behind >= kUndecidedScore || kind_of(rival.suspect) == kind_of(believed.suspect)) {
+      continue;
+    }
+    finding.figures.try_emplace(kind_of(rival.suspect), std::exp(-std::max(0.0, behind) / 2.0));
+  }
+}
+
 std::optional<Finding> check_finding(const Judgement& judgement, const Check& check) {
   if (check.outcome != CheckOutcome::failed) return std::nullopt;
   if (check.kind == CheckKind::speed_limit) {
     Finding finding{.kind = FindingKind::too_fast,
                     .figures = {{"speed_m_s", check.measured}, {"limit_m_s", check.model}}};
-    if (judgement.candidates.front().suspect == Suspect::rate) {
-      add_suggested_rate(finding, judgement);
-    }
+    add_suggested_rate(finding, judgement);
     return finding;
   }
   if (check.kind == CheckKind::detachment_time) {
@@ -122,6 +145,12 @@ std::optional<Finding> check_finding(const Judgement& judgement, const Check& ch
                              {"u_mm", kMmPerM * check.u_validation}}};
 }
 
+int frame_after(const Samples& samples, const Drop& drop) {
+  const auto after = std::ranges::upper_bound(samples.all, drop.after_s + samples.period_s / 2.0,
+                                              {}, &Sample::time_s);
+  return after == samples.all.end() ? samples.all.back().frame : after->frame;
+}
+
 // One finding for the missing frames and one for the repeated ones.
 void add_drop_findings(std::vector<Finding>& findings, const Judgement& judgement) {
   for (const int sign : {1, -1}) {
@@ -131,7 +160,7 @@ void add_drop_findings(std::vector<Finding>& findings, const Judgement& judgemen
     for (const Drop& drop : judgement.fit.assumptions.drops) {
       if (drop.frames * sign < 0) continue;
       finding.figures["missing_frames"] += drop.frames;
-      finding.frames.push_back(judgement.samples[drop.sample].frame);
+      finding.frames.push_back(frame_after(judgement.samples, drop));
     }
     if (finding.frames.empty()) continue;
     std::ranges::sort(finding.frames);
@@ -171,7 +200,14 @@ void add_outlier_findings(std::vector<Finding>& findings, const Judgement& judge
 
 std::vector<Finding> findings_of(const Judgement& judgement, const Check& pattern_left) {
   std::vector<Finding> findings;
-  if (auto finding = suspect_finding(judgement)) findings.push_back(std::move(*finding));
+  if (auto finding = suspect_finding(judgement)) {
+    add_rivals(*finding, judgement);
+    findings.push_back(std::move(*finding));
+  }
+  if (const Candidate& believed = judgement.candidates.front();
+      believed.suspect == Suspect::rate_and_push) {
+    findings.push_back(push_finding(believed.fit));
+  }
   for (const Check& check : judgement.checks) {
     std::optional<Finding> finding = check_finding(judgement, check);
     // The detachment's time and place fail together, for one cause.

@@ -77,7 +77,9 @@ std::optional<LaunchFit> fit_with_own_noise(const Samples& samples, Assumptions 
 std::optional<LaunchFit> fit_from_guess(const Samples& samples, Assumptions assumptions,
                                         std::vector<Parameter> guess) {
   std::vector<Parameter> held = guess;
-  for (Parameter& parameter : held) parameter.fixed = parameter.fixed || parameter.prior;
+  for (std::size_t slot = 0; slot < Slot::count; ++slot) {
+    if (held[slot].prior && slot != Slot::push) held[slot].fixed = true;
+  }
   const std::optional<LaunchFit> rough =
       fit_at_sigma(samples, assumptions, std::move(held), samples.least_sigma_m, kRough);
   if (!rough) return std::nullopt;

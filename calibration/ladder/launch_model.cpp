@@ -1,5 +1,6 @@
 #include "calibration/ladder/launch_model.h"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 #include <utility>
@@ -9,8 +10,21 @@
 namespace slipfit {
 namespace {
 
-// A launch's own parameters take one pass, and two cover the rig's as well.
+// One pass through the integrator covers all that moves the body, for all but the rarest rigs.
 constexpr int kDerivativesPerPass = 10;
+
+// The other slots belong to the clock and the ruler, and need no pass through the integrator.
+bool moves_the_body(std::size_t slot) {
+  return slot <= Slot::push || (slot >= Slot::start && slot <= Slot::nut_mass);
+}
+
+std::vector<Parameter> with_free_only(std::span<const Parameter> parameters, bool of_the_body) {
+  std::vector<Parameter> chosen(parameters.begin(), parameters.end());
+  for (std::size_t slot = 0; slot < chosen.size(); ++slot) {
+    if (moves_the_body(slot) != of_the_body) chosen[slot].fixed = true;
+  }
+  return chosen;
+}
 
 // Empty where the parameters describe no ladder, or one that does not fall.
 template <typename T>
@@ -53,6 +67,48 @@ std::vector<Row> rows_of(const Samples& samples, const Assumptions& assumptions,
   return rows;
 }
 
+// `moved_m(time_s)` is the ball's true displacement.
+template <typename T, typename Moved>
+void fill_residuals(std::span<const Row> rows, std::span<const T> values, const Moved& moved_m,
+                    std::vector<T>& residuals) {
+  residuals.reserve(rows.size());
+  for (const Row& row : rows) {
+    const T time_s = true_time_s(values, row.time_s, row.readout_share);
+    T error_m = measured_displacement_m<T>(values, moved_m(time_s)) - row.displacement_m;
+    for (std::size_t k = 0; k < kDistortionTerms; ++k) {
+      error_m += values[Slot::distortion + k] * row.distortion[k];
+    }
+    residuals.push_back(error_m * row.weight);
+  }
+}
+
+// With the derivatives by the slots that move the body.
+ResidualFunction through_the_body(const Rig& rig, FrictionLaw law, std::span<const Row> rows) {
+  return differentiated<kDerivativesPerPass>(
+      [&rig, law, rows]<typename T>(std::span<const T> values, std::vector<T>& residuals) {
+        const auto motion = motion_of(rig, law, values);
+        if (!motion) return false;
+        const T rest_m = motion->xi_m(T(0.0));
+        const auto moved_m = [&](const T& time_s) { return motion->xi_m(time_s) - rest_m; };
+        fill_residuals(rows, values, moved_m, residuals);
+        return true;
+      });
+}
+
+// With the derivatives by the others: they move the ball along the tangent of a given motion.
+ResidualFunction through_the_camera(const LadderMotion<double>& motion, std::span<const Row> rows) {
+  return differentiated<kDerivativesPerPass>(
+      [&motion, rows]<typename T>(std::span<const T> values, std::vector<T>& residuals) {
+        const double rest_m = motion.xi_m(0.0);
+        const auto moved_m = [&](const T& time_s) {
+          const double at_s = value_of(time_s);
+          return motion.xi_m(at_s) - rest_m + motion.speed_m_s(at_s) * (time_s - at_s);
+        };
+        fill_residuals(rows, values, moved_m, residuals);
+        return true;
+      });
+}
+
 template <typename Model>
 std::optional<Prediction> predict(std::span<const Parameter> parameters, Model model) {
   Prediction prediction;
@@ -64,34 +120,33 @@ std::optional<Prediction> predict(std::span<const Parameter> parameters, Model m
 }  // namespace
 
 double repaired_time_s(const Samples& samples, std::span<const Drop> drops, double time_s) {
-  int frames = 0;
+  double frames = 0.0;
   for (const Drop& drop : drops) {
-    const double gap_s = (samples[drop.sample - 1].time_s + samples[drop.sample].time_s) / 2.0;
-    if (time_s > gap_s) frames += drop.frames;
+    const double since = (time_s - drop.after_s) / samples.period_s;
+    if (drop.frames < 0) frames -= std::clamp<double>(since, 0.0, -drop.frames);
+    if (drop.frames > 0 && since > 0.5) frames += drop.frames;
   }
   return time_s + frames * samples.period_s;
 }
 
 ResidualFunction track_residuals(const Samples& samples, const Assumptions& assumptions,
                                  double sigma_m) {
-  return differentiated<kDerivativesPerPass>(
-      [&rig = samples.launch->rig, law = assumptions.law,
-       rows = rows_of(samples, assumptions, sigma_m)]<typename T>(std::span<const T> values,
-                                                                  std::vector<T>& residuals) {
-        const auto motion = motion_of(rig, law, values);
-        if (!motion) return false;
-        const T rest_m = motion->xi_m(T(0.0));
-        residuals.reserve(rows.size());
-        for (const Row& row : rows) {
-          const T xi_m = motion->xi_m(true_time_s(values, row.time_s, row.readout_share));
-          T error_m = measured_displacement_m<T>(values, xi_m - rest_m) - row.displacement_m;
-          for (std::size_t k = 0; k < kDistortionTerms; ++k) {
-            error_m += values[Slot::distortion + k] * row.distortion[k];
-          }
-          residuals.push_back(error_m * row.weight);
-        }
-        return true;
-      });
+  return [&rig = samples.launch->rig, law = assumptions.law,
+          rows = rows_of(samples, assumptions, sigma_m)](std::span<const Parameter> parameters,
+                                                         Eigen::VectorXd& residuals,
+                                                         Eigen::MatrixXd* jacobian) {
+    const ResidualFunction body = through_the_body(rig, law, rows);
+    if (jacobian == nullptr) return body(parameters, residuals, nullptr);
+    const auto motion = motion_of<double>(rig, law, values_of(parameters));
+    Eigen::MatrixXd camera;
+    if (!motion ||
+        !through_the_camera(*motion, rows)(with_free_only(parameters, false), residuals, &camera) ||
+        !body(with_free_only(parameters, true), residuals, jacobian)) {
+      return false;
+    }
+    *jacobian += camera;
+    return true;
+  };
 }
 
 std::optional<Prediction> predict_displacements(const Rig& rig, FrictionLaw law,

@@ -13,8 +13,10 @@ namespace slipfit {
 
 // Frames that are missing although the timestamps run on.
 struct Drop {
-  std::size_t sample = 0;  // The first one after it; never 0.
-  int frames = 0;          // Negative for repeated ones.
+  double after_s = 0.0;  // The time of the last frame before them, on the stated clock.
+  int frames = 0;        // Negative for repeated ones, during which the true clock stands.
+
+  bool operator==(const Drop&) const = default;
 };
 
 // What a fit assumes besides its parameters.
@@ -22,6 +24,8 @@ struct Assumptions {
   FrictionLaw law = FrictionLaw::coulomb;
   std::vector<Drop> drops;
   std::vector<bool> set_aside;  // For each sample.
+
+  bool operator==(const Assumptions&) const = default;
 };
 
 // A set-aside sample keeps its row with this weight, so that the fit still says what it predicts

@@ -14,6 +14,13 @@
 namespace slipfit {
 namespace {
 
+// Follows what was seen, wherever the data do not single out one cause.
+constexpr std::string_view kRivals =
+    "[{rival_push?} A push at the release would explain it about as well.]"
+    "[{rival_rate?} Another frame rate would explain it about as well.]"
+    "[{rival_law?} Friction that depends on speed would explain it about as well.]"
+    "[{rival_input?} A wrong angle, scale or release time would explain it about as well.]";
+
 std::optional<double> figure_of(const Finding& finding, std::string_view name) {
   const auto found = finding.figures.find(std::string(name));
   if (found == finding.figures.end() || !std::isfinite(found->second)) return std::nullopt;
@@ -111,7 +118,7 @@ WordedFinding worded(const Finding& finding, std::string_view result) {
   return {&finding,
           &phrases,
           phrases.severity,
-          sentence(phrases.seen),
+          sentence(phrases.seen) + filled(kRivals, finding, result),
           sentence(phrases.effect),
           sentence(phrases.advice)};
 }

@@ -50,12 +50,19 @@ std::string pooled_text(const Analysis& analysis) {
 
 std::string title_of(std::string_view name) {
   static constexpr std::pair<std::string_view, std::string_view> kTitles[] = {
-      {"ladder", "Sphere-groove ladder"}, {"sleigh", "Chaplygin sleigh"},
-      {"plain", "Nothing amiss"},         {"rate", "Another frame rate"},
-      {"ramp", "A changing frame rate"},  {"push", "A push at the release"},
-      {"dropped", "Dropped frames"},      {"angle", "Another release angle"},
-      {"scale", "Another scale"},         {"release", "Another moment of release"},
-      {"coulomb", "Coulomb friction"},    {"viscous", "Viscous friction"},
+      {"ladder", "Sphere-groove ladder"},
+      {"sleigh", "Chaplygin sleigh"},
+      {"plain", "Nothing amiss"},
+      {"rate", "Another frame rate"},
+      {"ramp", "A changing frame rate"},
+      {"rate_and_push", "Another frame rate and a push"},
+      {"push", "A push at the release"},
+      {"dropped", "Dropped frames"},
+      {"angle", "Another release angle"},
+      {"scale", "Another scale"},
+      {"release", "Another moment of release"},
+      {"coulomb", "Coulomb friction"},
+      {"viscous", "Viscous friction"},
       {"stribeck", "Stribeck friction"}};
   for (const auto& [known, title] : kTitles) {
     if (known == name) return std::string(title);
