@@ -15,7 +15,9 @@ namespace slipfit {
 namespace {
 
 constexpr std::size_t kMostMib = 1;
-constexpr int kDeepestNesting = 16;
+constexpr int kDeepestTomlNesting = 16;
+constexpr int kMostValues = 10'000;
+constexpr std::size_t kLongestKey = 1000;
 
 // Where the string that opens at `start` ends.
 std::size_t end_of_string(std::string_view text, std::size_t start) {
@@ -34,10 +36,13 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
   return text.size();
 }
 
-// toml++ recurses once for each part of a dotted key, with no limit of its own.
-bool nests_too_deeply(std::string_view text) {
+// toml++ recurses once for each part of a dotted key, and takes a time that grows with the square
+// of the tables' number. It has no limit of its own on either.
+std::optional<std::string> limit_passed_by(std::string_view text) {
   int brackets = 0;
   int dots = 0;
+  int values = 0;
+  std::size_t key_start = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (c == '"' || c == '\'') i = end_of_string(text, i);
@@ -45,10 +50,18 @@ bool nests_too_deeply(std::string_view text) {
     if (c == '[' || c == '{') ++brackets;
     if (c == ']' || c == '}') brackets = std::max(0, brackets - 1);
     if (c == '.') ++dots;
-    if (c == '\n' || c == '#' || c == '=' || c == ',') dots = 0;
-    if (brackets > kDeepestNesting || dots > kDeepestNesting) return true;
+    if (brackets > kDeepestTomlNesting || dots > kDeepestTomlNesting)
+      return fmt::format("{} levels of nesting", kDeepestTomlNesting);
+    if (contains("=,[", {&c, 1}) && ++values > kMostValues)
+      return fmt::format("{} values", kMostValues);
+    if (contains("=]", {&c, 1}) && i - key_start > kLongestKey)
+      return fmt::format("{} bytes in a key", kLongestKey);
+    if (contains("\n#=,", {&c, 1})) {
+      dots = 0;
+      key_start = i;
+    }
   }
-  return false;
+  return std::nullopt;
 }
 
 std::string with_plain_spaces(std::string_view text) {
@@ -77,7 +90,7 @@ TomlValue plain(const toml::node& node, std::string_view key) {
   } else if (const toml::array* list = node.as_array()) {
     value.kind = TomlValue::Kind::list;
     for (const toml::node& item : *list) {
-      value.items.push_back(plain(item, key));
+      value.items.push_back(plain(item, ""));
       value.text += (value.items.size() > 1 ? ", " : "") + value.items.back().text;
     }
   } else if (const auto* whole = node.as_integer()) {
@@ -154,10 +167,9 @@ TomlValue read_toml(const std::filesystem::path& path) {
     throw InputError(path.string(), "the rig file is not plain text",
                      "Save it as plain text; `slipfit init` writes one to start from");
   }
-  if (nests_too_deeply(decoded->text)) {
-    throw InputError(path.string(),
-                     fmt::format("keys nest deeper than the limit of {}", kDeepestNesting),
-                     "Check that this is a rig file");
+  if (const auto limit = limit_passed_by(decoded->text)) {
+    throw InputError(path.string(), "the rig file is past the limit of " + *limit,
+                     "Check that it is the right file");
   }
   // Text copied from a web page or a word processor has non-breaking spaces, which TOML forbids.
   const std::string text = with_plain_spaces(decoded->text);
@@ -169,7 +181,7 @@ TomlValue read_toml(const std::filesystem::path& path) {
 }
 
 TomlValue toml_value_or_text(std::string_view text) {
-  if (!nests_too_deeply(text)) {
+  if (!limit_passed_by(text)) {
     try {
       const toml::table table = toml::parse("value = " + std::string(text));
       TomlValue value = plain(*table.get("value"), "");

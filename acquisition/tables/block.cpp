@@ -63,9 +63,16 @@ class BlockFinder {
     if (numbers == 0) return is_mistyped_data(row);
     if (numbers == 1 && precedes_headings(row)) return false;
     if (numbers > 1 || row.count(word) == 0) return true;
-    if (!text_rows_.empty() && text_rows_.back()->count(word) >= row.cells.size()) return true;
+    if (is_under_headings(row)) return true;
     return !blocks_.empty() && words_among_numbers(row) <= 1 && row.cells.size() > 1 &&
            (follows_data(row) || words_among_numbers(row) == 0);
+  }
+
+  bool is_under_headings(const Row& row) const {
+    constexpr std::size_t kHeadingsAndUnits = 2;
+    return std::ranges::any_of(
+        std::span(text_rows_).last(std::min(text_rows_.size(), kHeadingsAndUnits)),
+        [&](const Row* above) { return above->count(word) >= row.cells.size(); });
   }
 
   bool follows_data(const Row& row) const {

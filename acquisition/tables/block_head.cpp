@@ -73,7 +73,11 @@ void add_tracks(BlockHead& head, const Row& names) {
     Heading& heading = head.headings[i];
     const Heading above = parse_heading(names.at(i).text);
     if (is_clock(above.role) && heading.text.empty()) heading = above;
-    if (!above.text.empty() && !is_clock(above.role)) track = above.text;
+    // Vernier has each quantity's long name there.
+    const bool names_quantity =
+        is_clock(above.role) || (is_place(above.role) && above.role == heading.role &&
+                                 lower_case(above.name) == above.word);
+    if (!above.text.empty() && !names_quantity) track = above.text;
     if (has_several && heading.track.empty()) heading.track = track;
   }
 }
@@ -146,6 +150,13 @@ BlockHead read_block_head(std::span<const Row* const> text_rows, const Row& firs
       head.title = std::move(title);
   }
   return head;
+}
+
+bool names_rate(std::string_view heading) {
+  const std::string text = lower_case(heading);
+  return text == "fps" || std::ranges::any_of(kRateNames, [&](std::string_view name) {
+           return text.starts_with(name);
+         });
 }
 
 std::optional<double> rate_stated_in(const Sheet& sheet) {

@@ -22,6 +22,9 @@ struct BlockHead {
 [[nodiscard]] BlockHead read_block_head(std::span<const Row* const> text_rows,
                                         const Row& first_data);
 
+// Whether a column so headed holds the frame rate.
+[[nodiscard]] bool names_rate(std::string_view heading);
+
 // From "240 fps" or "Frame rate: 240". Empty if the sheet states none, or several.
 [[nodiscard]] std::optional<double> rate_stated_in(const Sheet& sheet);
 

@@ -70,7 +70,10 @@ void check_against_numbers(Block& block) {
       continue;
     if (role == Role::launch) role = Role::unknown;
     if (role == Role::counter && !(are_whole(values) && rises(column))) role = Role::unknown;
-    if (values.empty()) role = Role::unused;
+    // "Release frame" is the same in every row.
+    const bool stands_still =
+        values.size() > 1 && std::ranges::count(values, values[0]) == std::ssize(values);
+    if (values.empty() || (is_clock(role) && stands_still)) role = Role::unused;
     const bool is_unnamed =
         role == Role::unknown && block.has_headings && column.heading.text.empty();
     if (is_unnamed && counts_rows(column)) role = Role::counter;
@@ -245,6 +248,11 @@ bool is_named_track(const Block& block) {
 std::string column_name(const Block& block, std::size_t column) {
   const Heading& heading = block.columns[column].heading;
   return heading.name.empty() ? std::to_string(column + 1) : heading.name;
+}
+
+std::string no_number_at(const Block& block, const Row& row, std::size_t column) {
+  return fmt::format("line {} has {} in column {}, which is no number", row.line,
+                     in_quotes(row.at(column).text), column_name(block, column));
 }
 
 void settle_roles(std::vector<Block>& blocks, const Rig::Table& options) {

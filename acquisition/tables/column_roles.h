@@ -15,4 +15,7 @@ void settle_roles(std::vector<Block>& blocks, const Rig::Table& options);
 // The heading without its unit, or else the column's number from 1.
 [[nodiscard]] std::string column_name(const Block& block, std::size_t column);
 
+// The cause for refusing a cell: its line, its text and its column.
+[[nodiscard]] std::string no_number_at(const Block& block, const Row& row, std::size_t column);
+
 }  // namespace slipfit

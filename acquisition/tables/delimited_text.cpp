@@ -34,6 +34,17 @@ std::string marks_left_by(std::string_view text, std::string_view separator) {
   return marks;
 }
 
+// Tracker lets its users type any separator: the first run of signs after a digit.
+std::string signs_after_number(std::string_view text) {
+  constexpr std::string_view kSigns = ":~&!@$*_=\\^<>";
+  text = text.substr(0, kSampleBytes);
+  for (std::size_t at = text.size() / 2 + 1; at < text.size(); ++at) {
+    if (!is_digit(text[at - 1]) || !contains(kSigns, text.substr(at, 1))) continue;
+    return std::string(text.substr(at, text.find_first_not_of(kSigns, at) - at));
+  }
+  return {};
+}
+
 std::string find_separator(std::string_view text) {
   const std::size_t by_comma = digits_in_numbers(text, ",");
   const std::size_t by_space = digits_in_numbers(text, kSpace);
@@ -41,6 +52,9 @@ std::string find_separator(std::string_view text) {
   for (const char* separator : {"\t", ";", "|"}) {
     if (2 * digits_in_numbers(text, separator) > std::max(by_comma, by_space)) return separator;
   }
+  if (std::string signs = signs_after_number(text);
+      !signs.empty() && digits_in_numbers(text, signs) > std::max(by_comma, by_space))
+    return signs;
   if (digits_in_numbers(text, ", ") >= by_comma && marks_left_by(text, ", ").starts_with(",,"))
     return ", ";
   return by_space >= by_comma && by_space > 0 ? " " : ",";

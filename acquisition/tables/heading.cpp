@@ -51,6 +51,9 @@ constexpr std::pair<Ball, std::string_view> kBalls[] = {
      "upper top obere oberer oben supérieure supérieur haut superior superiore arriba bovenste "
      "øvre górna sus верхний"}};
 
+constexpr std::string_view kMeans =
+    "mean average avg median mittel mittelwert moyenne media média promedio gemiddelde среднее";
+
 struct Meaning {
   Role role;
   std::size_t precedence;
@@ -173,6 +176,12 @@ Ball ball_named(std::string_view name) {
     }
   }
   return Ball::unknown;
+}
+
+bool names_a_mean(std::string_view name) {
+  return std::ranges::any_of(words_of(name), [](const std::string& word) {
+    return std::ranges::count(split(kMeans, ' '), word) > 0;
+  });
 }
 
 Heading parse_heading(std::string_view text) {

@@ -41,6 +41,9 @@ struct Heading {
 enum class Ball { unknown, lower, upper };
 [[nodiscard]] Ball ball_named(std::string_view name);
 
+// A mean of the launches beside it is no further launch.
+[[nodiscard]] bool names_a_mean(std::string_view name);
+
 // Whether the text is nothing but a unit, as in a row of units under the headings.
 [[nodiscard]] bool is_unit_text(std::string_view text);
 

@@ -16,12 +16,24 @@
 namespace slipfit {
 namespace {
 
-void check_columns(const std::vector<TableTrack>& tracks) {
+// A column that is headed as a clock or a place, and is spelt in a way that cannot be read.
+void check_spelling(const Block& block) {
+  for (std::size_t i = 0; i < block.columns.size(); ++i) {
+    const Role role = parse_heading(block.columns[i].heading.text).role;
+    const Cell& cell = block.rows.front()->at(i);
+    if (!(is_clock(role) || is_place(role)) || !cell.is_word()) continue;
+    refuse_table(no_number_at(block, *block.rows.front(), i),
+                 "Write plain numbers in that column, as in 12.5");
+  }
+}
+
+void check_columns(const Table& table, const std::vector<TableTrack>& tracks) {
   const auto has_clock = [](const TableTrack& track) {
     return std::ranges::any_of(track.samples,
                                [](const Sample& sample) { return sample.time || sample.frame; });
   };
   if (std::ranges::any_of(tracks, has_clock)) return;
+  for (const Block& block : table.blocks) check_spelling(block);
   refuse_table(
       tracks.empty() ? "no column of positions was found"
                      : "no column of times or frames was found",
@@ -89,9 +101,10 @@ bool is_read_from_the_wall(const std::vector<TableTrack>& tracks, std::size_t i,
   return follows(i - 1) || follows(i + 1);
 }
 
-// It has "Time (ms)", then only the tracks' names, and smooths by default.
+// It has "Time (ms)" in the user's language, then only the tracks' names, and smooths by default.
 bool is_from_kinematics_dialog(const Block& block) {
-  return block.columns[0].heading.text == "Time (ms)" &&
+  const Heading& first = block.columns[0].heading;
+  return first.role == Role::time && first.word != "t" && first.unit_text == "ms" &&
          std::all_of(block.columns.begin() + 1, block.columns.end(), [](const Column& column) {
            return column.heading.unit_text.empty() && column.heading.unit == nullptr &&
                   !is_place(parse_heading(column.heading.text).role);
@@ -107,7 +120,7 @@ std::vector<LaunchTrack> launches_in(Table& table, const std::string& source, co
   if (!launches.empty()) return launches;
 
   std::vector<TableTrack> tracks = find_tracks(table, rig.table);
-  check_columns(tracks);
+  check_columns(table, tracks);
   const ChosenTracks chosen = choose_tracks(std::move(tracks), rig.table.track);
   const std::vector<LengthScale> scales = length_scales(chosen.tracks, rig);
   for (std::size_t i = 0; i < scales.size(); ++i) {
@@ -121,11 +134,10 @@ std::vector<LaunchTrack> launches_in(Table& table, const std::string& source, co
 
   std::vector<Finding>& findings = launches.front().findings;
   findings.insert(findings.end(), chosen.findings.begin(), chosen.findings.end());
+  findings.insert(findings.end(), table.file.findings.begin(), table.file.findings.end());
   if (is_from_kinematics_dialog(*chosen.tracks.front().block)) {
-    table.file.filters.emplace_back("the low-pass filter of Kinovea's kinematics dialog");
-  }
-  for (const std::string& filter : table.file.filters) {
-    findings.push_back({.kind = FindingKind::filtered_input, .subject = filter});
+    findings.push_back({.kind = FindingKind::filtered_input,
+                        .subject = "the low-pass filter of Kinovea's kinematics dialog"});
   }
   for (LaunchTrack& launch : launches) {
     launch.source = source;

@@ -1,7 +1,11 @@
 #include "acquisition/tables/table.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
+#include "acquisition/tables/block_head.h"
+#include "acquisition/tables/series.h"
 #include "acquisition/tables/text.h"
 
 namespace slipfit {
@@ -19,13 +23,29 @@ void add_certain_marks(const Block& block, std::size_t column, std::string& mark
   }
 }
 
+// As in 992, 996, "1,000", "1,004", where a decimal mark would break the run.
+bool crosses_a_thousand(const Block& block, std::size_t column) {
+  constexpr double kLeastOfThreeDigits = 100.0;
+  double least_bare = std::numeric_limits<double>::infinity();
+  double most_marked = 0.0;
+  for (const Row* row : block.rows) {
+    const Cell& cell = row->at(column);
+    const double size = std::abs(cell.value);
+    if (cell.may_be_thousands) most_marked = std::max(most_marked, size);
+    if (cell.is_number() && cell.decimal_mark == '\0' && size >= kLeastOfThreeDigits)
+      least_bare = std::min(least_bare, size);
+  }
+  return std::isfinite(least_bare) && most_marked < kLeastOfThreeDigits / 10;
+}
+
 // Whether `mark` in "3,488" parts thousands. Kinovea writes times with a point beside positions
 // with a comma, so a column's own evidence comes first, and positions heed no other column's.
-bool parts_thousands(char mark, const Heading& heading, const std::string& column_marks,
-                     const std::string& file_marks, const std::string& stated_mark) {
+bool parts_thousands(char mark, const Heading& heading, bool crosses,
+                     const std::string& column_marks, const std::string& file_marks,
+                     const std::string& stated_mark) {
   if (has(column_marks, mark)) return false;
   if (!stated_mark.empty()) return !has(stated_mark, mark);
-  if (!column_marks.empty() || heading.role == Role::frame) return true;
+  if (!column_marks.empty() || heading.role == Role::frame || crosses) return true;
   const bool is_in_seconds = heading.unit != nullptr && heading.unit->name == "s";
   return !is_place(heading.role) && !is_in_seconds && !file_marks.empty() && !has(file_marks, mark);
 }
@@ -45,20 +65,30 @@ void read_numbers(Block& block, std::size_t index, const std::string& file_marks
   Column& column = block.columns[index];
   std::string column_marks;
   add_certain_marks(block, index, column_marks);
+  const bool crosses = column.heading.role != Role::unknown && crosses_a_thousand(block, index);
   column.numbers.reserve(block.rows.size());
   for (const Row* row : block.rows) {
     const Cell& cell = row->at(index);
     std::optional<double>& number = column.numbers.emplace_back();
     if (!cell.is_number()) continue;
     const bool is_whole =
-        cell.may_be_thousands &&
-        parts_thousands(cell.decimal_mark, column.heading, column_marks, file_marks, stated_mark);
+        cell.may_be_thousands && parts_thousands(cell.decimal_mark, column.heading, crosses,
+                                                 column_marks, file_marks, stated_mark);
     number = in_column_unit(is_whole ? std::round(cell.value * 1000) : cell.value, cell.unit,
                             column.heading);
     if (!is_whole && cell.decimal_mark != '\0' && !has(marks_in_use, cell.decimal_mark)) {
       marks_in_use += cell.decimal_mark;
     }
   }
+}
+
+std::optional<double> rate_in(const Column& column) {
+  if (!names_rate(column.heading.name)) return std::nullopt;
+  const std::vector<double> rates_hz = present(column.numbers);
+  if (rates_hz.empty() || rates_hz[0] < 1.0 ||
+      std::ranges::count(rates_hz, rates_hz[0]) < std::ssize(rates_hz))
+    return std::nullopt;
+  return rates_hz[0];
 }
 
 }  // namespace
@@ -84,6 +114,7 @@ Table::Table(const std::filesystem::path& path, const Rig::Table& options)
   for (Block& block : blocks) {
     for (std::size_t i = 0; i < block.columns.size(); ++i) {
       read_numbers(block, i, certain_marks, options.decimal_mark, decimal_marks);
+      if (const auto rate_hz = rate_in(block.columns[i])) block.stated_rate_hz = rate_hz;
     }
   }
 }

@@ -36,9 +36,7 @@ void read_xml(std::string_view bytes, TableFile& file, SheetBuilder& sheets) {
   const pugi::xml_node root = document.document_element();
   if (is_tracker_xml(root)) {
     file.format = "Tracker project";
-    for (std::string& filter : read_tracker_project(root, sheets)) {
-      file.filters.push_back(std::move(filter));
-    }
+    std::ranges::move(read_tracker_project(root, sheets), std::back_inserter(file.findings));
     return;
   }
   file.format = read_xml_spreadsheet(root, sheets);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "acquisition/finding.h"
 #include "acquisition/rig/rig.h"
 #include "acquisition/tables/sheet.h"
 
@@ -15,7 +16,7 @@ struct TableFile {
   std::string encoding;   // Empty for an archive.
   std::string separator;  // Of delimited text.
   std::vector<Sheet> sheets;
-  std::vector<std::string> filters;  // That the exporting program applied.
+  std::vector<Finding> findings;
 };
 
 [[nodiscard]] TableFile open_table(const std::filesystem::path& path, const Rig::Table& options);

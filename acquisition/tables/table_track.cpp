@@ -1,8 +1,7 @@
 #include "acquisition/tables/table_track.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "acquisition/tables/column_roles.h"
@@ -99,11 +98,38 @@ std::string first_mistyped(const Block& block, const TrackColumns& columns,
       if (!column || !row.at(*column).is_word() ||
           !std::ranges::any_of(row.at(*column).text, is_digit))
         continue;
-      return fmt::format("line {} has {} in column {}, which is no number", row.line,
-                         in_quotes(row.at(*column).text), column_name(block, *column));
+      return no_number_at(block, row, *column);
     }
   }
   return {};
+}
+
+// Programs write 0, -1 or -999 for a point that they have lost. Such a run stands far from the
+// positions on both sides of it, which stand close to each other.
+void empty_lost_points(std::vector<Sample>& samples) {
+  constexpr double kStandIns[] = {0.0, -1.0, -99.0, -999.0, -9999.0, 9999.0};
+  constexpr double kFar = 0.2;  // Of the range of the other positions.
+  const auto is_suspect = [&](const Sample& sample) {
+    return !sample.x ||
+           (std::ranges::count(kStandIns, *sample.x) > 0 && (!sample.y || sample.y == sample.x));
+  };
+  std::vector<double> others;
+  for (const Sample& sample : samples) {
+    if (!is_suspect(sample)) others.push_back(*sample.x);
+  }
+  if (others.empty()) return;
+  const double range = quantile(others, 1.0) - quantile(others, 0.0);
+  std::size_t passed = 0;
+  for (Sample& sample : samples) {
+    passed += !is_suspect(sample);
+    if (!sample.x || !is_suspect(sample)) continue;
+    const bool is_at_end = passed == 0 || passed == others.size();
+    const double before = others[std::max<std::size_t>(passed, 1) - 1];
+    const double after = others[std::min(passed, others.size() - 1)];
+    const double leap = std::min(std::abs(before - *sample.x), std::abs(after - *sample.x));
+    if (leap > (is_at_end ? range : std::max(kFar * range, std::abs(after - before))))
+      sample.x = sample.y = std::nullopt;
+  }
 }
 
 TableTrack track_of(const Block& block, const TrackColumns& columns, const RowIndices& rows) {
@@ -118,6 +144,7 @@ TableTrack track_of(const Block& block, const TrackColumns& columns, const RowIn
                              number(columns.frame, row), number(columns.x, row),
                              number(columns.y, row)});
   }
+  empty_lost_points(track.samples);
   track.has_frames = columns.frame && std::ranges::all_of(track.samples, [](const Sample& sample) {
                        return sample.frame || !sample.x;
                      });

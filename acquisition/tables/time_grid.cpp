@@ -90,45 +90,20 @@ std::vector<double> consecutive(std::size_t count) {
 std::optional<TimeGrid> grid_with_gaps(const std::vector<double>& times, double rounding,
                                        std::optional<double> likely_rate_hz) {
   constexpr int kMostFramesInShortestStep = 6;
-  constexpr double kFinestStepPerRounding =
-      2.0;  // Any times lie on a grid as fine as their rounding.
+  // Finer grids have aliases: in whole milliseconds, 480 frames/s looks like 520.
+  constexpr double kFinestStepPerRounding = 2.0;
   const double shortest = mean_of_shortest(steps_of(times), rounding);
   for (int frames = 1; frames <= kMostFramesInShortestStep; ++frames) {
     const double step = shortest / frames;
     if (step < kFinestStepPerRounding * rounding) break;
-    if (auto grid = fit_grid(times, count_frames(times, step), rounding, likely_rate_hz))
-      return grid;
+    auto grid = fit_grid(times, count_frames(times, step), rounding, likely_rate_hz);
+    if (grid && kFinestStepPerRounding * rounding * grid->rate_hz <= 1.0) return grid;
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<TimeGrid> fit_grid(const std::vector<double>& times_s, std::vector<double> index,
-                                 double rounding_s, std::optional<double> likely_rate_hz) {
-  // Kinovea keeps times as 32-bit floats, whatever digits it prints.
-  const double largest = std::max(std::abs(times_s.front()), std::abs(times_s.back()));
-  const double noise = std::min(largest * std::numeric_limits<float>::epsilon(),
-                                (times_s.back() - times_s.front()) * 1e-4);
-  const double allowed = rounding_s * 1.001 + noise;
-  const double best_hz = 1.0 / narrowest_step(times_s, index, allowed);
-  if (!(best_hz > 0.0) || !std::isfinite(best_hz)) return std::nullopt;
-  std::vector<double> rates;
-  if (likely_rate_hz)
-    rates.push_back(*likely_rate_hz / std::max(1.0, std::round(*likely_rate_hz / best_hz)));
-  const double tens = 10 * std::round(best_hz / 10);
-  rates.insert(rates.end(),
-               {tens, tens * kNtsc, std::round(best_hz), std::round(best_hz) * kNtsc, best_hz});
-  for (const double rate_hz : rates) {
-    if (rate_hz <= 0.0) continue;
-    const Band band = band_of(times_s, index, 1.0 / rate_hz);
-    if (band.width <= allowed) return TimeGrid{rate_hz, band.middle, std::move(index)};
-  }
-  return std::nullopt;
-}
-
-std::optional<TimeGrid> find_grid(const std::vector<double>& times_s, double rounding_s,
-                                  std::optional<double> likely_rate_hz) {
+std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double rounding_s,
+                                    std::optional<double> likely_rate_hz) {
   constexpr double kMostSteps = 0.9;
   const auto fit = [&](std::vector<double> index, double rounding) {
     return fit_grid(times_s, std::move(index), rounding, likely_rate_hz);
@@ -147,14 +122,64 @@ std::optional<TimeGrid> find_grid(const std::vector<double>& times_s, double rou
   }
   if (auto grid = fit(every_row, rounding_s)) return grid;
   std::optional<TimeGrid> grid = grid_with_gaps(times_s, rounding_s, likely_rate_hz);
-  for (const double rate_hz :
-       {likely_rate_hz.value_or(kVideoRateHz), 2 * kVideoRateHz, 4 * kVideoRateHz}) {
+  for (const double rate_hz : {likely_rate_hz.value_or(kVideoRateHz), 2 * kVideoRateHz,
+                               4 * kVideoRateHz, 8 * kVideoRateHz}) {
     if (!grid && rate_hz * rounding_s < 0.5)
       grid = fit(count_at_rate(times_s, rate_hz), rounding_s);
   }
   // A container's clock, such as QuickTime's 1/600 s, rounds the times before they are printed.
   if (grid && std::ranges::min(steps_of(grid->index)) > 1.0) {
     if (auto coarser = fit(every_row, rounding_s + 1.0 / grid->rate_hz)) return coarser;
+  }
+  return grid;
+}
+
+}  // namespace
+
+std::optional<TimeGrid> fit_grid(const std::vector<double>& times_s, std::vector<double> index,
+                                 double rounding_s, std::optional<double> likely_rate_hz) {
+  // Kinovea keeps times as 32-bit floats, whatever digits it prints.
+  const double largest = std::max(std::abs(times_s.front()), std::abs(times_s.back()));
+  const double span_s = times_s.back() - times_s.front();
+  const double noise = std::min(largest * std::numeric_limits<float>::epsilon(), span_s * 1e-4);
+  const double allowed = rounding_s * 1.001 + noise;
+  // Steps of exactly 6 ms were not rounded, and must not be bent to 167 frames/s.
+  const double mean_step_s = span_s / (index.back() - index.front());
+  const bool is_exact = band_of(times_s, index, mean_step_s).width <= noise;
+  const double best_hz = 1.0 / (is_exact ? mean_step_s : narrowest_step(times_s, index, allowed));
+  if (!(best_hz > 0.0) || !std::isfinite(best_hz)) return std::nullopt;
+  std::vector<double> rates;
+  if (likely_rate_hz)
+    rates.push_back(*likely_rate_hz / std::max(1.0, std::round(*likely_rate_hz / best_hz)));
+  const double tens = 10 * std::round(best_hz / 10);
+  for (const double usual_hz :
+       {tens, tens * kNtsc, std::round(best_hz), std::round(best_hz) * kNtsc}) {
+    if (!is_exact || std::abs(usual_hz / best_hz - 1) * span_s <= noise) rates.push_back(usual_hz);
+  }
+  rates.push_back(best_hz);
+  for (const double rate_hz : rates) {
+    if (rate_hz <= 0.0) continue;
+    const Band band = band_of(times_s, index, 1.0 / rate_hz);
+    if (band.width <= allowed) return TimeGrid{rate_hz, band.middle, std::move(index)};
+  }
+  return std::nullopt;
+}
+
+// Times that a spreadsheet has computed from rounded ones, or that a camera's clock has jittered,
+// stray further than their last digit says.
+std::optional<TimeGrid> find_grid(const std::vector<double>& times_s, double rounding_s,
+                                  std::optional<double> likely_rate_hz) {
+  constexpr double kWider = 4.0;
+  constexpr int kMostWidenings = 5;
+  constexpr double kWidestPerStep = 0.1;
+  std::optional<TimeGrid> grid = grid_within(times_s, rounding_s, likely_rate_hz);
+  double stray_s =
+      kWidestPerStep * std::ranges::min(steps_of(times_s)) / std::pow(kWider, kMostWidenings);
+  for (int i = 0; i < kMostWidenings && !grid; ++i) {
+    stray_s *= kWider;
+    if (stray_s > rounding_s)
+      grid = fit_grid(times_s, count_frames(times_s, mean_of_shortest(steps_of(times_s), stray_s)),
+                      stray_s, likely_rate_hz);
   }
   return grid;
 }

@@ -12,6 +12,21 @@
 namespace slipfit {
 namespace {
 
+std::optional<double> whole_ratio(double rate_hz, double step_rate_hz) {
+  constexpr double kSameRate = 0.02;
+  const double ratio = rate_hz / step_rate_hz;
+  if (!(std::abs(ratio / std::round(ratio) - 1) < kSameRate)) return std::nullopt;
+  return std::round(ratio);
+}
+
+// The frames from row to row, if the times are those of a slow-motion file being played.
+double playback_stride(double step_rate_hz) {
+  for (const double playback_hz : {30.0, 25.0, 24.0}) {
+    if (const auto stride = whole_ratio(playback_hz, step_rate_hz)) return *stride;
+  }
+  return 1.0;
+}
+
 class ClockSetter {
  public:
   ClockSetter(LaunchTrack& launch, const TableTrack& track, double unit_m, const Rig& rig)
@@ -101,14 +116,15 @@ class ClockSetter {
       refuse_table(fmt::format("in the stated unit of time the launch takes {:.3g} times as long "
                                "as with no friction",
                                pace),
-                   "Add --set table.time_unit=s (or ms, or frames)");
+                   "Add --set table.time_unit=s (or ms, or frames); if a mark parts the thousands, "
+                   "name the decimal one with --set table.decimal_mark");
     }
     const bool rises = std::ranges::min(steps_of(times_)) > 0.0;
     std::optional<TimeGrid> grid = rises ? grid_of(unit_s) : grid_or_refuse(unit_s);
     launch_.rate_source = user_rate_hz_ ? RateSource::user : RateSource::table_times;
-    if (!grid) return keep_uneven(in_seconds(unit_s));
+    if (!grid) return keep_uneven(in_seconds(unit_s), pace);
     note_shift(*grid, in_seconds(unit_s));
-    const double stride = frames_per_step(*grid, pace);
+    const double stride = frames_per_step(grid->rate_hz, pace);
     launch_.frame_rate_hz = user_rate_hz_.value_or(grid->rate_hz);
     const double first =
         track_.has_frames ? 0.0 : first_frame(grid->origin_s * grid->rate_hz * stride);
@@ -126,17 +142,23 @@ class ClockSetter {
 
   // Steps of 1/30 s in a film at 240 frames/s are either every eighth frame, or every frame of a
   // slow-motion file whose rate the tracking program never learnt. The motion tells which.
-  double frames_per_step(const TimeGrid& grid, double pace) {
-    constexpr double kSameRate = 0.02;
+  bool is_real_time(double step_rate_hz, double pace) const {
     constexpr double kUsualMostSlowness = 2.6;
+    return pace <= kUsualMostSlowness || !rig_.table.time_unit.empty() ||
+           pace * step_rate_hz * playback_stride(step_rate_hz) / *user_rate_hz_ < kLeastSlowness;
+  }
+
+  double frames_per_step(double step_rate_hz, double pace) {
     if (!user_rate_hz_) return 1.0;
-    const double ratio = *user_rate_hz_ / grid.rate_hz;
-    if (std::abs(ratio - 1) < kSameRate) return 1.0;
-    const bool is_multiple = std::abs(ratio / std::round(ratio) - 1) < kSameRate;
-    const bool is_real_time = pace <= kUsualMostSlowness || pace / ratio < kLeastSlowness;
-    if (is_multiple && (is_real_time || !rig_.table.time_unit.empty())) return std::round(ratio);
-    inferred_ = fmt::format("time: one frame for each step of {:.4g} s", 1 / grid.rate_hz);
-    return 1.0;
+    const std::optional<double> stride = whole_ratio(*user_rate_hz_, step_rate_hz);
+    if (stride && (*stride == 1.0 || is_real_time(step_rate_hz, pace))) return *stride;
+    return as_slow_motion(step_rate_hz);
+  }
+
+  double as_slow_motion(double step_rate_hz) {
+    const double stride = playback_stride(step_rate_hz);
+    inferred_ = fmt::format("time: one frame for each {:.4g} s", 1 / (step_rate_hz * stride));
+    return stride;
   }
 
   void note_shift(const TimeGrid& grid, const std::vector<double>& times_s) {
@@ -152,9 +174,14 @@ class ClockSetter {
   }
 
   // Times that lie on no grid are taken as they are, and the frames only number them.
-  void keep_uneven(const std::vector<double>& times_s) {
+  void keep_uneven(std::vector<double> times_s, double pace) {
+    const double step_rate_hz = 1.0 / quantile(steps_of(times_s), 0.5);
+    launch_.frame_rate_hz = user_rate_hz_.value_or(step_rate_hz);
+    if (user_rate_hz_ && !is_real_time(step_rate_hz, pace)) {
+      const double slowdown = *user_rate_hz_ / (step_rate_hz * as_slow_motion(step_rate_hz));
+      for (double& time_s : times_s) time_s /= slowdown;
+    }
     const std::vector<double> steps = steps_of(times_s);
-    launch_.frame_rate_hz = user_rate_hz_.value_or(1.0 / quantile(steps, 0.5));
     double frame = 0.0;
     for (std::size_t i = 0; i < times_s.size(); ++i) {
       if (i > 0) frame += std::max(1.0, std::round(steps[i - 1] * launch_.frame_rate_hz));

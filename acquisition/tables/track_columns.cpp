@@ -15,7 +15,7 @@ struct Group {
   bool has_clock() const { return shared.time || shared.frame; }
 };
 
-// "t x y t x y" and "x y t x y t" both give two groups, and "t x y x y" one.
+// "t x y t x y" and "x y t x y t" both give two groups, and "t x y x y" and "t x frame x" one.
 std::vector<Group> groups_of(const Block& block) {
   std::size_t last_place = 0;
   std::size_t last_clock = 0;
@@ -29,7 +29,10 @@ std::vector<Group> groups_of(const Block& block) {
     if (role == Role::unused) continue;
     const Group& last = groups.back();
     const bool is_whole = last.has_clock() && !last.places.empty();
-    if (is_whole && i <= last_clock && i <= last_place && is_place(role) == last.clock_comes_last) {
+    const bool is_other_clock =
+        (role == Role::time && !last.shared.time) || (role == Role::frame && !last.shared.frame);
+    if (is_whole && !is_other_clock && i <= last_clock && i <= last_place &&
+        is_place(role) == last.clock_comes_last) {
       groups.emplace_back();
     }
     Group& group = groups.back();
@@ -58,7 +61,12 @@ void add_tracks(const Block& block, Group group, std::vector<TrackColumns>& trac
   const auto in_pixels = [&](std::size_t i) {
     return heading(i).unit != nullptr && heading(i).unit->kind == Unit::Kind::pixels;
   };
-  if (!std::ranges::all_of(group.places, in_pixels)) std::erase_if(group.places, in_pixels);
+  const auto drop_unless_all = [&](const auto& is_second_best) {
+    if (!std::ranges::all_of(group.places, is_second_best))
+      std::erase_if(group.places, is_second_best);
+  };
+  drop_unless_all(in_pixels);
+  drop_unless_all([&](std::size_t i) { return names_a_mean(heading(i).name); });
   std::vector<std::size_t> xs = like_the_first(block, group.places, Role::x);
   const std::vector<std::size_t> ys = like_the_first(block, group.places, Role::y);
   const bool are_pairs = xs.size() == ys.size();

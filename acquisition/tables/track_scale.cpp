@@ -86,23 +86,27 @@ bool were_rounded(const std::vector<double>& times) {
          1.0 / grid->rate_hz > 2.0;
 }
 
+bool fits(double pace, double unit_s) {
+  return pace * unit_s >= kLeastSlowness && pace * unit_s <= kMostSlowness;
+}
+
 // Null if the numbers cannot tell.
 const Unit* unit_of_whole_numbers(const TableTrack& track, double pace, const Rig& rig) {
   const std::optional<double> stated_hz =
       rig.camera.frame_rate_hz ? rig.camera.frame_rate_hz->value : track.block->stated_rate_hz;
   const double rate_hz = stated_hz.value_or(kPaperRateHz);
-  const auto fits = [&](double unit_s) {
-    return pace * unit_s >= kLeastSlowness && pace * unit_s <= kMostSlowness;
-  };
   const std::vector<double> times = times_of(track);
   if (track.has_frames || were_rounded(times)) return find_unit("ms");
-  const bool has_single_steps = std::ranges::min(steps_of(times)) == 1.0;
-  if (has_single_steps && stated_hz) return find_unit("frames");
-  const bool fits_ms = fits(1e-3);
-  if (!fits_ms) return find_unit("frames");
-  if (has_single_steps) return nullptr;  // Frames, at a rate near 1000 that nobody has stated.
-  if (!fits(1.0 / rate_hz)) return find_unit("ms");
-  return rate_hz == 1000.0 ? find_unit("frames") : nullptr;
+  const double shortest_step = std::ranges::min(steps_of(times));
+  const bool fits_ms = fits(pace, 1e-3);
+  const bool fits_frames = fits(pace, 1.0 / rate_hz);
+  // With no rate, single steps near 1 ms may be frames at 960 frames/s.
+  if (shortest_step == 1.0) return fits_ms && !stated_hz ? nullptr : find_unit("frames");
+  if (fits_ms && fits_frames) return rate_hz == 1000.0 ? find_unit("frames") : nullptr;
+  if (fits_ms) return find_unit("ms");
+  if (pace * 1e-3 < kLeastSlowness || fits_frames) return find_unit("frames");
+  // Too many for either: the ticks of a video stream, or the milliseconds of slow motion.
+  return stated_hz && fits(pace, 1.0 / (rate_hz * shortest_step)) ? find_unit("steps") : nullptr;
 }
 
 }  // namespace
@@ -178,16 +182,20 @@ const Unit& infer_time_unit(const TableTrack& track, double unit_m, const Rig& r
   constexpr double kLeast = 0.1;
   constexpr double kMost = 80.0;
   const double pace = slowness(track, unit_m, rig);
-  for (const char* name : {"s", "ms", "us"}) {
-    const Unit* unit = find_unit(name);
-    const bool may_be_frames =
-        are_whole(times_of(track)) && unit->name != "us" && pace * 1e-3 < kMost;
-    if (may_be_frames) unit = unit_of_whole_numbers(track, pace, rig);
-    if (unit == nullptr) break;
-    if (may_be_frames || (pace * unit->si >= kLeast && pace * unit->si <= kMost)) return *unit;
+  const Unit* unit = nullptr;
+  if (fits(pace, 1e-6)) {
+    unit = find_unit("us");
+  } else if (are_whole(times_of(track))) {
+    unit = unit_of_whole_numbers(track, pace, rig);
+  } else {
+    for (const Unit* one : {find_unit("s"), find_unit("ms")}) {
+      if (pace * one->si >= kLeast && pace * one->si <= kMost) unit = one;
+    }
   }
+  if (unit != nullptr) return *unit;
   refuse_table("the times have no unit, and the motion does not tell which it is",
-               "Add --set table.time_unit=frames (with --fps), or ms, or s");
+               "Add --set table.time_unit=s, or ms; or, with --fps, frames, or steps if each row "
+               "is one frame");
 }
 
 }  // namespace slipfit

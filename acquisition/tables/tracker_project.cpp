@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -70,25 +71,70 @@ std::map<double, Axes> key_frames(pugi::xml_node panel) {
   return keys;
 }
 
+pugi::xml_node video_of(pugi::xml_node panel) {
+  return object_in(object_in(panel, "videoclip"), "video");
+}
+
 struct Clip {
   double first = 0.0;
   double step = 1.0;
   double steps = 0.0;
   double start_ms = 0.0;
   double frame_ms = 0.0;
+  std::map<double, double> dropped_so_far{{0.0, 0.0}};  // From each frame that follows a gap.
 
   // Marks outside the clip are left over from an earlier one, and Tracker hides them.
   bool includes(double frame) const {
     return frame >= first && frame - first < step * steps && std::fmod(frame - first, step) == 0;
   }
+
+  double with_dropped(double frame) const {
+    return frame + std::prev(dropped_so_far.upper_bound(std::max(frame, 0.0)))->second;
+  }
 };
 
+// Newer projects list when each frame starts, as "{0,4.167,8.333}".
+std::vector<double> start_times_ms(pugi::xml_node panel) {
+  const std::string_view list =
+      property(property(video_of(panel), "start_times"), "array").text().get();
+  check_limit(std::ranges::count(list, ','), kMostCells, "frames");
+  std::vector<double> times_ms;
+  for (const std::string bare = replaced(replaced(list, "{", ""), "}", "");
+       const std::string_view text : split(bare, ',')) {
+    const Cell cell = stored_number_cell(text);
+    if (!cell.is_number()) return {};
+    times_ms.push_back(cell.value);
+  }
+  return times_ms;
+}
+
+// Tracker's interval is the clip's mean, gaps included, unless the user has typed a rate.
+void allow_for_gaps(Clip& clip, const std::vector<double>& times_ms) {
+  constexpr double kUntouched = 1e-3;
+  const double last =
+      std::min(clip.first + (clip.steps - 1) * clip.step, static_cast<double>(times_ms.size()) - 1);
+  if (!(clip.first >= 0.0 && last > clip.first + 1)) return;
+  const auto begin = static_cast<std::size_t>(clip.first);
+  const auto end = static_cast<std::size_t>(last);
+  const double mean_ms = (times_ms[end] - times_ms[begin]) / (last - clip.first);
+  if (!(mean_ms > 0.0)) return;
+  double dropped = 0.0;
+  for (std::size_t frame = begin + 1; frame <= end; ++frame) {
+    const double missing = std::round((times_ms[frame] - times_ms[frame - 1]) / mean_ms) - 1;
+    if (missing > 0.0) clip.dropped_so_far[static_cast<double>(frame)] = dropped += missing;
+  }
+  if (std::abs(clip.frame_ms / mean_ms - 1) < kUntouched)
+    clip.frame_ms *= (last - clip.first) / (last - clip.first + dropped);
+}
+
 Clip clip_of(pugi::xml_node panel) {
-  const pugi::xml_node clip = object_in(panel, "videoclip");
-  return {number(clip, "startframe", 0.0), number(clip, "stepsize", 1.0),
-          number(clip, "stepcount", std::numeric_limits<double>::infinity()),
-          number(clip, "starttime", 0.0),
-          number(object_in(panel, "clipcontrol"), "delta_t", kNoValue)};
+  const pugi::xml_node node = object_in(panel, "videoclip");
+  Clip clip{number(node, "startframe", 0.0), number(node, "stepsize", 1.0),
+            number(node, "stepcount", std::numeric_limits<double>::infinity()),
+            number(node, "starttime", 0.0),
+            number(object_in(panel, "clipcontrol"), "delta_t", kNoValue)};
+  allow_for_gaps(clip, start_times_ms(panel));
+  return clip;
 }
 
 // Old projects name no unit, and those never calibrated name one in vain.
@@ -98,15 +144,22 @@ std::string unit_suffix(pugi::xml_node panel, const Axes& axes) {
   return unit == nullptr ? "" : fmt::format(" ({})", unit->name);
 }
 
-std::vector<std::string> bending_filters(pugi::xml_node panel) {
-  std::vector<std::string> names;
-  const pugi::xml_node video = object_in(object_in(panel, "videoclip"), "video");
-  for (const pugi::xml_node item : property(video, "filters").children("property")) {
-    const pugi::xml_node filter = item.child("object");
-    if (has_class(filter, "PerspectiveFilter")) names.emplace_back("Tracker's perspective filter");
-    if (has_class(filter, "DistortionFilter")) names.emplace_back("Tracker's distortion filter");
+std::vector<Finding> findings_of(pugi::xml_node panel, const Clip& clip) {
+  std::vector<Finding> findings;
+  for (const pugi::xml_node item : property(video_of(panel), "filters").children("property")) {
+    const bool is_perspective = has_class(item.child("object"), "PerspectiveFilter");
+    if (!is_perspective && !has_class(item.child("object"), "DistortionFilter")) continue;
+    findings.push_back({.kind = FindingKind::filtered_input,
+                        .subject = fmt::format("Tracker's {} filter",
+                                               is_perspective ? "perspective" : "distortion")});
   }
-  return names;
+  Finding gaps{.kind = FindingKind::timestamp_gap};
+  for (const auto& [frame, dropped] : clip.dropped_so_far) {
+    gaps.figures["missing_frames"] = dropped;
+    if (dropped > 0.0) gaps.frames.push_back(static_cast<int>(frame));
+  }
+  if (!gaps.frames.empty()) findings.push_back(std::move(gaps));
+  return findings;
 }
 
 }  // namespace
@@ -115,7 +168,7 @@ bool is_tracker_xml(pugi::xml_node root) {
   return contains(root.attribute("class").value(), "org.opensourcephysics");
 }
 
-std::vector<std::string> read_tracker_project(pugi::xml_node root, SheetBuilder& sheets) {
+std::vector<Finding> read_tracker_project(pugi::xml_node root, SheetBuilder& sheets) {
   const std::map<double, Axes> keys = key_frames(root);
   const Clip clip = clip_of(root);
   const std::string unit = unit_suffix(root, keys.begin()->second);
@@ -131,11 +184,12 @@ std::vector<std::string> read_tracker_project(pugi::xml_node root, SheetBuilder&
       if (key != keys.begin()) --key;
       const auto [x, y] =
           key->second.world_from({number(mark, "x", kNoValue), number(mark, "y", kNoValue)});
-      const double time_s = (clip.start_ms + (frame - clip.first) * clip.frame_ms) / 1000;
-      sheets.add_row({number_cell(frame), number_cell(time_s), number_cell(x), number_cell(y)});
+      const double counted = clip.with_dropped(frame);
+      const double time_s = (clip.start_ms + (counted - clip.first) * clip.frame_ms) / 1000;
+      sheets.add_row({number_cell(counted), number_cell(time_s), number_cell(x), number_cell(y)});
     }
   }
-  return bending_filters(root);
+  return findings_of(root, clip);
 }
 
 }  // namespace slipfit

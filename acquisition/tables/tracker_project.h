@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "acquisition/finding.h"
 #include "acquisition/tables/sheet.h"
 
 namespace slipfit {
@@ -12,7 +13,7 @@ namespace slipfit {
 [[nodiscard]] bool is_tracker_xml(pugi::xml_node root);
 
 // Adds a sheet for each point mass, with the frame, t, x and y that Tracker's own table shows.
-// Returns the names of the video filters that bend the picture in which the marks were made.
-std::vector<std::string> read_tracker_project(pugi::xml_node root, SheetBuilder& sheets);
+// Reports dropped frames, and video filters that bend the picture in which the marks were made.
+std::vector<Finding> read_tracker_project(pugi::xml_node root, SheetBuilder& sheets);
 
 }  // namespace slipfit
