@@ -30,6 +30,16 @@ std::vector<std::string> table_names() {
   return names;
 }
 
+// Renaming a key is not enough if its value meant something else.
+std::string caution_for(std::string_view typed, const RigKey& key) {
+  const auto ending = [](std::string_view name) {
+    return lower_case(name.substr(name.rfind('_') + 1));
+  };
+  if (contains(lower_case(typed), "diameter")) return "with half the diameter";
+  if (key.unit.empty() || ending(typed) == ending(key.leaf())) return "if that is what you meant";
+  return fmt::format("with the value in {}", key.unit);
+}
+
 // Keys are often right but in the wrong table, or in none, so all tables' keys are tried.
 std::string remedy_for_key(std::string_view table, std::string_view typed, bool is_file) {
   std::vector<std::string> own;
@@ -38,14 +48,16 @@ std::string remedy_for_key(std::string_view table, std::string_view typed, bool 
     if (key.table() == table) own.emplace_back(key.leaf());
     all.emplace_back(key.leaf());
   }
-  std::optional<std::string> leaf = closest_name(typed, own);
-  if (!leaf || std::ranges::count(all, typed) > 0) leaf = closest_name(typed, all);
+  const std::string as_radius = replaced(lower_case(typed), "diameter", "radius");
+  std::optional<std::string> leaf = closest_name(as_radius, own);
+  if (!leaf || std::ranges::count(all, typed) > 0) leaf = closest_name(as_radius, all);
   if (typed == "fps") leaf = "frame_rate_hz";
   if (!leaf) return suggest_name(typed, own.empty() ? table_names() : own);
   const RigKey& key = *std::ranges::find(rig_keys(), *leaf, &RigKey::leaf);
   return fmt::format(
-      "Write {}, if that is what you meant",
-      is_file ? fmt::format("{} under [{}]", *leaf, key.table()) : std::string(key.name));
+      "Write {}, {}",
+      is_file ? fmt::format("{} under [{}]", *leaf, key.table()) : std::string(key.name),
+      caution_for(typed, key));
 }
 
 // Applies layers of keys in turn, and remembers where each value came from.

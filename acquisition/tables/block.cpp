@@ -58,7 +58,7 @@ class BlockFinder {
  private:
   bool is_data(const Row& row) const {
     const std::size_t numbers = row.count(number);
-    if (is_comment(row) || begins_with_clock(row)) return false;
+    if (is_comment(row) || (begins_with_clock(row) && !begins_with_label(row))) return false;
     if (&row == sheet_.rows.data() && counts_columns(row)) return false;
     if (numbers == 0) return is_mistyped_data(row);
     if (numbers == 1 && precedes_headings(row)) return false;
@@ -68,11 +68,20 @@ class BlockFinder {
            (follows_data(row) || words_among_numbers(row) == 0);
   }
 
+  // A launch or a case may be called "second" or "T1".
+  bool begins_with_label(const Row& row) const {
+    if (row.count(number) == 0) return false;
+    return is_under_headings(row) || (head_.row != nullptr && words_among_numbers(row) == 0 &&
+                                      row.cells.size() <= has_numbers_.size());
+  }
+
   bool is_under_headings(const Row& row) const {
     constexpr std::size_t kHeadingsAndUnits = 2;
     return std::ranges::any_of(
         std::span(text_rows_).last(std::min(text_rows_.size(), kHeadingsAndUnits)),
-        [&](const Row* above) { return above->count(word) >= row.cells.size(); });
+        [&](const Row* above) {
+          return above->count(word) + (above->at(0).text.empty() ? 1 : 0) >= row.cells.size();
+        });
   }
 
   bool follows_data(const Row& row) const {
@@ -165,19 +174,19 @@ bool is_sideways(const Sheet& sheet) {
   std::size_t long_rows = 0;
   std::size_t most_numbers = 0;
   bool has_clock_row = false;
-  bool has_words = false;
+  std::size_t most_headings = 0;
   for (const Row& row : sheet.rows) {
     const std::size_t numbers = row.count(number);
-    has_words = has_words || (row.count(word) > 1 && numbers == 0);
+    if (numbers == 0) most_headings = std::max(most_headings, row.count(word));
     if (numbers < kFewestNumbers) continue;
     ++long_rows;
     most_numbers = std::max(most_numbers, numbers);
     has_clock_row = has_clock_row || begins_with_clock(row) ||
                     (row.at(1).is_word() && is_clock(parse_heading(row.at(1).text).role));
   }
-  if (long_rows < 2 || long_rows >= most_numbers) return false;
+  if (long_rows < 2 || std::max(long_rows, most_headings) >= most_numbers) return false;
   return has_clock_row ||
-         (!has_words && long_rows <= kMostBareRows && most_numbers > 2 * kFewestNumbers);
+         (most_headings < 2 && long_rows <= kMostBareRows && most_numbers > 2 * kFewestNumbers);
 }
 
 }  // namespace

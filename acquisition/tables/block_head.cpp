@@ -82,6 +82,24 @@ void add_tracks(BlockHead& head, const Row& names) {
   }
 }
 
+// One merged heading, "Position (mm)", may stand over "Trial 1", "Trial 2" and so on.
+bool spread_over(BlockHead& head, const Row& names) {
+  const auto first = std::ranges::find_if(head.headings, is_place, &Heading::role);
+  const auto start = static_cast<std::size_t>(first - head.headings.begin());
+  if (first == head.headings.end() || filled_cells(*head.row).size() != start + 1 ||
+      names.cells.size() < start + 2 || filled_cells(names).size() != names.cells.size() - start ||
+      headings_in(names).known_columns > 0) {
+    return false;
+  }
+  const Heading merged = *first;
+  head.headings.resize(names.cells.size());
+  for (std::size_t i = start; i < names.cells.size(); ++i) {
+    head.headings[i] = merged;
+    head.headings[i].track = names.cells[i].text;
+  }
+  return true;
+}
+
 std::string title_in(const Row& row) {
   std::vector<std::string> texts = filled_cells(row);
   if (texts.size() == 2 && texts[0].ends_with(':')) texts.erase(texts.begin());
@@ -133,13 +151,14 @@ BlockHead read_block_head(std::span<const Row* const> text_rows, const Row& firs
     if (head.row != nullptr && is_unit_row(row)) {
       add_units(head, row);
     } else if (may_be_headings(row, first_data)) {
+      if (head.row != nullptr && spread_over(head, row)) continue;
       BlockHead candidate = headings_in(row);
       if (candidate.known_columns < head.known_columns) continue;
       head = std::move(candidate);
       place = i;
     }
   }
-  if (head.row != nullptr && place > 0 && text_rows[place - 1]->line + 1 == head.row->line) {
+  if (head.row != nullptr && place > 0 && text_rows[place - 1]->line + 1 >= head.row->line) {
     add_coordinate_unit(head, text_rows[place - 1]->at(0).text);
     add_tracks(head, *text_rows[place - 1]);
   }

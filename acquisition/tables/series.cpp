@@ -75,8 +75,11 @@ std::vector<double> despiked(std::span<const double> values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::size_t centre = std::clamp<std::size_t>(i, 1, values.size() - 2);
     const std::size_t reach = std::min({widest, centre, values.size() - 1 - centre});
-    const auto window = values.subspan(centre - reach, 2 * reach + 1);
-    result[i] = quantile({window.begin(), window.end()}, 0.5);
+    std::array<double, 5> buffer{};
+    const auto window = std::span(buffer).first(2 * reach + 1);
+    std::ranges::copy(values.subspan(centre - reach, window.size()), window.begin());
+    std::ranges::nth_element(window, window.begin() + static_cast<std::ptrdiff_t>(reach));
+    result[i] = window[reach];
   }
   return result;
 }

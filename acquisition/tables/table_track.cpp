@@ -144,10 +144,11 @@ TableTrack track_of(const Block& block, const TrackColumns& columns, const RowIn
                              number(columns.frame, row), number(columns.x, row),
                              number(columns.y, row)});
   }
-  empty_lost_points(track.samples);
   track.has_frames = columns.frame && std::ranges::all_of(track.samples, [](const Sample& sample) {
                        return sample.frame || !sample.x;
                      });
+  const auto clock_of = [&](const Sample& sample) { return track.clock(sample); };
+  if (std::ranges::is_sorted(track.samples, {}, clock_of)) empty_lost_points(track.samples);
   return track;
 }
 

@@ -54,13 +54,23 @@ const Candidate& lower_ball(const std::vector<Candidate>& candidates) {
   return other_leads ? *others[0] : level;
 }
 
-// Another column for the same motion, such as the same readings in another unit.
+// Another column for the same motion, such as the same readings in another unit. Launches that were
+// timed at the same marks of the ruler differ only in their clocks.
 bool is_copy(const Candidate& a, const Candidate& b) {
-  constexpr double kSame = 1e-4;
+  constexpr double kSamePlace = 1e-4;
+  constexpr double kSameMoment = 2e-3;
+  const auto elapsed = [](const Candidate& one, const Sample& sample) {
+    return (*one.track.clock(sample) - one.motion.first_clock) /
+           (one.motion.last_clock - one.motion.first_clock);
+  };
   return a.track.block == b.track.block &&
          a.track.samples.front().line == b.track.samples.front().line &&
          std::ranges::equal(a.progress, b.progress,
-                            [&](double p, double q) { return std::abs(p - q) < kSame; });
+                            [&](double p, double q) { return std::abs(p - q) < kSamePlace; }) &&
+         std::ranges::equal(a.track.samples, b.track.samples,
+                            [&](const Sample& p, const Sample& q) {
+                              return std::abs(elapsed(a, p) - elapsed(b, q)) < kSameMoment;
+                            });
 }
 
 // A point of the rod, or the upper ball's x, goes less far in the same time.

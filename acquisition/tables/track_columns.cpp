@@ -15,7 +15,7 @@ struct Group {
   bool has_clock() const { return shared.time || shared.frame; }
 };
 
-// "t x y t x y" and "x y t x y t" both give two groups, and "t x y x y" and "t x frame x" one.
+// "t x y t x y", "x y t x y t" and "x t t" give two groups, and "t x y x y" and "t x frame x" one.
 std::vector<Group> groups_of(const Block& block) {
   std::size_t last_place = 0;
   std::size_t last_clock = 0;
@@ -28,12 +28,15 @@ std::vector<Group> groups_of(const Block& block) {
     const Role role = block.columns[i].heading.role;
     if (role == Role::unused) continue;
     const Group& last = groups.back();
-    const bool is_whole = last.has_clock() && !last.places.empty();
     const bool is_other_clock =
         (role == Role::time && !last.shared.time) || (role == Role::frame && !last.shared.frame);
-    if (is_whole && !is_other_clock && i <= last_clock && i <= last_place &&
-        is_place(role) == last.clock_comes_last) {
-      groups.emplace_back();
+    if (last.has_clock() && !last.places.empty() && !is_other_clock && i <= last_clock) {
+      if (i <= last_place && is_place(role) == last.clock_comes_last) {
+        groups.emplace_back();
+      } else if (is_clock(role) && last.clock_comes_last &&
+                 last.places == std::vector{last_place}) {
+        groups.push_back({.places = {last_place}});
+      }
     }
     Group& group = groups.back();
     if (is_clock(role) && !group.has_clock()) group.clock_comes_last = !group.places.empty();

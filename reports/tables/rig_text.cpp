@@ -185,7 +185,7 @@ std::string rig_template(const Rig& rig) {
   const std::string keys = tables(rig, [](const RigKey& key, Entry entry) {
     if (entry.toml.empty()) entry.toml = key.example;
     const std::string choices =
-        key.choices.empty() ? "" : ": " + replaced(key.choices, "|", " or ");
+        key.choices.empty() ? "" : fmt::format(": \"{}\"", replaced(key.choices, "|", "\", \""));
     return fmt::format("## {}{}\n{}", key.help, choices,
                        assignment(key, entry, !entry.value.is_default));
   });
