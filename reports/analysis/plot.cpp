@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "reports/analysis/charts/axis.h"
@@ -161,25 +162,29 @@ class Sheet {
     if (x_px > x_.low_px) y_px_ += kRowPx + 2.0;
   }
 
-  // Labels stand above the plot, clear of the data, each once, and in a new row where they collide.
+  // Labels stand above the plot, clear of the data, each once, and in a new row where they collide
+  // even after making way.
   void draw_mark_labels(std::vector<PlotMark> marks) {
     std::erase_if(marks, [&](const PlotMark& mark) {
       return mark.label.empty() || !is_drawable(mark.x) || !labelled_.insert(mark.label).second;
     });
-    std::ranges::sort(marks, {}, &PlotMark::x);
-    std::vector<double> row_ends_px;
+    std::ranges::sort(marks, std::greater{}, &PlotMark::x);
+    std::vector<double> row_starts_px;
     for (const PlotMark& mark : marks) {
       const double half_px = (text_width_px(mark.label) + kGapPx) / 2.0;
-      const double x_px = std::max(half_px, std::min(x_.px(mark.x), width_px_ - half_px));
-      auto row =
-          std::ranges::find_if(row_ends_px, [&](double end) { return end < x_px - half_px; });
-      if (row == row_ends_px.end()) row = row_ends_px.insert(row, 0.0);
-      *row = x_px + half_px;
-      const auto row_number = static_cast<double>(row - row_ends_px.begin());
+      const double line_px = x_.px(mark.x);
+      // A label may move aside as long as its end stays over its line.
+      auto row = std::ranges::find_if(row_starts_px, [&](double start) {
+        return start > std::max(line_px + kGapPx, 2.0 * half_px);
+      });
+      if (row == row_starts_px.end()) row = row_starts_px.insert(row, width_px_);
+      const double x_px = std::max(half_px, std::min(line_px, *row - half_px));
+      *row = x_px - half_px;
+      const auto row_number = static_cast<double>(row - row_starts_px.begin());
       content_ += svg_text({x_px, y_px_ + (row_number + 0.5) * kRowPx}, mark.label, Anchor::middle,
                            R"( font-style="italic")");
     }
-    y_px_ += kRowPx * static_cast<double>(row_ends_px.size());
+    y_px_ += kRowPx * static_cast<double>(row_starts_px.size());
   }
 
   // `outward` is -1 for the axis on the left and +1 for that on the right.

@@ -8,6 +8,7 @@ import base64
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -155,7 +156,8 @@ class PageTest(unittest.TestCase):
             }).map((element) => element.outerHTML.slice(0, 80));""")
         self.assertEqual(faint, [])
 
-    def printed(self) -> bytes:
-        """The page as a PDF, on the paper that its style asks for."""
+    def printed_pages(self) -> list[tuple[float, float]]:
+        """Each printed page's width and height in points, on the paper that the style asks for."""
         answer = self.driver.execute_cdp_cmd("Page.printToPDF", {"preferCSSPageSize": True})
-        return base64.b64decode(answer["data"])
+        boxes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", base64.b64decode(answer["data"]))
+        return [(float(width), float(height)) for width, height in boxes]

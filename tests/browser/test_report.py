@@ -1,7 +1,9 @@
 """report.html and results.json of real runs."""
+import csv
 import functools
 import json
 import os
+import random
 import re
 import shutil
 import unittest
@@ -44,7 +46,40 @@ def hostile():
     return analyzed(table, long_name, empty, "--rig", rig, "--fps", 120, status=1)
 
 
-RUNS = (bench, table1, hostile)
+@functools.cache
+def sleigh():
+    return analyzed(EXAMPLES / "sleigh/track.csv", "--model", "sleigh")
+
+
+@functools.cache
+def pendulums():
+    return analyzed(EXAMPLES / "pendulums/track.csv", "--model", "pendulums")
+
+
+@functools.cache
+def fifty():
+    """Fifty tables of the bench's launch, each with its own noise. One is left out."""
+    with open(bench() / "launch-1.csv", encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["xi_mm"] and row["model_xi_mm"]]
+    folder, noise = scratch(), random.Random(1)
+    for number in range(1, 51):
+        lines = (f"{row['frame']},{noise.gauss(float(row['xi_mm']), 0.1):.3f}\n" for row in rows)
+        (folder / f"run{number:02}.csv").write_text("frame,xi (mm)\n" + "".join(lines))
+    rig = EXAMPLES / "bench.toml"
+    return analyzed(folder, "--rig", rig, "--fps", 240, "--exclude", "run07.csv:1=table bumped")
+
+
+RUNS = (bench, table1, hostile, sleigh, pendulums, fifty)
+
+
+def closed(schema):
+    """The schema, with no key allowed that it does not describe."""
+    if isinstance(schema, list):
+        return [closed(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    parts = {key: closed(part) for key, part in schema.items()}
+    return {"additionalProperties": False, **parts} if "required" in schema else parts
 
 
 def results(folder):
@@ -57,12 +92,18 @@ class Files(unittest.TestCase):
         jsonschema.Draft202012Validator.check_schema(schema)
         for run in RUNS:
             with self.subTest(run.__name__):
-                result = results(run())
-                jsonschema.validate(result, schema)
-                self.assertEqual(set(result), set(schema["properties"]))
-                self.assertEqual(
-                    set(result["launches"][0]), set(schema["$defs"]["launch"]["properties"])
-                )
+                jsonschema.validate(results(run()), closed(schema))
+
+    def test_launches_csv_has_the_numbers_of_the_results(self):
+        for run in RUNS:
+            with open(run() / "launches.csv", encoding="utf-8-sig", errors="replace") as file:
+                rows = list(csv.reader(file))[1:]
+            launches = results(run())["launches"]
+            self.assertEqual(len(rows), len(launches))
+            for row, launch in zip(rows, launches):
+                first = next(iter(launch["parameters"].values()))
+                self.assertAlmostEqual(float(row[3]), first["value"], places=6)
+                self.assertFalse(any(cell.startswith("=") for cell in row))
 
     def test_every_figure_is_an_svg_document(self):
         for run in RUNS:
@@ -85,7 +126,10 @@ class Report(PageTest):
         return float(self.find(".close-up.current").get_attribute("data-time"))
 
     def shown_launches(self):
-        return [part.get_attribute("id") for part in self.find_all(".launch") if part.is_displayed()]
+        return self.driver.execute_script(
+            "return [...document.querySelectorAll('.launch')]"
+            ".filter((launch) => launch.offsetHeight > 0).map((launch) => launch.id)"
+        )
 
     def test_fits_and_is_legible_on_a_desktop_and_a_phone(self):
         for run in RUNS:
@@ -112,7 +156,7 @@ class Report(PageTest):
         self.assertIn("time-base", self.find("#findings").text)
 
     def test_every_link_leads_somewhere(self):
-        for run in bench, table1:
+        for run in bench, table1, sleigh:
             self.open(run() / "report.html")
             for link in self.find_all("a"):
                 target = link.get_dom_attribute("href")
@@ -146,11 +190,29 @@ class Report(PageTest):
 
     def test_launches_are_chosen_by_keys_and_by_links(self):
         self.open(table1() / "report.html")
+        self.find("#chooser select").send_keys(Keys.HOME)
         self.assertEqual(self.shown_launches(), ["launch-1"])
         self.find("#chooser select").send_keys(Keys.ARROW_DOWN)
         self.assertEqual(self.shown_launches(), ["launch-2"])
         self.find('a[href="#launch-1"]').send_keys(Keys.ENTER)
         self.assertEqual(self.shown_launches(), ["launch-1"])
+
+    def test_fifty_launches_make_a_small_page_and_few_printed_ones(self):
+        self.assertLess((fifty() / "report.html").stat().st_size, 10_000_000)
+        self.open(fifty() / "report.html")
+        self.assertEqual(len(self.find_all(".launch")), 50)
+        self.assertIn("49 of 50 launches", self.find("#result").text)
+        self.assertIn("table bumped", self.find("#findings").text)
+        self.assertLess(len(self.printed_pages()), 12)
+
+    def test_a_comparison_is_a_page_like_the_report(self):
+        folder = scratch()
+        slipfit("compare", bench(), hostile(), "-o", folder)
+        for size in DESKTOP, PHONE:
+            self.open(folder / "comparison.html", size)
+            self.assert_no_overflow()
+            self.assert_charts_legible()
+        self.assertIn("</script>" + HOSTILE, self.find("main").text)
 
     def test_hostile_names_stay_text(self):
         self.open(hostile() / "report.html")
@@ -161,12 +223,11 @@ class Report(PageTest):
 
     def test_prints_on_a4_with_every_launch_and_no_controls(self):
         self.open(table1() / "report.html")
-        pdf = self.printed()
-        pages = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+        pages = self.printed_pages()
         self.assertIn(len(pages), range(3, 8))
         for width, height in pages:
-            self.assertAlmostEqual(float(width), 595, delta=1.5)
-            self.assertAlmostEqual(float(height), 842, delta=1.5)
+            self.assertAlmostEqual(width, 595, delta=1.5)
+            self.assertAlmostEqual(height, 842, delta=1.5)
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
         self.addCleanup(self.driver.execute_cdp_cmd, "Emulation.setEmulatedMedia", {"media": ""})
         self.assertEqual(self.shown_launches(), ["launch-1", "launch-2"])

@@ -178,11 +178,11 @@ std::vector<OutputFile> comparison_files(const ComparedPair& pair) {
   const Comparison& comparison = pair.comparison;
   const std::string symbol = "Δ" + symbol_text(comparison.difference.symbol);
   ReportPart part{element_html("h1", "Comparison of two results")};
-  part.html +=
-      result_box_html(comparison.verdict, symbol + " = " + value_text(comparison.difference),
-                      "B − A, ± its standard uncertainty. The 95 % interval is " +
-                          interval_text(comparison.difference) + ".",
-                      escaped(with_hard_spaces(comparison_sentence(pair))));
+  part.html += result_box_html(comparison.verdict, "The difference B − A",
+                               symbol + " = " + value_text(comparison.difference),
+                               "95 % interval " + interval_text(comparison.difference) +
+                                   ". The ± is the standard uncertainty.",
+                               escaped(with_hard_spaces(comparison_sentence(pair))));
   for (const std::string& caution : comparison_cautions(pair)) {
     part.html +=
         "<p>" + element_html("span", "warning", "unsure") + " " + escaped(caution) + "</p>";

@@ -17,7 +17,8 @@ using Style = PlotSeries::Style;
 constexpr double kLineWidthPx = 1.5;
 constexpr double kBandOpacity = 0.2;
 constexpr double kInvisiblePx = 0.15;  // A line may stray so far from its points.
-constexpr std::string_view kRound = R"( stroke-linecap="round")";
+// Pale enough for a line to show through a row of them.
+constexpr std::string_view kDots = R"( stroke-linecap="round" stroke-opacity=".6")";
 constexpr std::string_view kDashes = R"( stroke-dasharray="6 4")";
 
 struct Point {
@@ -140,7 +141,7 @@ Stretch distinct_points(const std::vector<Stretch>& stretches) {
 
 std::string points_svg(const PlotSeries& series, const Stretch& points, double width_px) {
   const double spacing_px = width_px / static_cast<double>(std::max<std::size_t>(points.size(), 1));
-  const double diameter_px = spacing_px > 10.0 ? 7.0 : spacing_px > 3.0 ? 4.6 : 3.4;
+  const double diameter_px = spacing_px > 10.0 ? 7.0 : spacing_px > 3.0 ? 4.8 : 3.8;
   SvgPath bars;
   SvgPath marks;
   for (const auto& [place, half_px] : points) {
@@ -150,8 +151,9 @@ std::string points_svg(const PlotSeries& series, const Stretch& points, double w
     series.style == Style::crosses ? marks.cross(place) : marks.dot(place);
   }
   const std::string_view colour = colour_code(series.colour);
-  return bars.stroked(colour, 1.2) +
-         marks.stroked(colour, series.style == Style::crosses ? kLineWidthPx : diameter_px, kRound);
+  return bars.stroked(colour, 1.2) + (series.style == Style::crosses
+                                          ? marks.stroked(colour, kLineWidthPx)
+                                          : marks.stroked(colour, diameter_px, kDots));
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ Figure launches_figure(const Run& run) {
     PlotSeries& series = launch.pooled ? used : left_out;
     series.x.push_back(static_cast<double>(i + 1));
     series.y.push_back(launch.parameters.front().value);
-    series.y_half.push_back(2.0 * launch.u_own);
+    // A spoiled launch's long bar would flatten the rest.
+    if (launch.pooled) series.y_half.push_back(2.0 * launch.u_own);
   }
   Plot plot{.x_label = noun,
             .y_label = si_unit(pooled.unit).label(symbol_text(pooled.symbol)),

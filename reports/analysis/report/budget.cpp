@@ -18,10 +18,6 @@ std::string marked_title(const BudgetLine& line) {
   return input_title(line.input) + (line.u_is_default ? " *" : "");
 }
 
-bool any_default(const std::vector<BudgetLine>& budget) {
-  return std::ranges::any_of(budget, &BudgetLine::u_is_default);
-}
-
 std::string method_text(const Analysis& analysis) {
   const Estimate& result = analysis.parameters.front();
   // From here on Student's t is the normal distribution, to a per cent.
@@ -57,19 +53,20 @@ Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& r
     chart.bars.push_back({marked_title(line), line.share, percent(line.share),
                           line.belongs_to_rig ? kBlue : kOrange});
   }
+  const bool any_default = std::ranges::any_of(budget, &BudgetLine::u_is_default);
   return {bar_chart_svg(chart, kPageFigureWidthPx), bar_chart_svg(chart, kPhoneFigureWidthPx),
-          chart.description + (any_default(budget) ? "; * marks a default uncertainty." : "."),
+          chart.description +
+              (any_default ? "; * marks an uncertainty that is a default, not one that was given."
+                           : "."),
           std::move(file)};
 }
 
 std::string budget_table_html(const std::vector<BudgetLine>& budget, const std::string& result) {
-  HtmlTable table{
-      any_default(budget) ? "* Its uncertainty is a default, not one that the user gave." : "",
-      {{"Input"},
-       {"Value", true},
-       {"Its u", true},
-       {"Effect on " + result, true},
-       {"Share", true}}};
+  HtmlTable table{.columns = {{"Input"},
+                              {"Value", true},
+                              {"Its u", true},
+                              {"Effect on " + result, true},
+                              {"Share", true}}};
   constexpr std::size_t kMostLines = 30;
   double variance = 0.0;
   for (const BudgetLine& line : budget) variance += line.contribution * line.contribution;

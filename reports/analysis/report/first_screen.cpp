@@ -40,12 +40,10 @@ std::string other_parameters_html(const Analysis& analysis) {
 
 std::string result_html(const Analysis& analysis) {
   const Estimate& headline = analysis.parameters.at(0);
-  const std::string meaning = meaning_of(analysis, headline.symbol);
   return result_box_html(
-      analysis.verdict, estimate_text(headline),
-      fmt::format("{}, ± its standard uncertainty, from {}. The 95 % interval is {}.",
-                  meaning.empty() ? "The value" : capitalised(meaning), pooled_text(analysis),
-                  interval_text(headline)),
+      analysis.verdict, capitalised(meaning_of(analysis, headline.symbol)), estimate_text(headline),
+      fmt::format("95 % interval {}, from {}. The ± is the standard uncertainty.",
+                  interval_text(headline), pooled_text(analysis)),
       element_html("strong", capitalised(std::string(verdict_name(analysis.verdict)))) + " " +
           escaped(with_hard_spaces(verdict_sentence(analysis))));
 }
@@ -142,13 +140,13 @@ const char* tone_of(Verdict verdict) {
                                             : "unsure";
 }
 
-std::string result_box_html(Verdict verdict, std::string_view value, std::string_view interval,
-                            std::string_view sentence_html) {
+std::string result_box_html(Verdict verdict, std::string_view meaning, std::string_view value,
+                            std::string_view interval, std::string_view sentence_html) {
   const std::string_view caution = verdict_caution(verdict);
   return fmt::format(
-      R"(<div class="result {}" id="result"><p class="headline">{} {}</p>{}<p class="verdict">{}</p></div>)"
+      R"(<div class="result {}" id="result">{}<p class="headline">{} {}</p>{}<p class="verdict">{}</p></div>)"
       "\n",
-      tone_of(verdict), element_html("span", value, "value"),
+      tone_of(verdict), paragraph_html(meaning, "muted"), element_html("span", value, "value"),
       caution.empty() ? "" : element_html("strong", caution, "caution"),
       paragraph_html(interval, "interval"), sentence_html);
 }

@@ -92,19 +92,13 @@ Plot channel_plot(const LaunchResult& launch, const Channel& channel) {
   return plot;
 }
 
-// The model's own band about zero, where there are points: on the track it is mostly too thin to
-// see.
-std::optional<PlotSeries> residual_band(const LaunchResult& launch, const Channel& channel) {
+// On a precise track the band is thinner than the line, and the reader would look for it in vain.
+std::string band_text(const LaunchResult& launch, const Channel& channel) {
   const Curve* curve = named(launch.curves, channel.name);
-  if (curve == nullptr || curve->band95.empty() || launch.time_s.empty()) return std::nullopt;
-  PlotSeries band{"model's 95 % band", Style::band, kOrange};
-  for (std::size_t i = 0; i < curve->band95.size() && curve->time_s[i] <= launch.time_s.back();
-       ++i) {
-    band.x.push_back(curve->time_s[i]);
-    band.y.push_back(0.0);
-    band.y_half.push_back(curve->band95[i] * fine_unit(channel.unit).factor);
-  }
-  return band;
+  if (curve == nullptr || curve->band95.empty()) return {};
+  const ShownUnit unit = fine_unit(channel.unit);
+  return ", whose 95 % band is at most ± " +
+         unit.after(significant(std::ranges::max(curve->band95) * unit.factor, 2));
 }
 
 Plot residual_plot(const LaunchResult& launch, const Channel& channel) {
@@ -136,7 +130,7 @@ Plot residual_plot(const LaunchResult& launch, const Channel& channel) {
             .marks = event_marks(launch),
             .height = 0.75,
             .zero_line = true};
-  if (auto band = residual_band(launch, channel)) plot.series.push_back(std::move(*band));
+
   add_points(plot, std::move(residuals), channel);
   return plot;
 }
@@ -252,20 +246,20 @@ std::vector<Figure> fit_figures(const Run& run, std::size_t index) {
   if (residuals.empty()) {
     return {figure_of(tracks, "The measurement. No model was fitted to it.", file)};
   }
-  std::string caption = "The measurement over the fitted model.";
+
   if (tracks.size() > 1) {
     return {
-        figure_of(tracks, caption, file),
+        figure_of(tracks, "The measurement over the fitted model.", file),
         figure_of(residuals, "The residuals, measured − model.", figure_file(index, "residuals"))};
   }
   Plot& track = tracks.front();
   track.height = 1.5;
   add_detachment(track, launch);
-  if (!track.right_label.empty()) {
-    caption =
-        "The lower ball's distance ξ from the wall, over the fitted model. The model detaches "
-        "where "
-        "its wall reaction N₂ falls to zero";
+  const bool has_wall = !track.right_label.empty();
+  std::string caption = has_wall ? "The lower ball's distance ξ from the wall" : "The measurement";
+  caption += " over the fitted model" + band_text(launch, launch.channels.front()) + ".";
+  if (has_wall) {
+    caption += " The model detaches where its wall reaction N₂ falls to zero";
     caption += launch.measured_detachment_s ? "; LED 2 shows when the body did." : ".";
   }
   return {figure_of({track, residuals.front()}, caption + " Below: measured − model.", file)};

@@ -32,8 +32,8 @@ struct ReportPart {
 [[nodiscard]] std::string report_title(const Run& run);
 
 // A value that looks as trustworthy as its verdict makes it.
-[[nodiscard]] std::string result_box_html(Verdict verdict, std::string_view value,
-                                          std::string_view interval,
+[[nodiscard]] std::string result_box_html(Verdict verdict, std::string_view meaning,
+                                          std::string_view value, std::string_view interval,
                                           std::string_view sentence_html);
 
 // The classes of page.css.

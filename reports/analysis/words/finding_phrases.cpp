@@ -17,8 +17,7 @@ constexpr FindingPhrases kPhrases[] = {
      "assumed.",
      "A wrong rate gives a wrong {result}.", "Give the camera's capture rate with `--fps`."},
     {inferred_units, "inferred_units", "inferred-units", note, "The table's units were inferred",
-     "The table leaves units out, so they were inferred from the rig's travel and duration[ "
-     "({subject})].",
+     "The table leaves units out, so they were inferred from the motion[ ({subject})].",
      "If they are wrong, so is {result}.", "Name the units in the headings, as in \"x (mm)\"."},
     {chosen_track, "chosen_track", "chosen-track", note, "One of several tracks was taken",
      "The file holds several tracks[, and \"{subject}\" was taken].",
@@ -124,7 +123,7 @@ constexpr FindingPhrases kPhrases[] = {
     {outlier, "outlier", "outlier", warning, "Stray points were set aside",
      "The track jumps off its course[ at {frames}][, by up to {largest_residual_mm:2} mm][, by up "
      "to {largest_residual:2} in {subject}].",
-     "The fit did not use those points[, which moved {result} by {mu_shift:+}].",
+     "What was read there was not fitted[, which moved {result} by {mu_shift:+}].",
      "Look there for a typing error, or for something in front of the ball."},
     {pushed, "pushed", "pushed", warning, "The body was pushed",
      "The body did not start from rest[: it left at {push_rad_s~push_u_rad_s} ± {push_u_rad_s:2} "
@@ -170,7 +169,8 @@ constexpr FindingPhrases kPhrases[] = {
      "The residuals have a pattern that no known fault explains[: {rms_mm:2} mm RMS, where noise "
      "allows {expected_mm:2} mm][: {rms:2} RMS in {subject}, where noise allows {expected:2}].",
      "The model does not describe this track, so {result} may be off by more than its uncertainty.",
-     "Check the rig's dimensions and the scale, and that nothing touched the body."},
+     "Check the rig's dimensions and the scale, and that nothing touched the body.[{rms?} Look "
+     "also for a hand at the start (see `--from`), a camera that is not square on, and air drag.]"},
     {inseparable, "inseparable", "inseparable", warning, "The data cannot separate the parameters",
      "The data cannot tell some parameters apart[ ({subject})][: their correlation is "
      "{correlation:3}].",
@@ -198,9 +198,12 @@ constexpr FindingPhrases kPhrases[] = {
      "Such a value is too uncertain to quote.",
      "Record a motion in which it matters, or give it with `--set` and fit the rest."},
     {model_ends, "model_ends", "model-ends", warning, "The model holds for part of the track",
-     "The model holds only for part of the track[, up to {time_s:3} s][{=lift_off}: there a "
-     "support lifts off the floor][{=chaos}: after that, errors grow too fast to predict].",
-     "The result rests on that part alone.", "Start more gently, or cut the track there."},
+     "The model holds only for part of the track[, from {start_s:3} s on][{=hand}: before that, a "
+     "hand held or pushed the body][, up to {time_s:3} s][{=lift_off}: there a support lifts off "
+     "the floor][{=chaos}: after that, errors grow too fast to predict].",
+     "The result rests on that part alone.",
+     "[{time_s?}Start more gently, or cut the track there.][{=hand}Check that the body was free by "
+     "then; if not, start later with `--from`.]"},
     {pivot_found, "pivot_found", "pivot-found", note, "The pivot was found from the arcs",
      "The pivot was found from the balls' arcs[, at pixel {x_px:0}, {y_px:0}][; their radius is "
      "{length_px:4} px][, and they are round to {arc_rms_px:2} px RMS].",

@@ -144,7 +144,8 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
     groups.push_back(std::move(group));
   }
   std::ranges::stable_sort(groups, {}, [](const FindingGroup& group) {
-    return std::tuple(group.severity(), !suggests_rate(group.members.front()));
+    const bool moot = group.severity() != group.phrases().severity;
+    return std::tuple(group.severity(), moot, !suggests_rate(group.members.front()));
   });
   return groups;
 }

@@ -42,7 +42,7 @@ std::string consistent_reason(const std::vector<Check>& checks) {
   add(CheckKind::detachment_position, "place", "");
   if (!what.empty()) what = {"the " + listed(what) + " of detachment"};
   if (what.empty()) add(CheckKind::forecast, "the end of the motion", "");
-  if (what.empty()) add(CheckKind::reference, "the reference value", " in μ");
+  if (what.empty()) add(CheckKind::reference, "a μ that agrees with the reference", " in μ");
   if (!what.empty()) {
     return fmt::format(
         " and predicted {}, held out of the fit; an error of {} would have been seen", what.front(),

@@ -81,6 +81,12 @@ TEST_CASE("terminal text breaks between words and lines up in columns") {
   CHECK(aligned(" ", {{"梯子", "1"}, {"a", "22"}}) == " 梯子 1\n a    22\n");
 }
 
+TEST_CASE("no line breaks between a number and its unit or its uncertainty") {
+  CHECK(replaced(with_hard_spaces("so μ = 1 ± 2 mm, 3 more or 42 %."), kHardSpace, "~") ==
+        "so μ~=~1~±~2~mm, 3 more or 42~%.");
+  CHECK(paragraph("", std::string(75, 'a') + " 1.6 mm μ").ends_with("a\n1.6 mm mu\n"));
+}
+
 TEST_CASE("data URLs match the test vectors of RFC 4648") {
   const std::vector<std::uint8_t> bytes{'f', 'o', 'o', 'b', 'a', 'r'};
   CHECK(data_url("a/b", std::span(bytes).first(4)) == "data:a/b;base64,Zm9vYg==");

@@ -68,6 +68,9 @@ TEST_CASE("a finding's figures go into its words") {
   CHECK(contains(
       worded({wrong_input, {{"stated", 0.5236}, {"fitted", 0.6109}}, {}, "launch.angle"}).seen,
       "a release angle of 35°, not 30°."));
+  CHECK(contains(worded({wrong_input, {{"set_to", 0.06}, {"moved_to", 0.07}}, {}, "a"}).text(),
+                 "a was given as 0.06, and the fit moved it to 0.07000."));
+  CHECK(contains(worded({outlier, {{"mu_shift", 0.01}}}).effect, "by +0.010."));
   CHECK(contains(worded({rate_changes}).advice, "original from the phone"));
   CHECK(contains(worded({excluded, {}, {}, "bumped {the} [table]"}).seen, "bumped {the} [table]"));
 }
@@ -100,6 +103,36 @@ TEST_CASE("the verdict says what was held out, and how small an error would have
   CHECK(contains(verdict_sentence(table), "the residuals have a pattern"));
   table.findings = {{wrong_rate}};
   CHECK(contains(verdict_sentence(table), "the frame rate does not fit"));
+}
+
+TEST_CASE("the verdict names the launch that failed, and what keeps it from judging") {
+  Analysis analysis = example_run({.launches = 3}).analysis;
+  analysis.verdict = analysis.launches[1].verdict = Verdict::inconsistent;
+  analysis.findings = {{.kind = too_fast, .launch = 1}};
+  CHECK(contains(verdict_sentence(analysis), "does not describe launch 2: the ball is faster"));
+  analysis.verdict = Verdict::inconclusive;
+  analysis.findings = {{undetermined}};
+  CHECK(contains(verdict_sentence(analysis), "does not determine every parameter"));
+}
+
+TEST_CASE("a launch that was left out speaks neither for nor against the result") {
+  Analysis analysis = example_run({.launches = 2}).analysis;
+  analysis.launches[0].pooled = false;
+  analysis.checks.front().smallest_seen = 1e-6;
+  analysis.findings = {{.kind = too_fast, .launch = 0}, {.kind = excluded, .launch = 0}};
+  CHECK(contains(verdict_sentence(analysis), "4.2 ms"));
+  const std::vector<FindingGroup> groups = finding_groups(analysis);
+  REQUIRE(groups.size() == 2);
+  CHECK(groups[1].phrases().kind == too_fast);
+  CHECK(groups[1].severity() == Severity::note);
+  CHECK(groups[1].where == "launch 1, left out");
+}
+
+TEST_CASE("several release angles count as one input in the advice") {
+  const std::vector<BudgetLine> budget{{"tracking", "", {}, {}, 0.2, 0.4},
+                                       {"launch.angle", "rad", 0.5, 0.01, 0.17, 0.3},
+                                       {"launch.angle", "rad", 0.6, 0.01, 0.17, 0.3}};
+  CHECK(contains(budget_advice(budget, 0.3), "release angle makes up 60 %"));
 }
 
 TEST_CASE("the budget ends with the one thing that would shrink it most") {

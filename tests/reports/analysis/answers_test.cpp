@@ -1,0 +1,64 @@
+#include <doctest/doctest.h>
+
+#include "acquisition/input_error.h"
+#include "acquisition/tables/text.h"
+#include "reports/analysis/answers/comparison.h"
+#include "reports/analysis/answers/plan_summary.h"
+#include "tests/reports/analysis/example_run.h"
+
+namespace slipfit {
+namespace {
+
+StoredResult stored_with_mu(double mu, int launches = 2) {
+  StoredResult result{"result",
+                      testing::example_run({.launches = launches, .points = 10}).analysis};
+  result.analysis.parameters[0].value = mu;
+  return result;
+}
+
+std::string summary_of(const StoredResult& first, const StoredResult& second,
+                       bool same_rig = true) {
+  return replaced(comparison_summary(compare_pair(first, second, same_rig)), "\n", " ");
+}
+
+TEST_CASE("a difference shows only because the rig's errors cancel") {
+  // Each u is 0.00213, of which 0.00095 is not the rig's.
+  const StoredResult dry = stored_with_mu(0.230);
+  const StoredResult oiled = stored_with_mu(0.225);
+  CHECK(contains(summary_of(dry, oiled), "mu(B) - mu(A) = -0.0050 ± 0.0013"));
+  CHECK(contains(summary_of(dry, oiled), "mu is lower in B"));
+  CHECK_FALSE(contains(summary_of(dry, oiled), "warning"));
+  CHECK(contains(summary_of(dry, oiled, false), "-0.0050 ± 0.0030"));
+  CHECK(contains(summary_of(dry, oiled, false), "No difference in mu could be resolved"));
+}
+
+TEST_CASE("a comparison says what speaks against it") {
+  StoredResult first = stored_with_mu(0.2);
+  StoredResult second = stored_with_mu(0.3);
+  SUBCASE("a lone launch") {
+    CHECK(contains(summary_of(first, stored_with_mu(0.3, 1)), "B is a single launch"));
+  }
+  SUBCASE("a failed check") {
+    first.analysis.verdict = Verdict::inconsistent;
+    CHECK(contains(summary_of(first, second), "No conclusion"));
+    CHECK_FALSE(contains(summary_of(first, second), "higher"));
+  }
+  SUBCASE("the same recording") {
+    first.input_hashes = second.input_hashes = {"abc"};
+    CHECK(contains(summary_of(first, second), "the same measurement"));
+  }
+  SUBCASE("another model") {
+    second.analysis.model = "sleigh";
+    CHECK_THROWS_AS((void)compare_pair(first, second, true), InputError);
+  }
+}
+
+TEST_CASE("a plan says from which friction the body rests, and promises nothing then") {
+  const PlanRequest request{.mu = 0.3};
+  const std::string text = replaced(plan_summary(request, plan_ladder(request)), "\n", " ");
+  CHECK(contains(text, "At 30° it stays at rest, and would move only with mu below 0.258."));
+  CHECK_FALSE(contains(text, "expect"));
+}
+
+}  // namespace
+}  // namespace slipfit
