@@ -11,6 +11,12 @@ namespace slipfit {
 namespace {
 
 constexpr double kUsualExposure = 0.75;
+constexpr double kSmoothing = 0.8;      // In samples.
+constexpr double kClearOfFinger = 0.5;  // The travel, in radii, by which it has let go.
+constexpr double kWorstMiss = 0.6;      // 1 less the correlation.
+// In radii. Small cells set a mirrored finger aside, and large ones keep each highlight whole.
+constexpr double kSmallCells = 0.5;
+constexpr double kLargeCells = 1.0;
 
 // A pattern, and how a shot is brought to look like it.
 struct Aligner {
@@ -19,11 +25,11 @@ struct Aligner {
   std::size_t planes = 0;
   Pattern pattern;
 
-  Aligner(const Stretch& stretch, const MirrorFlow& mirror_flow, const Blur& common_blur,
+  Aligner(const Stretch& stretch, const MirrorFlow& mirror_flow, const Blur& shots_blur,
           const PatternLayout& layout)
       : flow(mirror_flow),
-        blur(common_blur),
-        planes(layout.planes),
+        blur(shots_blur),
+        planes(planes_of(layout)),
         pattern(average_of(stretch, kShotGrid, flow, blur, planes), kShotGrid, layout) {}
 
   // `reach` is how far along the travel the shot's centre may be wrong.
@@ -35,7 +41,7 @@ struct Aligner {
     const int strides = static_cast<int>(reach / kStride);
     for (int i = -strides; strides > 0 && i <= strides; ++i) {
       const cv::Point2d trial = shot.centre + cv::Point2d(i * kStride, 0);
-      const double match = pattern.match(patch, flow, shot.view.angle_rad(), trial);
+      const double match = pattern.step_from(patch, flow, shot.view.angle_rad(), trial).match;
       if (match > best) {
         best = match;
         start = trial;
@@ -57,17 +63,24 @@ std::vector<Alignment> align_all(std::vector<Shot>& shots, const Aligner& aligne
   return alignments;
 }
 
-// Drops the shots that match far worse than is usual, or have left the line of the others.
-void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignments) {
-  constexpr double kFurthestAlong = 0.55;  // Beyond this the patch no longer holds the ball.
-  constexpr double kFurthestAcross = 0.3;
+// Far worse than is usual in this clip.
+double tolerable_miss(const std::vector<Alignment>& alignments) {
+  constexpr double kLeastTolerated = 0.12;
+  constexpr double kTimesUsual = 6.0;
   std::vector<double> misses;
   for (const Alignment& alignment : alignments) misses.push_back(1 - alignment.match);
-  const double worst_miss = std::min(0.12 + 6 * median_of(misses), 0.6);
+  return std::min(kLeastTolerated + kTimesUsual * median_of(std::move(misses)), kWorstMiss);
+}
+
+// Drops the shots that match too badly, or have left the line of the others.
+void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignments,
+                  double worst_miss) {
+  constexpr double kFurthestAlong = 0.55;  // Beyond this the patch no longer holds the ball.
+  constexpr double kFurthestAcross = 0.3;
   std::vector<Shot> kept;
   for (std::size_t i = 0; i < shots.size(); ++i) {
     const cv::Point2d centre = shots[i].centre;
-    if (misses[i] < worst_miss && std::abs(centre.x) < kFurthestAlong &&
+    if (1 - alignments[i].match < worst_miss && std::abs(centre.x) < kFurthestAlong &&
         std::abs(centre.y) < kFurthestAcross) {
       kept.push_back(std::move(shots[i]));
     }
@@ -76,19 +89,49 @@ void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignm
   update_motion(shots);
 }
 
-Alignable what_to_align(const Patch& mean) {
-  // Chrome gives 10 to 70, a satin finish about 10 and a dull one about 1.
-  constexpr double kLeastFacePerRim = 2.0;
-  constexpr double kLeastColourShare = 0.1;
-  const Pattern face(mean, kShotGrid, face_layout());
-  const Pattern rim(mean, kShotGrid, rim_layout());
-  if (face.sharpness() > kLeastFacePerRim * rim.sharpness()) return Alignable::mirror_image;
-  return rim.sharpness(1) > kLeastColourShare * rim.sharpness() ? Alignable::colour_outline
-                                                                : Alignable::grey_outline;
+// An alignment's sigma takes its samples for independent, and knows nothing of what compression
+// does. The track's fourth differences show the true noise, since a smooth motion has next to none.
+void calibrate_sigmas(std::span<Shot> shots) {
+  constexpr double kLeastFactor = 2.0;
+  constexpr double kMedianSize = 0.6745;  // Of a standard normal variable.
+  constexpr double kWholePerQuick = 1.5;  // Differences miss what neighbouring frames share.
+  constexpr std::array kDifference{1.0, -4.0, 6.0, -4.0, 1.0};
+  std::vector<double> sizes;
+  for (std::size_t first = 0; first + kDifference.size() <= shots.size(); ++first) {
+    const std::span<const Shot> run = shots.subspan(first, kDifference.size());
+    const bool has_gap = run.back().index - run.front().index >= run.size();
+    if (has_gap || run.front().travel < 0.01) continue;  // An encoder repeats what lies still.
+    double sum = 0.0;
+    double variance = 0.0;
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      sum += kDifference[i] * run[i].travel;
+      variance += std::pow(kDifference[i] * run[i].sigma, 2);
+    }
+    sizes.push_back(std::abs(sum) / std::sqrt(variance));
+  }
+  const double factor =
+      std::max(kWholePerQuick * median_of(std::move(sizes)) / kMedianSize, kLeastFactor);
+  for (Shot& shot : shots) shot.sigma *= factor;
 }
 
-double top_speed(std::span<const Shot> shots) {
-  return std::ranges::max(shots, {}, &Shot::speed).speed;
+bool looks_like_mirror(const Patch& mean) {
+  // Chrome gives 1.5 to 10, a satin finish about 1 and a dull one about 0.1.
+  constexpr double kLeastFacePerRing = 0.35;
+  return Pattern(mean, kShotGrid, face_layout(kSmallCells)).sharpness() >
+         kLeastFacePerRing * Pattern(mean, kShotGrid, ring_layout()).sharpness();
+}
+
+// Only the mirrored room slides over the ball.
+MirrorFlow flow_over(std::span<const Shot> shots, bool is_mirror) {
+  if (!is_mirror) return MirrorFlow(kShotGrid);
+  return {kShotGrid, Mirrored::room, shots.front().view.angle_rad(), shots.back().view.angle_rad()};
+}
+
+// Smearing slow shots any further would cost them more precision than it gains the few fast ones.
+Blur common_blur(std::span<const Shot> shots, const BallLook& look) {
+  const double longest_smear = look.is_mirror ? 0.3 : 0.2;  // In radii.
+  const double top_speed = std::ranges::max(shots, {}, &Shot::speed).speed;
+  return {look.exposure, std::min(top_speed, longest_smear / look.exposure), kSmoothing};
 }
 
 // The one at which slow shots, smeared, look most like the fastest.
@@ -101,16 +144,16 @@ double estimate_exposure(std::span<const Shot> shots, const MirrorFlow& flow,
   };
   const Stretch slow = some(0.02, 0.08);
   const Stretch fast = some(0.7, 0.9);
+  const std::size_t planes = planes_of(layout);
   const double speed = fast[1]->speed;
-  const Pattern sharp_as_seen(average_of(fast, kShotGrid, flow, {0.0, 0.0, 0.8}, layout.planes),
+  const Pattern sharp_as_seen(average_of(fast, kShotGrid, flow, {0.0, 0.0, kSmoothing}, planes),
                               kShotGrid, layout);
   const MirrorFlow still(kShotGrid);
   double best = kUsualExposure;
   double best_match = 0.0;
   for (const double exposure : {0.15, 0.4, 0.65, 0.9}) {
-    const Patch smeared = average_of(slow, kShotGrid, flow, {exposure, speed, 0.8}, layout.planes);
-    if (const double match = sharp_as_seen.align(smeared, still, 0.0, {}).match;
-        match > best_match) {
+    const Patch trial = average_of(slow, kShotGrid, flow, {exposure, speed, kSmoothing}, planes);
+    if (const double match = sharp_as_seen.align(trial, still, 0.0, {}).match; match > best_match) {
       best_match = match;
       best = exposure;
     }
@@ -120,30 +163,30 @@ double estimate_exposure(std::span<const Shot> shots, const MirrorFlow& flow,
 
 }  // namespace
 
-BallLook align_shots(std::vector<Shot>& shots) {
-  constexpr double kClearOfFinger = 0.5;  // The travel, in radii, by which it has let go.
-  const double travel = whole_travel(shots);
-  const MirrorFlow flow(kShotGrid, Mirrored::room, shots.front().view.angle_rad(),
-                        shots.back().view.angle_rad());
-  const double smoothing = 0.8;
-  const auto blur_for = [&](double exposure) {
-    return Blur{exposure, std::min(top_speed(shots), 0.3 / exposure), smoothing};
-  };
+BallLook align_roughly(std::vector<Shot>& shots) {
+  constexpr double kReach = 0.31;  // How far off the follower may be, in radii.
+  const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * whole_travel(shots), 1.5));
+  const Blur blur = common_blur(shots, {.exposure = kUsualExposure});
+  const bool is_mirror =
+      looks_like_mirror(average_of(early, kShotGrid, MirrorFlow(kShotGrid), blur));
+  const MirrorFlow flow = flow_over(shots, is_mirror);
+  const PatternLayout layout = is_mirror ? face_layout(kSmallCells) : ring_layout();
+  // Only the worst go for now: late shots differ much from an early pattern.
+  drop_misfits(shots, align_all(shots, Aligner(early, flow, blur, layout), kReach), kWorstMiss);
+  return {is_mirror, shots.empty() ? kUsualExposure : estimate_exposure(shots, flow, layout)};
+}
 
-  const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * travel, 1.5));
-  BallLook look{what_to_align(average_of(early, kShotGrid, flow, blur_for(kUsualExposure)))};
+void align_finely(std::vector<Shot>& shots, const BallLook& look) {
+  const Stretch whole = stretch_of(shots, kClearOfFinger, 0.8 * whole_travel(shots));
+  const MirrorFlow flow = flow_over(shots, look.is_mirror);
+  const Blur blur = common_blur(shots, look);
   const PatternLayout layout =
-      look.aligned_by == Alignable::mirror_image ? face_layout() : ring_layout();
-  drop_misfits(shots,
-               align_all(shots, Aligner(early, flow, blur_for(kUsualExposure), layout), 0.31));
-  if (shots.size() < 2) return look;
-
-  look.exposure = estimate_exposure(shots, flow, layout);
-  const Stretch whole = stretch_of(shots, kClearOfFinger, 0.8 * travel);
-  if (1)
-    drop_misfits(shots,
-                 align_all(shots, Aligner(whole, flow, blur_for(look.exposure), layout), 0.0));
-  return look;
+      look.is_mirror ? joined(face_layout(kSmallCells), face_layout(kLargeCells))
+                     : joined(rim_layout(blur, whole.front()->view.radius_px()), hue_layout());
+  const std::vector<Alignment> alignments =
+      align_all(shots, Aligner(whole, flow, blur, layout), 0.0);
+  drop_misfits(shots, alignments, tolerable_miss(alignments));
+  calibrate_sigmas(shots);
 }
 
 }  // namespace slipfit

@@ -7,21 +7,16 @@
 
 namespace slipfit {
 
-// What a ball is best aligned by.
-enum class Alignable {
-  mirror_image,
-  colour_outline,  // A dull ball.
-  grey_outline,    // A dull ball in a grey video, or of the groove's own colour.
-};
-
 // What the shots turned out to show.
 struct BallLook {
-  Alignable aligned_by = Alignable::mirror_image;
+  bool is_mirror = true;  // Otherwise the ball is dull, and is aligned by its outline.
   double exposure = 0.0;  // As a share of the time between frames.
 };
 
-// Sets each shot's centre, sigma and motion, and drops those in which the ball is partly hidden.
-// The centres share an offset, and their travel may be off by a few parts in a thousand.
-BallLook align_shots(std::vector<Shot>& shots);
+// Both set each shot's centre, sigma and motion, and drop those in which the ball is partly hidden.
+// After the first the centres share an offset, which must be taken out before the second. Their
+// travel may then still be off by a few parts in a thousand.
+[[nodiscard]] BallLook align_roughly(std::vector<Shot>& shots);
+void align_finely(std::vector<Shot>& shots, const BallLook& look);
 
 }  // namespace slipfit

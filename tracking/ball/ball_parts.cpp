@@ -1,7 +1,7 @@
 #include "tracking/ball/ball_parts.h"
 
+#include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "tracking/ball/robust.h"
@@ -14,68 +14,103 @@ int square_of(cv::Point2d place, double side) {
   return static_cast<int>(kColumns * std::round(place.y / side) + std::round(place.x / side));
 }
 
-std::optional<int> face_cell(cv::Point2d place) {
-  const bool is_nut = place.x < -0.4 && place.y < 0.3;
-  if (is_nut || cv::norm(place) > 0.7) return std::nullopt;
-  return square_of(place, 0.5);
-}
-
-bool is_on_rim(cv::Point2d place) {
+bool is_on_rim(cv::Point2d place, double inner, double outer) {
   const bool is_rod = place.x < 0 && place.y < 0.4;
   const bool is_behind_lip = place.y > 0.7;
-  return !is_rod && !is_behind_lip && std::abs(cv::norm(place) - 1) < 0.15;
+  const double radius = cv::norm(place);
+  return !is_rod && !is_behind_lip && radius > inner && radius < outer;
 }
 
-cv::Mat1b highlights_of(const cv::Mat1f& luma, const PatchGrid& grid) {
+std::optional<int> ring_cell(cv::Point2d place) {
+  return is_on_rim(place, 0.7, 1.25) ? std::optional(0) : std::nullopt;
+}
+
+template <typename Value>
+cv::Mat1f picture_of(Value value) {
+  cv::Mat1f picture(kShotGrid.size());
+  for (int y = 0; y < picture.rows; ++y) {
+    for (int x = 0; x < picture.cols; ++x) {
+      picture(y, x) = static_cast<float>(value(kShotGrid.place(x, y)));
+    }
+  }
+  return picture;
+}
+
+cv::Mat1b highlights_of(const cv::Mat1f& luma) {
   constexpr double kFaceRadius = 0.75;
   constexpr float kBrighter = 1.35F;  // Than the face's median.
   constexpr double kHalo = 0.1;
-  cv::Mat1b face = cv::Mat1b::zeros(luma.size());
-  cv::circle(face, {grid.half_width, grid.half_height}, cvRound(kFaceRadius * grid.per_radius), 255,
-             cv::FILLED);
+  const cv::Mat1b face = picture_of([](cv::Point2d at) { return cv::norm(at); }) < kFaceRadius;
   std::vector<float> values;
   for (int i = 0; i < static_cast<int>(luma.total()); ++i) {
     if (face(i) != 0) values.push_back(luma(i));
   }
   cv::Mat1b highlights = face & (luma > kBrighter * median_of(std::move(values)));
-  const int side = 2 * cvRound(kHalo * grid.per_radius) + 1;
+  const int side = 2 * cvRound(kHalo * kShotGrid.per_radius) + 1;
   cv::dilate(highlights, highlights, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
   return highlights;
 }
 
 }  // namespace
 
-PatternLayout face_layout() { return {face_cell, static_cast<std::size_t>(1), 0 != 0}; }
-
-PatternLayout rim_layout() {
-  constexpr double kSectorRad = std::numbers::pi / 10;
-  const auto cell_of = [](cv::Point2d place) -> std::optional<int> {
-    if (!is_on_rim(place)) return std::nullopt;
-    return cvRound(std::atan2(place.y, place.x) / kSectorRad);
+PatternLayout face_layout(double cell_side) {
+  const auto cell_of = [cell_side](cv::Point2d place) -> std::optional<int> {
+    const bool is_nut = place.x < -0.4 && place.y < 0.3;
+    if (is_nut || cv::norm(place) > 0.7) return std::nullopt;
+    return square_of(place, cell_side);
   };
-  return {.cell_of = cell_of, .has_shading = true};
+  return {{0, cell_of}};
 }
 
 PatternLayout ring_layout() {
-  const auto cell_of = [](cv::Point2d place) -> std::optional<int> {
-    if (!is_on_rim(place)) return std::nullopt;
-    return place.x > 0 ? 0 : 1;
-  };
-  return {.cell_of = cell_of, .luma_weight = 0.1};
+  constexpr double kLumaWeight = 0.03;  // Enough to do alone in a grey video.
+  return joined({{0, ring_cell, {}, kLumaWeight}}, hue_layout());
 }
 
-PatternLayout groove_layout(const cv::Mat1f& luma, const PatchGrid& grid) {
-  const auto cell_of = [highlights = highlights_of(luma, grid),
-                        grid](cv::Point2d place) -> std::optional<int> {
+PatternLayout hue_layout() {
+  constexpr double kWeight = 0.2;  // Four pixels share one colour, and it is coded coarsely.
+  return {{1, ring_cell, {}, kWeight}, {2, ring_cell, {}, kWeight}};
+}
+
+// The groove beside the ball lies in its shadow and mirrors it, and that dark fringe slides as the
+// view turns: a plain template reads 0.04 radii short by it. So the level and the slope outside the
+// outline are left free, and only the step and the kink at the outline count.
+PatternLayout rim_layout(const Blur& blur, double radius_px) {
+  const auto cell_of = [](cv::Point2d place) -> std::optional<int> {
+    constexpr double kArcRad = 0.42;
+    if (!is_on_rim(place, 0.75, 1.15)) return std::nullopt;
+    return cvRound(std::atan2(place.y, place.x) / kArcRad);
+  };
+  const cv::Mat1f beyond = picture_of([](cv::Point2d at) { return cv::norm(at) - 1; });
+  const cv::Mat1f outside = cv::min(cv::max(beyond * kShotGrid.per_radius + 0.5, 0.0), 1.0);
+  const double softness = std::hypot(blur.smoothing, softness_of(radius_px) * kShotGrid.per_radius);
+  const auto as_seen = [&](const cv::Mat1f& shape) {
+    return smeared(shape, blur.exposure * blur.speed, softness);
+  };
+  return {{0, cell_of, {as_seen(outside), as_seen(outside.mul(beyond))}}};
+}
+
+PatternLayout groove_layout(const cv::Mat1f& luma) {
+  const auto cell_of = [highlights = highlights_of(luma)](cv::Point2d place) -> std::optional<int> {
+    constexpr double kCellSide = 0.27;
     const double radius = cv::norm(place);
     // Above the band are the LEDs' reflections, and below it the groove's lip hides the ball.
-    const bool is_in_band = radius > 0.3 && radius < 0.88 && place.y > -0.25 && place.y < 0.55;
+    const bool is_in_band = radius > 0.3 && radius < 0.93 && place.y > -0.25 && place.y < 0.55;
     const bool is_nut = place.x < -0.3 && place.y < 0.25;
-    if (!is_in_band || is_nut || highlights(cv::Point(grid.sample(place))) != 0)
+    if (!is_in_band || is_nut || highlights(cv::Point(kShotGrid.sample(place))) != 0) {
       return std::nullopt;
-    return square_of(place, 0.27);
+    }
+    return square_of(place, kCellSide);
   };
-  return {cell_of, 3, 1 != 0};
+  // The highlights' glow slopes across the cells.
+  const std::array shading{picture_of([](cv::Point2d at) { return at.x; }),
+                           picture_of([](cv::Point2d at) { return at.y; })};
+  return {{0, cell_of, shading}, {1, cell_of, shading}, {2, cell_of, shading}};
+}
+
+PatternLayout joined(PatternLayout first, const PatternLayout& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
 }  // namespace slipfit

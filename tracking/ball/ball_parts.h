@@ -2,23 +2,28 @@
 #pragma once
 
 #include "tracking/ball/pattern.h"
+#include "tracking/ball/shots.h"
 
 namespace slipfit {
 
-// The middle, which mirrors the room and its lamps. The most precise, but lamps that are near make
-// it read short.
-[[nodiscard]] PatternLayout face_layout();
+// The middle, which mirrors the room and its lamps, in cells that are `cell_side` radii wide. The
+// most precise, but lamps that are near make it read short.
+[[nodiscard]] PatternLayout face_layout(double cell_side);
 
-// The outline in short arcs. It is right on any ball, but faint on a mirror.
-[[nodiscard]] PatternLayout rim_layout();
-
-// The outline in two long arcs, for single frames of a dull ball. It goes by broad differences of
-// colour: compression drags fine detail behind the ball, and the groove's sheen moves the luma's
-// edge.
+// A broad ring about the outline, by its colour above all. It finds a dull ball from afar.
 [[nodiscard]] PatternLayout ring_layout();
 
-// Where the ball mirrors the groove, which looks the same from all along it. `luma` is an average
-// on `grid`, whose highlights are left out.
-[[nodiscard]] PatternLayout groove_layout(const cv::Mat1f& luma, const PatchGrid& grid);
+// The same by its colour alone, which no shadow moves.
+[[nodiscard]] PatternLayout hue_layout();
+
+// The luma's step at the outline, in short arcs of an average that is blurred as `blur` says. It
+// suits any ball whose centre is known, but is faint on a mirror.
+[[nodiscard]] PatternLayout rim_layout(const Blur& blur, double radius_px);
+
+// Where the ball mirrors the groove, which looks the same from all along it. `luma` is an average,
+// whose highlights are left out.
+[[nodiscard]] PatternLayout groove_layout(const cv::Mat1f& luma);
+
+[[nodiscard]] PatternLayout joined(PatternLayout first, const PatternLayout& second);
 
 }  // namespace slipfit

@@ -46,20 +46,24 @@ std::vector<BallPath::Sighting> centres_of(const Clip& clip, std::span<const Sho
 
 // Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
 double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
-  constexpr double kLensSoftnessPx = 0.85;
-  constexpr double kSamplingSoftness = 0.4 / kShotGrid.per_radius;
   const double travel = whole_travel(shots);
   const Stretch slow = stretch_of(shots, 0.02 * travel, 0.3 * travel);
   const Stretch fast = stretch_of(shots, 0.4 * travel, 0.8 * travel);
   const MirrorFlow still(kShotGrid);
   // The search is drawn upwards by the mirrored horizon.
-  const cv::Point2d start(0, look.aligned_by == Alignable::mirror_image ? 0.035 : 0.0);
-  const cv::Point2d offset = fit_outline(
-      average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}), kShotGrid,
-      start, std::hypot(kLensSoftnessPx / slow.front()->view.radius_px(), kSamplingSoftness),
-      look.exposure * fast[fast.size() / 2]->speed);
+  const cv::Point2d start(0, look.is_mirror ? 0.035 : 0.0);
+  const cv::Point2d offset =
+      fit_outline(average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}),
+                  kShotGrid, start, softness_of(slow.front()->view.radius_px()),
+                  look.exposure * fast[fast.size() / 2]->speed);
   for (Shot& shot : shots) shot.centre += offset;
   return mean_travel(slow);
+}
+
+// Reflections slide by radius / (2 * distance) of the travel.
+double slide_u(const BallOptics& optics, std::span<const Shot> shots) {
+  constexpr double kDistanceU = 0.03;
+  return kDistanceU * shots.front().view.radius_px() / (2 * optics.scale.focal_px());
 }
 
 std::vector<GroovePoint> groove_points(std::span<const Shot> shots,
@@ -67,18 +71,20 @@ std::vector<GroovePoint> groove_points(std::span<const Shot> shots,
                                        const BallOptics& optics) {
   std::vector<GroovePoint> points;
   for (std::size_t i = 0; i < shots.size(); ++i) {
-    points.push_back(
-        {static_cast<double>(centres[i].frame),
-         optics.scale.along_m(centres[i].frame, centres[i].centre),
-         2.0 * shots[i].sigma * optics.radius_m / std::cos(shots[i].view.angle_rad())});
+    points.push_back({static_cast<double>(centres[i].frame),
+                      optics.scale.along_m(centres[i].frame, centres[i].centre),
+                      shots[i].sigma * optics.radius_m / std::cos(shots[i].view.angle_rad())});
   }
   return points;
 }
 
-void note_hidden_frames(const Clip& clip, BallMeasurement& measurement) {
+// Before the release a hand may well hide the ball, and that costs nothing.
+void note_hidden_frames(const Clip& clip, std::optional<double> release_frame,
+                        BallMeasurement& measurement) {
   Finding hidden{.kind = FindingKind::ball_hidden};
   for (std::size_t i = 0; i < clip.frames.size(); ++i) {
-    if (!measurement.positions[i] && !clip.frames[i].damaged) {
+    if (!measurement.positions[i] && !clip.frames[i].damaged &&
+        clip.frames[i].index > release_frame) {
       hidden.frames.push_back(clip.frames[i].index);
     }
   }
@@ -123,15 +129,22 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
   parallel_for(shots.size(), [&](std::size_t i) {
     shots[i].patch = sample_patch(clip, clip.frames[shots[i].index], shots[i].view, kShotGrid);
   });
-  const BallLook look = align_shots(shots);
+  const BallLook look = align_roughly(shots);
   if (shots.size() < kLeastShots) throw_ball_lost(clip);
 
   const double centred_travel = centre_on_outline(shots, look);
+  // The centre's height fixes the camera's distance, and that how far the reflections slide.
+  refit_camera(shots, kOutlineU);
+  update_views(shots, clip, optics);
+  align_finely(shots, look);
+  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+
   const TravelCues cues = measure_cues(shots, look);
-  const TravelCheck check = weigh_cues(cues, look.aligned_by);
+  const TravelCheck check =
+      look.is_mirror ? check_mirror(cues, slide_u(optics, shots)) : check_dull(cues);
   for (Shot& shot : shots) {
     shot.centre.x +=
-        1 * check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
+        check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
   }
   refit_camera(shots, kOutlineU);
 
@@ -153,7 +166,7 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
     measurement.findings.push_back(
         {.kind = FindingKind::cues_disagree, .figures = {{"disagreement", check.disagreement}}});
   }
-  note_hidden_frames(clip, measurement);
+  note_hidden_frames(clip, release_frame, measurement);
   check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, rig, measurement);
   return measurement;
 }

@@ -1,5 +1,6 @@
 #include "tracking/ball/pattern.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <opencv2/core.hpp>
@@ -11,93 +12,111 @@ namespace {
 
 constexpr std::size_t kLeastCellSamples = 10;
 constexpr double kLeastVariance = 0.01;  // In grey levels squared: rounding leaves about this.
-constexpr int kBasisSize = 4;
+
+// A column for each member of the basis: its value, and its slopes along a and b.
+using Members = cv::Matx34d;
+
+// Gram-Schmidt on the values, which the slopes follow. Returns the length that the pattern had.
+double make_orthonormal(std::vector<Members>& samples) {
+  double contrast = 0.0;
+  for (int member = 0; member < Members::cols; ++member) {
+    cv::Matx14d products;
+    for (const Members& sample : samples) products += sample.row(0) * sample(0, member);
+    const double length = std::sqrt(products(member));
+    const double inverse = length > 1e-3 ? 1 / length : 0.0;
+    cv::Matx44d mixing = cv::Matx44d::eye();
+    mixing(member, member) = inverse;
+    for (int later = member + 1; later < Members::cols; ++later) {
+      mixing(member, later) = -products(later) * inverse * inverse;
+    }
+    for (Members& sample : samples) sample = sample * mixing;
+    if (member == 1) contrast = length;
+  }
+  return contrast;
+}
 
 }  // namespace
 
-struct Pattern::Step {
-  cv::Point2d change;
-  double sigma = 0.0;
-  double match = 0.0;
-};
+std::size_t planes_of(const PatternLayout& layout) {
+  return std::ranges::max(layout, {}, &PatternPart::plane).plane + 1;
+}
 
-Pattern::Cell Pattern::make_cell(const cv::Mat1f& plane, const std::vector<cv::Point>& samples,
-                                 int per_radius, bool has_shading) {
-  // Gram-Schmidt on the basis, which the two slopes then follow without joining it.
-  using Row = cv::Vec<double, kBasisSize + 2>;
-  std::vector<Row> rows;
-  const double shading = has_shading ? 1.0 : 0.0;
-  for (const cv::Point at : samples) {
-    rows.emplace_back(1.0, shading * at.x, shading * at.y, plane(at),
-                      0.5 * per_radius * (plane(at.y, at.x + 1) - plane(at.y, at.x - 1)),
-                      0.5 * per_radius * (plane(at.y + 1, at.x) - plane(at.y - 1, at.x)));
-  }
-  Cell cell;
-  for (int column = 0; column < kBasisSize; ++column) {
-    Row products;
-    for (const Row& row : rows) products += row * row[column];
-    const double length = std::sqrt(products[column]);
-    const double inverse = length > 1e-3 ? 1 / length : 0.0;
-    for (Row& row : rows) {
-      row[column] *= inverse;
-      for (int later = column + 1; later < Row::channels; ++later) {
-        row[later] -= row[column] * products[later] * inverse;
-      }
+Pattern::Cell Pattern::make_cell(const Patch& patch, const PatternPart& part,
+                                 const std::vector<cv::Point>& places) const {
+  std::vector<Members> members(places.size(), Members(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+  int member = 0;
+  for (const cv::Mat1f& picture : {patch[part.plane], part.shapes[0], part.shapes[1]}) {
+    ++member;
+    for (std::size_t i = 0; !picture.empty() && i < places.size(); ++i) {
+      const auto [x, y] = places[i];
+      members[i](0, member) = picture(y, x);
+      members[i](1, member) = 0.5 * per_radius_ * (picture(y, x + 1) - picture(y, x - 1));
+      members[i](2, member) = 0.5 * per_radius_ * (picture(y + 1, x) - picture(y - 1, x));
     }
-    cell.contrast = length;
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const cv::Vec2d slope(rows[i][kBasisSize], rows[i][kBasisSize + 1]);
-    cell.samples.push_back({samples[i], cv::Vec4d(rows[i].val), slope});
-    cell.normal += slope * slope.t();
+  Cell cell{.plane = part.plane, .weight = part.weight, .contrast = make_orthonormal(members)};
+  cv::Matx<float, 6, 4> mimicked;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const cv::Matx34f sample = members[i];
+    cell.samples.push_back(
+        {places[i], cv::Vec4f(sample.val), Slopes(sample.get_minor<2, 3>(1, 1).val)});
+    mimicked += cell.samples[i].slopes * cell.samples[i].basis.t();
+  }
+  for (Sample& sample : cell.samples) {
+    sample.slopes -= mimicked * sample.basis;
+    cell.products += sample.slopes * sample.slopes.t();
   }
   return cell;
 }
 
 Pattern::Pattern(const Patch& patch, const PatchGrid& grid, const PatternLayout& layout)
-    : per_radius_(grid.per_radius), luma_weight_(layout.luma_weight) {
-  std::map<int, std::vector<cv::Point>> members;
-  for (int y = 1; y < grid.size().height - 1; ++y) {
-    for (int x = 1; x < grid.size().width - 1; ++x) {
-      if (const auto cell = layout.cell_of(grid.place(x, y))) members[*cell].emplace_back(x, y);
+    : per_radius_(grid.per_radius) {
+  for (const PatternPart& part : layout) {
+    std::map<int, std::vector<cv::Point>> cells;
+    for (int y = 1; y < grid.size().height - 1; ++y) {
+      for (int x = 1; x < grid.size().width - 1; ++x) {
+        if (const auto name = part.cell_of(grid.place(x, y))) cells[*name].emplace_back(x, y);
+      }
     }
-  }
-  for (std::size_t plane = 0; plane < layout.planes; ++plane) {
-    for (const auto& [name, samples] : members) {
-      if (samples.size() < kLeastCellSamples) continue;
-      Cell cell = make_cell(patch[plane], samples, grid.per_radius, layout.has_shading);
-      cell.plane = plane;
+    for (const auto& [name, places] : cells) {
+      if (places.size() < kLeastCellSamples) continue;
+      Cell cell = make_cell(patch, part, places);
       // A grey video's colour planes are blank.
       if (cell.contrast > std::sqrt(kLeastVariance)) cells_.push_back(std::move(cell));
     }
   }
 }
 
-Pattern::Step Pattern::step_from(const Patch& patch, const MirrorFlow& flow, double angle_rad,
-                                 cv::Point2d shift) const {
+Alignment Pattern::step_from(const Patch& patch, const MirrorFlow& flow, double angle_rad,
+                             cv::Point2d shift) const {
   const cv::Point2f offset = shift * per_radius_;
   std::vector<double> variances;
   std::vector<cv::Vec2d> pulls;
+  std::vector<cv::Matx22d> normals;
   double product = 0.0;
   double seen_energy = 1e-9;
   double own_energy = 1e-9;
   for (const Cell& cell : cells_) {
     const cv::Mat1f& plane = patch[cell.plane];
     const float level = plane(cell.samples.front().at);  // Taken off to spare the floats' digits.
-    cv::Vec4f parts;
-    cv::Vec2f pull;
+    cv::Vec4f amounts;
+    Slopes pull;
     float squares = 0.0F;
     for (const Sample& sample : cell.samples) {
       const float value = value_at(plane, flow.moved(sample.at, angle_rad) + offset) - level;
-      parts += sample.basis * value;
-      pull += sample.slope * value;
+      amounts += sample.basis * value;
+      pull += sample.slopes * value;
       squares += value * value;
     }
-    const double unexplained = std::max(squares - parts.dot(parts), 0.0F);
+    const double unexplained = std::max(squares - amounts.dot(amounts), 0.0F);
     variances.push_back(unexplained / static_cast<double>(cell.samples.size()) + kLeastVariance);
-    pulls.emplace_back(pull);
-    product += parts[3] * cell.contrast;
-    seen_energy += parts[3] * parts[3] + unexplained;
+    // The cell's slopes are those of the basis, in the amounts that this picture holds.
+    cv::Matx<float, 2, 6> mixing;
+    for (int i = 0; i < 3; ++i) mixing(0, i) = mixing(1, 3 + i) = amounts[1 + i];
+    pulls.emplace_back(mixing * pull);
+    normals.emplace_back(mixing * cell.products * mixing.t());
+    product += amounts[1] * cell.contrast;
+    seen_energy += amounts[1] * amounts[1] + unexplained;
     own_energy += cell.contrast * cell.contrast;
   }
 
@@ -105,15 +124,12 @@ Pattern::Step Pattern::step_from(const Patch& patch, const MirrorFlow& flow, dou
   cv::Matx22d normal = cv::Matx22d::eye() * 1e-6;
   cv::Vec2d pull;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const double weight =
-        (cells_[i].plane == 0 ? luma_weight_ : 1.0) / (variances[i] + usual_variance * 1.0);
-    normal += cells_[i].normal * weight;
+    const double weight = cells_[i].weight / (variances[i] + usual_variance);
+    normal += normals[i] * weight;
     pull += pulls[i] * weight;
   }
-  constexpr double kLeastGain = 0.2;
-  const double gain = std::max(product / own_energy, kLeastGain);
   const cv::Matx22d covariance = normal.inv();
-  return {cv::Point2d(covariance * pull / -gain), std::sqrt(covariance(0, 0)) / gain,
+  return {shift - cv::Point2d(covariance * pull), std::sqrt(covariance(0, 0)),
           product / std::sqrt(seen_energy * own_energy)};
 }
 
@@ -121,26 +137,21 @@ Alignment Pattern::align(const Patch& patch, const MirrorFlow& flow, double angl
                          cv::Point2d start) const {
   constexpr int kMostSteps = 10;
   constexpr double kLongestStep = 0.06;
-  constexpr double kSettled = 3e-4;
+  constexpr double kSettled = 5e-4;
   Alignment alignment{start};
   for (int i = 0; i < kMostSteps; ++i) {
-    const Step step = step_from(patch, flow, angle_rad, alignment.shift);
-    const double length = cv::norm(step.change);
-    alignment = {alignment.shift + step.change * (kLongestStep / std::max(length, kLongestStep)),
-                 step.sigma, step.match};
+    const cv::Point2d from = alignment.shift;
+    alignment = step_from(patch, flow, angle_rad, from);
+    const double length = cv::norm(alignment.shift - from);
     if (length < kSettled) break;
+    alignment.shift = from + (alignment.shift - from) * std::min(kLongestStep / length, 1.0);
   }
   return alignment;
 }
 
-double Pattern::match(const Patch& patch, const MirrorFlow& flow, double angle_rad,
-                      cv::Point2d shift) const {
-  return step_from(patch, flow, angle_rad, shift).match;
-}
-
-double Pattern::sharpness(std::size_t first_plane) const {
+double Pattern::sharpness() const {
   double sum = 0.0;
-  for (const Cell& cell : cells_) sum += cell.plane >= first_plane ? cell.normal(0, 0) : 0.0;
+  for (const Cell& cell : cells_) sum += cell.products(0, 0) * cell.contrast * cell.contrast;
   return sum;
 }
 

@@ -5,6 +5,7 @@
 // for less.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -14,13 +15,18 @@
 
 namespace slipfit {
 
-struct PatternLayout {
+struct PatternPart {
+  std::size_t plane = 0;
   // The cell that a place belongs to, if any: any number that its cell shares with no other.
   std::function<std::optional<int>(cv::Point2d place)> cell_of;
-  std::size_t planes = 3;
-  bool has_shading = false;  // Each cell's brightness may also slope.
-  double luma_weight = 1.0;  // Against the colour planes.
+  // Pictures that move with the pattern, and of which each cell may hold any amount. Or empty.
+  std::array<cv::Mat1f, 2> shapes;
+  double weight = 1.0;
 };
+using PatternLayout = std::vector<PatternPart>;
+
+// How many of a patch's planes the layout needs.
+[[nodiscard]] std::size_t planes_of(const PatternLayout& layout);
 
 // Lengths are in radii.
 struct Alignment {
@@ -36,35 +42,31 @@ class Pattern {
   // Of `patch`, which is seen from `angle_rad`, starting at `start`.
   [[nodiscard]] Alignment align(const Patch& patch, const MirrorFlow& flow, double angle_rad,
                                 cv::Point2d start) const;
-  // The match at `shift`.
-  [[nodiscard]] double match(const Patch& patch, const MirrorFlow& flow, double angle_rad,
-                             cv::Point2d shift) const;
-  // The sum of the squared slopes along the travel: how sharply the planes from `first_plane` on
-  // fix shift.x.
-  [[nodiscard]] double sharpness(std::size_t first_plane = 0) const;
+  // One Gauss-Newton step from `shift`, with the match at `shift`.
+  [[nodiscard]] Alignment step_from(const Patch& patch, const MirrorFlow& flow, double angle_rad,
+                                    cv::Point2d shift) const;
+  // The sum of the pattern's squared slopes along the travel: how sharply it fixes shift.x.
+  [[nodiscard]] double sharpness() const;
 
  private:
+  using Slopes = cv::Vec<float, 6>;
   struct Sample {
     cv::Point at;
-    // Over a cell, these are orthonormal: 1, a and b (or zeros), and the pattern itself.
-    cv::Vec4f basis;
-    cv::Vec2f slope;  // Of the pattern, per radius, less what the basis can mimic.
+    cv::Vec4f basis;  // 1, the pattern and the two shapes, made orthonormal over the cell.
+    Slopes slopes;    // Along a and b of the last three, per radius, less what the basis can mimic.
   };
   struct Cell {
     std::size_t plane = 0;
+    double weight = 1.0;
     std::vector<Sample> samples;
-    double contrast = 0.0;  // The pattern is `contrast` times the last of the basis.
-    cv::Matx22d normal;
+    double contrast = 0.0;  // The pattern is `contrast` times its member of the basis.
+    cv::Matx66f products;   // Of the slopes.
   };
-  struct Step;
 
-  [[nodiscard]] static Cell make_cell(const cv::Mat1f& plane, const std::vector<cv::Point>& samples,
-                                      int per_radius, bool has_shading);
-  [[nodiscard]] Step step_from(const Patch& patch, const MirrorFlow& flow, double angle_rad,
-                               cv::Point2d shift) const;
+  [[nodiscard]] Cell make_cell(const Patch& patch, const PatternPart& part,
+                               const std::vector<cv::Point>& places) const;
 
   int per_radius_ = 0;
-  double luma_weight_ = 1.0;
   std::vector<Cell> cells_;
 };
 

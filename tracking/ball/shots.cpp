@@ -38,6 +38,16 @@ std::vector<Shot> plan_shots(const Clip& clip, const BallOptics& optics, const R
   return shots;
 }
 
+void update_views(std::span<Shot> shots, const Clip& clip, const BallOptics& optics) {
+  for (Shot& shot : shots) {
+    const int frame = clip.frames[shot.index].index;
+    const Pixel middle = shot.view.pixel({});
+    shot.view = BallView(optics, frame, middle);
+    shot.along = optics.scale.along_m(frame, middle) / optics.radius_m;
+  }
+  update_motion(shots);
+}
+
 void update_motion(std::span<Shot> shots) {
   std::vector<double> places;
   for (Shot& shot : shots) {
@@ -87,22 +97,35 @@ double mean_travel(const Stretch& stretch) {
   return sum / static_cast<double>(stretch.size());
 }
 
+double softness_of(double radius_px) {
+  constexpr double kLensPx = 0.85;
+  constexpr double kResamplingSamples = 0.4;
+  return std::hypot(kLensPx / radius_px, kResamplingSamples / kShotGrid.per_radius);
+}
+
+cv::Mat1f smeared(const cv::Mat1f& plane, double length, double smoothing) {
+  cv::Mat1f result;
+  cv::sepFilter2D(plane, result, CV_32F, smear_kernel(length * kShotGrid.per_radius, smoothing),
+                  smear_kernel(0.0, smoothing), {-1, -1}, 0, cv::BORDER_REPLICATE);
+  return result;
+}
+
 Patch blurred(const Shot& shot, const Blur& blur, std::size_t planes) {
   if (blur.smoothing == 0.0) return shot.patch;
   // The variances of two smears add.
   const double missing =
       std::sqrt(std::max(blur.speed * blur.speed - shot.speed * shot.speed, 0.0));
   const double length = missing * blur.exposure * std::cos(shot.view.angle_rad());
-  const cv::Mat1f along = smear_kernel(length * kShotGrid.per_radius, blur.smoothing);
-  const cv::Mat1f across = smear_kernel(0.0, blur.smoothing);
   Patch result;
-  for (std::size_t plane = 0; plane < planes; ++plane) {
-    // The sensor adds up light, which is about the square of the luma.
-    const cv::Mat1f& values = shot.patch[plane];
-    cv::sepFilter2D(plane == 0 ? cv::Mat1f(values.mul(values)) : values, result[plane], CV_32F,
-                    along, across, {-1, -1}, 0, cv::BORDER_REPLICATE);
+  // The sensor adds up light, which is about the square of the luma.
+  cv::sqrt(smeared(shot.patch[0].mul(shot.patch[0]), length, blur.smoothing), result[0]);
+  if (planes == 1) return result;
+  // Colour grows with the light, but in deep shadow it is mostly noise.
+  constexpr double kLeastLighting = 0.5;
+  const cv::Mat1f lighting = result[0] / (cv::mean(result[0])[0] + 1) + kLeastLighting;
+  for (std::size_t plane = 1; plane < planes; ++plane) {
+    cv::divide(smeared(shot.patch[plane], length, blur.smoothing), lighting, result[plane]);
   }
-  cv::sqrt(result[0], result[0]);
   return result;
 }
 

@@ -28,6 +28,8 @@ struct Shot {
 // One for each frame of `track` in which the ball was seen, still without their patches.
 [[nodiscard]] std::vector<Shot> plan_shots(const Clip& clip, const BallOptics& optics,
                                            const RoughTrack& track);
+// After a better camera fit. The patches stay as they are.
+void update_views(std::span<Shot> shots, const Clip& clip, const BallOptics& optics);
 // Sets each one's travel and speed from the centres.
 void update_motion(std::span<Shot> shots);
 [[nodiscard]] double whole_travel(std::span<const Shot> shots);
@@ -43,7 +45,11 @@ struct Blur {
   double speed = 0.0;      // At which nothing more is added.
   double smoothing = 0.0;  // The standard deviation of a Gaussian on top, in samples.
 };
-// Only the first `planes` planes.
+// The standard deviation, in radii, of what the lens and the sampling do to a sharp edge.
+[[nodiscard]] double softness_of(double radius_px);
+// Over `length` radii along the travel, and by a Gaussian of `smoothing` samples.
+[[nodiscard]] cv::Mat1f smeared(const cv::Mat1f& plane, double length, double smoothing);
+// Only the first `planes` planes. Colours are relative to the luma, so shadows change them little.
 [[nodiscard]] Patch blurred(const Shot& shot, const Blur& blur, std::size_t planes);
 
 // In the middle view of `flow`, with the ball in the middle of `grid`, which is the shots' own.

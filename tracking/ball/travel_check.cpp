@@ -10,23 +10,26 @@ namespace slipfit {
 namespace {
 
 // What each cue is off by on rendered recordings, in radii between the two averages.
-constexpr double kGrooveError = 0.004;
-constexpr double kRimError = 0.02;
+constexpr double kGrooveError = 0.003;
+constexpr double kOutlineError = 0.01;
+constexpr double kBlurErrorPx =
+    0.08;  // In a small picture the outline runs into the groove's image.
 // Neighbouring samples share their errors, so a fit's own sigma is too small by about this factor.
 constexpr double kSigmaFactor = 3.0;
+constexpr double kBeyondChance = 2.5;  // In standard uncertainties.
 
 struct Averages {
   Patch early;
   Patch late;
   double apart = 0.0;  // In radii, square to the view.
-
-  Patch mean() const {
-    return {(early[0] + late[0]) / 2, (early[1] + late[1]) / 2, (early[2] + late[2]) / 2};
-  }
 };
 
 Stretching stretching_of(const Averages& averages, const PatternLayout& layout, double error) {
-  const Pattern pattern(averages.mean(), kShotGrid, layout);
+  Patch mean;
+  for (std::size_t plane = 0; plane < mean.size(); ++plane) {
+    mean[plane] = (averages.early[plane] + averages.late[plane]) / 2;
+  }
+  const Pattern pattern(mean, kShotGrid, layout);
   const MirrorFlow still(kShotGrid);
   const Alignment early = pattern.align(averages.early, still, 0.0, {});
   const Alignment late = pattern.align(averages.late, still, 0.0, {});
@@ -38,73 +41,90 @@ double normal_density(double x, double sigma) {
   return std::exp(-0.5 * x * x / (sigma * sigma)) / (sigma * std::sqrt(2 * CV_PI));
 }
 
-// How far the aligned travel is apt to be off, before any cue is seen.
-double prior_density(double share, Alignable aligned_by) {
-  constexpr double kTurningMarks = 0.01;
+// How far the face's travel is apt to be off, before any cue is seen. Lamps are as often far as
+// near, and one at the distance D reads short by up to radius / 2D.
+double prior_density(double share) {
   constexpr double kFarLamps = 2.5e-4;
-  constexpr double kNearLamps = 0.005;  // A lamp at D reads short by up to radius / 2D.
-  constexpr double kColourOutline = 0.001;
-  constexpr double kGreyOutline = 0.003;
-  const double rare = 0.05 * normal_density(share, kTurningMarks);
-  if (aligned_by != Alignable::mirror_image) {
-    const double sigma = aligned_by == Alignable::colour_outline ? kColourOutline : kGreyOutline;
-    return rare + 0.95 * normal_density(share, sigma);
-  }
-  return rare + 0.5 * normal_density(share, kFarLamps) +
-         (share > 0 ? 0.45 * 2 * normal_density(share, kNearLamps) : 0.0);
+  constexpr double kNearLamps = 0.005;
+  constexpr double kTurningMarks = 0.01;
+  return 0.5 * normal_density(share, kFarLamps) +
+         0.45 * (share > 0 ? 2 * normal_density(share, kNearLamps) : 0.0) +
+         0.05 * normal_density(share, kTurningMarks);
+}
+
+// A cue may also have been taken in altogether, as by marks that look like the groove's image.
+double cue_density(double miss, double u) {
+  constexpr double kDoubt = 0.05;
+  constexpr double kFalseCue = 0.015;
+  return (1 - kDoubt) * normal_density(miss, u) +
+         kDoubt * normal_density(miss, std::hypot(kFalseCue, u));
+}
+
+TravelCheck with_disagreement(Stretching best, double miss, double miss_u) {
+  const double disagreement = std::abs(miss) > kBeyondChance * miss_u ? std::abs(miss) : 0.0;
+  return {{best.share, std::hypot(best.u, disagreement)}, disagreement};
 }
 
 }  // namespace
 
 TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look) {
+  constexpr double kSmoothing = 0.6;  // In samples.
   const double travel = whole_travel(shots);
   const Stretch early = stretch_of(shots, std::min(0.7, 0.1 * travel), 0.35 * travel);
   const Stretch late = stretch_of(shots, 0.65 * travel, travel);
-  const double first_rad = early[early.size() / 2]->view.angle_rad();
-  const double last_rad = late[late.size() / 2]->view.angle_rad();
-  const Blur blur{look.exposure, std::ranges::max(late, {}, &Shot::speed)->speed, 0.6};
-  const double apart =
-      std::max(mean_travel(late) - mean_travel(early), 0.1) * std::cos((first_rad + last_rad) / 2);
-  const auto averages = [&](const MirrorFlow& flow) {
-    return Averages{average_of(early, kShotGrid, flow, blur),
-                    average_of(late, kShotGrid, flow, blur), apart};
-  };
-  const Averages mirrored = averages(MirrorFlow(kShotGrid, Mirrored::groove, first_rad, last_rad));
-  const cv::Mat1f brightest = cv::max(mirrored.early[0], mirrored.late[0]);
-  return {stretching_of(mirrored, groove_layout(brightest, kShotGrid), kGrooveError),
-          stretching_of(averages(MirrorFlow(kShotGrid)), rim_layout(), kRimError)};
+  const BallView& first = early[early.size() / 2]->view;
+  const BallView& last = late[late.size() / 2]->view;
+  const Blur blur{look.exposure, std::ranges::max(late, {}, &Shot::speed)->speed, kSmoothing};
+  const MirrorFlow flow =
+      look.is_mirror ? MirrorFlow(kShotGrid, Mirrored::groove, first.angle_rad(), last.angle_rad())
+                     : MirrorFlow(kShotGrid);
+  const Averages averages{average_of(early, kShotGrid, flow, blur),
+                          average_of(late, kShotGrid, flow, blur),
+                          std::max(mean_travel(late) - mean_travel(early), 0.1) *
+                              std::cos((first.angle_rad() + last.angle_rad()) / 2)};
+  const Stretching rim =
+      stretching_of(averages, rim_layout(blur, first.radius_px()), kOutlineError);
+  if (!look.is_mirror) return {stretching_of(averages, hue_layout(), kOutlineError), rim};
+  const cv::Mat1f brightest = cv::max(averages.early[0], averages.late[0]);
+  return {stretching_of(averages, groove_layout(brightest),
+                        std::hypot(kGrooveError, kBlurErrorPx / first.radius_px())),
+          rim};
 }
 
-TravelCheck weigh_cues(const TravelCues& cues, Alignable aligned_by) {
+// The posterior's mean and spread. The groove's image slides as the face does, so it tells only the
+// lamps' part of the error. The outline tells that and the slide's part together.
+TravelCheck check_mirror(const TravelCues& cues, double slide_u) {
   constexpr double kStep = 5e-5;
   constexpr int kSteps = 1200;
-  // On a matt or a marked ball, what looks like the groove's image is none, and is off by this.
-  constexpr double kFalseImage = 0.015;
-  const bool is_mirror = aligned_by == Alignable::mirror_image;
-  const double doubt = is_mirror ? 0.05 : 0.5;
+  const double rim_u = std::hypot(cues.rim.u, slide_u);
+  const double slide_gain = std::pow(slide_u / rim_u, 2);
   double total = 0.0;
   double sum = 0.0;
   double squares = 0.0;
   for (int step = -kSteps; step <= kSteps; ++step) {
-    const double share = step * kStep;
-    const double groove_miss = cues.groove.share - share;
-    // A ball that was aligned by its outline has no second opinion in it.
-    const double rim_miss = is_mirror ? (cues.rim.share - share) / cues.rim.u : 0.0;
-    const double density =
-        prior_density(share, aligned_by) *
-        std::pow(1 + rim_miss * rim_miss / 8, -4.5) *  // Student.
-        ((1 - doubt) * normal_density(groove_miss, cues.groove.u) +
-         doubt * normal_density(groove_miss, std::hypot(kFalseImage, cues.groove.u)));
+    const double lamps = step * kStep;
+    const double rim_miss = cues.rim.share - lamps;
+    const double density = prior_density(lamps) * cue_density(rim_miss, rim_u) *
+                           cue_density(cues.groove.share - lamps, cues.groove.u);
+    const double share = lamps + slide_gain * rim_miss;
     total += density;
     sum += density * share;
     squares += density * share * share;
   }
   if (!(total > 0.0)) return {{0.0, kSteps * kStep}, kSteps * kStep};
   const double share = sum / total;
-  const double miss = std::abs(cues.rim.share - share);
-  const double disagreement = miss > 2.5 * cues.rim.u ? miss : 0.0;
-  return {{share, std::hypot(std::sqrt(squares / total - share * share), disagreement)},
-          disagreement};
+  const double variance = squares / total - share * share + (1 - slide_gain) * slide_u * slide_u;
+  const auto dissent = [&](const Stretching& cue) {
+    return with_disagreement({share, std::sqrt(variance)}, cue.share - share,
+                             std::hypot(cue.u, slide_u));
+  };
+  return std::ranges::max(dissent(cues.groove), dissent(cues.rim), {}, &TravelCheck::disagreement);
+}
+
+TravelCheck check_dull(const TravelCues& cues) {
+  return with_disagreement({0.0, std::min(cues.groove.u, cues.rim.u)},
+                           cues.groove.share - cues.rim.share,
+                           std::hypot(cues.groove.u, cues.rim.u));
 }
 
 }  // namespace slipfit

@@ -2,8 +2,7 @@
 //
 // A template can follow the ball without a tremor and still read long or short: lamps that are
 // near slide backwards over a mirror ball, and scratches turn with it. No residual shows this. So
-// two averages, from early and late in the travel, are compared at the mirrored groove and at the
-// outline.
+// two averages, from early and late in the travel, are compared at the groove and at the outline.
 #pragma once
 
 #include <span>
@@ -19,16 +18,21 @@ struct Stretching {
 };
 
 struct TravelCues {
-  Stretching groove;
+  Stretching groove;  // By its image on a mirror ball, or by its colour around a dull one.
   Stretching rim;
 };
 
 struct TravelCheck {
   Stretching best;
-  double disagreement = 0.0;  // Of the outline with `best`, if beyond chance; it is part of best.u.
+  double disagreement = 0.0;  // Of a cue with `best`, if beyond chance; it is part of best.u.
 };
 
 [[nodiscard]] TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look);
-[[nodiscard]] TravelCheck weigh_cues(const TravelCues& cues, Alignable aligned_by);
+
+// `slide_u` is what the camera's uncertain distance leaves open of the reflections' slide, as a
+// share of the travel.
+[[nodiscard]] TravelCheck check_mirror(const TravelCues& cues, double slide_u);
+// A dull ball was aligned by both cues, so they can only differ.
+[[nodiscard]] TravelCheck check_dull(const TravelCues& cues);
 
 }  // namespace slipfit

@@ -21,7 +21,7 @@ TEST_CASE("the cues are weighed by what each can be off by") {
   constexpr double kGrooveU = 5e-4;
   constexpr double kRimU = 2e-3;
   const auto weighed = [&](double groove, double rim) {
-    return weigh_cues({{groove, kGrooveU}, {rim, kRimU}}, Alignable::mirror_image);
+    return check_mirror({{groove, kGrooveU}, {rim, kRimU}}, 0.0);
   };
   SUBCASE("noise is not applied") {
     CHECK(std::abs(weighed(-kGrooveU, kRimU).best.share) < 0.3 * kGrooveU);
