@@ -16,9 +16,12 @@ pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat libavcodec libavuti
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 
 # Debian ships OpenCV's CMake files only with the whole of OpenCV (1 GB, with Qt and GDAL).
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
+# With two copies installed, the headers must be those of the libraries that were found.
+cmake_path(GET OPENCV_CORE_LIBRARY PARENT_PATH opencv_folder)
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp HINTS "${opencv_folder}/../include"
+          PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 add_library(slipfit::opencv INTERFACE IMPORTED)
 target_include_directories(slipfit::opencv INTERFACE "${OPENCV_INCLUDE_DIR}")
 target_link_libraries(slipfit::opencv INTERFACE
