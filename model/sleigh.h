@@ -105,10 +105,13 @@ class SleighEquations {
     return {speed(state) - kStopSpeedMS, direction(mode) * state[kSpeed], n[0], n[1], n[2]};
   }
 
-  Mode reset(Mode /*mode*/, Guard guard, const T& /*time_s*/, State& state) const {
-    if (guard == Guard::lift_off_a) return Mode::lift_off_a;
-    if (guard == Guard::lift_off_b) return Mode::lift_off_b;
-    if (guard == Guard::lift_off_c) return Mode::lift_off_c;
+  Mode reset(Mode mode, Guard guard, const T& /*time_s*/, State& state) const {
+    if (guard >= Guard::lift_off_a) {
+      // A switch of mode may turn two reactions negative at once.
+      constexpr Mode kLifts[] = {Mode::lift_off_a, Mode::lift_off_b, Mode::lift_off_c};
+      const std::array<T, 3> n = respond(mode, state).reactions;
+      return kLifts[std::min_element(n.begin(), n.end()) - n.begin()];
+    }
     state[kSpeed] = T(0.0);
     if (guard == Guard::stop) state[kRate] = T(0.0);
     return mode_of(state);

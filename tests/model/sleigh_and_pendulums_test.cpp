@@ -69,6 +69,31 @@ TEST_CASE("every throw stops soon, loses energy all the way, and has a mirror im
   }
 }
 
+TEST_CASE("any sleigh comes to rest or tips, through no more than forward, backward and spin") {
+  Random random(4);
+  int tipped = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const Equations sleigh({.J = random.uniform(3e-4, 8e-3),
+                            .a = random.uniform(0.02, 0.1),
+                            .b = random.uniform(0.02, 0.1),
+                            .c = random.uniform(0.02, 0.1),
+                            .h = std::max(0.0, random.uniform(-0.02, 0.1)),
+                            .k = random.uniform(0.05, 0.8),
+                            .kc = std::max(0.0, random.uniform(-0.1, 0.6))});
+    const double v = i % 4 == 0 ? 0.0 : random.uniform(-2, 3);
+    const double w = random.uniform(-15, 15);
+    const auto path = throw_sleigh(sleigh, {0, 0, 0, v, w});
+    INFO("sleigh ", i);
+    REQUIRE(path.ending == Ending::final_mode);
+    for (const auto& event : path.events) REQUIRE(event.to > event.from);
+    // In the mirror, the other leg lifts.
+    CHECK((path.end_mode == SleighMode::lift_off_a) ==
+          (throw_sleigh(sleigh, {0, 0, 0, v, -w}).end_mode == SleighMode::lift_off_b));
+    tipped += path.end_mode != SleighMode::rest;
+  }
+  CHECK(tipped > 100);
+}
+
 TEST_CASE("the sleigh's derivatives hold through the beak, the spin and a joint stop") {
   const auto f = []<typename T>(const std::vector<T>& p) {
     const SleighEquations<T> sleigh({.J = p[0], .h = p[1], .k = p[2], .kc = p[3]});
@@ -113,6 +138,48 @@ TEST_CASE("a small chatter ends when the geometric series says") {
   const double left_s = 2.0 * 1e-4 / (2.0 * 9.81 * std::sin(half) * (1.0 - p.kd));
   CHECK(motion.events().back().time_s / left_s == Approx(1.0).epsilon(1e-4));
   CHECK(PendulumMotion<double>(p, {half, 1.0}, {{-half, 1.0}}, {}).in_contact(0.0));
+}
+
+// Looks at its guards a hundred times as often.
+struct Watchful : TwoBallEquations<double> {
+  using TwoBallEquations::TwoBallEquations;
+  double max_step_s(Mode mode, const State& state) const {
+    return TwoBallEquations::max_step_s(mode, state) / 100.0;
+  }
+};
+
+TEST_CASE("on random pivots no impact is missed, and the balls never overlap") {
+  Random random(3);
+  std::size_t events = 0;
+  for (int i = 0; i < 300; ++i) {
+    const Pendulums<double> p{.pivot = static_cast<Pivot>(i % 3),
+                              .r = random.uniform(0.02, 0.3),
+                              .e = random.uniform(0, 0.2),
+                              .omega = std::exp(random.uniform(0, 4)),
+                              .theta = random.uniform(0, 6),
+                              .beta = random.uniform(0, 1),
+                              .kd = std::clamp(random.uniform(-0.1, 1.1), 0.0, 1.0)};
+    const TwoBallEquations<double> pair(p);
+    const Swing<double> second{random.uniform(-3, 3), random.uniform(-8, 8)};
+    const auto [mode, state] =
+        pair.start({second.angle_rad + p.delta() + std::max(0.0, random.uniform(-0.3, 2)),
+                    second.rate_rad_s + random.uniform(-3, 3)},
+                   second);
+    // Short, since impacts under a fast drive amplify the rounding.
+    const IntegratorOptions options{.until_s = 1.5};
+    const auto path = integrate(pair, mode, state, options);
+    const auto watched = integrate(Watchful(p), mode, state, options);
+    INFO("case ", i);
+    REQUIRE(path.ending == Ending::time_limit);
+    CHECK(path.end_state[0] == Approx(watched.end_state[0]).epsilon(1e-6));
+    CHECK(path.end_state[2] == Approx(watched.end_state[2]).epsilon(1e-6));
+    double least_gap = 0.0;
+    for (double t = 0.0; t < options.until_s; t += 1e-3)
+      least_gap = std::min(least_gap, path.at(t, 2));
+    CHECK(least_gap > -1e-10);
+    events += path.events.size();
+  }
+  CHECK(events > 500);
 }
 
 TEST_CASE("the balls may be named in either order") {

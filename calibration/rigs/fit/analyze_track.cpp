@@ -31,6 +31,12 @@ std::ptrdiff_t points_in(const MeasuredChannel& channel) {
   return std::ranges::count(channel.values, true, &std::optional<double>::has_value);
 }
 
+bool has_enough_points(const MeasuredTrack& track) {
+  return std::ranges::all_of(track.channels, [](const MeasuredChannel& channel) {
+    return points_in(channel) >= kLeastPoints;
+  });
+}
+
 // Leaves out the rows before the first and after the last measurement.
 void trim(MeasuredTrack& track) {
   std::ptrdiff_t first = std::ssize(track.time_s);
@@ -105,9 +111,8 @@ std::vector<std::vector<double>> guesses_for(const TrackModel& model, const Trac
 
 std::optional<JudgedTrack> fit_and_judge(const ModelDefinition& model, const FitPlan& plan,
                                          MeasuredTrack track) {
-  for (MeasuredChannel& channel : track.channels) {
-    if (channel.unit == "rad") unwrap(channel);
-  }
+  const double start_s = track.time_s.front();
+  for (double& time_s : track.time_s) time_s -= start_s;
   TrackProblem problem(*model.track, track, plan.settings, plan.treatments);
   const std::optional<TrackFit> fit = fit_in_stages(problem, guesses_for(*model.track, problem));
   if (!fit) return std::nullopt;
@@ -117,10 +122,8 @@ std::optional<JudgedTrack> fit_and_judge(const ModelDefinition& model, const Fit
   // Past a lift-off the model says nothing, so the part before it is fitted alone.
   const double end_s = judged.breakdown->figures.at("time_s");
   keep_rows(track, 0, std::ranges::lower_bound(track.time_s, end_s) - track.time_s.begin());
-  const auto is_enough = [](const MeasuredChannel& one) { return points_in(one) >= kLeastPoints; };
-  auto part = std::ranges::all_of(track.channels, is_enough)
-                  ? fit_and_judge(model, plan, std::move(track))
-                  : std::nullopt;
+  auto part =
+      has_enough_points(track) ? fit_and_judge(model, plan, std::move(track)) : std::nullopt;
   JudgedTrack& result = part ? *part : judged;
   if (!part) result.launch.verdict = Verdict::inconsistent;
   if (!part || !part->breakdown) {
@@ -128,6 +131,53 @@ std::optional<JudgedTrack> fit_and_judge(const ModelDefinition& model, const Fit
     result.findings.push_back(*result.breakdown);
   }
   return std::move(result);
+}
+
+double angle_rms(const JudgedTrack& judged) {
+  double worst = 0.0;
+  for (const Channel& channel : judged.launch.channels) {
+    if (channel.unit == "rad") worst = std::max(worst, channel.rms);
+  }
+  return worst;
+}
+
+// The first row that is clearly past the peak of the energy; 0 if the body moved freely before.
+std::ptrdiff_t first_free_row(const std::vector<double>& energy) {
+  constexpr double kAtPeak = 0.95;
+  constexpr double kPastPeak = 0.85;
+  constexpr double kFreeFall = 0.3;  // Shares of the peak.
+  const double peak = energy.empty() ? 0.0 : std::ranges::max(energy);
+  double highest = 0.0;
+  for (std::ptrdiff_t row = 0; row < std::ssize(energy); ++row) {
+    highest = std::max(highest, energy[row]);
+    if (highest >= kAtPeak * peak && energy[row] < kPastPeak * peak) return row;
+    if (highest - energy[row] > kFreeFall * peak) break;
+  }
+  return 0;
+}
+
+// A recording often begins while a hand holds or pushes the body. Those rows are left out only if
+// the model fails on the whole, and fits the rest far better.
+std::optional<JudgedTrack> fit_free_motion(const FitRequest& request, MeasuredTrack track) {
+  constexpr double kFarBetter = 0.5;
+  for (MeasuredChannel& channel : track.channels) {
+    if (channel.unit == "rad") unwrap(channel);
+  }
+  const FitPlan plan = plan_fit(request, track);
+  std::optional<JudgedTrack> whole = fit_and_judge(request.model, plan, track);
+  const auto energy = request.model.track->energy;
+  if (energy == nullptr || (whole && whole->launch.verdict != Verdict::inconsistent)) return whole;
+
+  const std::ptrdiff_t first = first_free_row(energy(plan.settings, track));
+  track.findings.push_back({.kind = FindingKind::model_ends,
+                            .figures = {{"start_s", track.time_s[first] - track.time_s[0]}},
+                            .subject = "hand",
+                            .source = track.source});
+  keep_rows(track, first, std::ssize(track.time_s));
+  if (first == 0 || !has_enough_points(track)) return whole;
+  std::optional<JudgedTrack> rest = fit_and_judge(request.model, plan, std::move(track));
+  const auto rms = [](const JudgedTrack& judged) { return judged.launch.channels[0].rms; };
+  return rest && (!whole || rms(*rest) < kFarBetter * rms(*whole)) ? rest : whole;
 }
 
 // Empty unless some angle with no unit is large enough to be in degrees.
@@ -146,29 +196,16 @@ std::optional<MeasuredTrack> read_as_degrees(MeasuredTrack track) {
   return plausible ? std::optional(std::move(track)) : std::nullopt;
 }
 
-double angle_rms(const JudgedTrack& judged) {
-  double worst = 0.0;
-  for (const Channel& channel : judged.launch.channels) {
-    if (channel.unit == "rad") worst = std::max(worst, channel.rms);
-  }
-  return worst;
-}
-
 }  // namespace
 
 JudgedTrack analyze_track(const FitRequest& request, MeasuredTrack track) {
   // Errors are taken within half a turn, so from this size on they only say "no fit at all".
   constexpr double kNoFitRad = 0.5;
   trim(track);
-  const FitPlan plan = plan_fit(request, track);
-  const ModelDefinition& model = request.model;
-  const double start_s = track.time_s.front();
-  for (double& time_s : track.time_s) time_s -= start_s;
-
-  std::optional<JudgedTrack> result = fit_and_judge(model, plan, track);
+  std::optional<JudgedTrack> result = fit_free_motion(request, track);
   if (!result || result->launch.verdict != Verdict::consistent) {
     const auto in_degrees = read_as_degrees(track);
-    auto other = in_degrees ? fit_and_judge(model, plan, *in_degrees) : std::nullopt;
+    auto other = in_degrees ? fit_free_motion(request, *in_degrees) : std::nullopt;
     if (other && (!result || angle_rms(*result) >
                                  std::min(kNoFitRad, angle_rms(*other) / kRadiansPerDegree))) {
       result = std::move(other);

@@ -11,6 +11,7 @@
 #include "calibration/core/distributions.h"
 #include "calibration/core/estimate.h"
 #include "calibration/core/verdict.h"
+#include "calibration/rigs/fit/profile.h"
 #include "calibration/rigs/fit/track_curves.h"
 
 namespace slipfit {
@@ -34,6 +35,8 @@ class Judge {
     launch.channels = fitted_channels(problem_, fit_);
     launch.curves = fitted_curves(problem_, fit_, covariance_);
     result_.findings = problem_.track().findings;
+    for (std::size_t i = 0; i < model_.symbols.size(); ++i) u_.push_back(covariance_.u(i));
+    for (const std::size_t i : wanted) u_[i] = profiled_u(problem_, fit_.solution, covariance_, i);
     add_estimates(wanted);
     note_assumed();
     note_outliers();
@@ -67,9 +70,9 @@ class Judge {
     return fmt::format("{} ({})", measured.name, measured.unit);
   }
 
-  TrackValue value_of(std::size_t symbol) const {
+  TrackValue track_value(std::size_t symbol) const {
     TrackValue value{symbol, parameters_[symbol].value};
-    double own_variance = std::pow(covariance_.u(symbol), 2);
+    double own_variance = std::pow(u_[symbol], 2);
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
       if (!is_input(i)) continue;
       const bool is_symbol = i < model_.symbols.size();
@@ -87,23 +90,22 @@ class Judge {
       own_variance -= std::pow(value.shared.back().contribution, 2);
     }
     constexpr double kLeastOwnShare = 1e-4;  // Rounding must not take it to zero.
-    value.u_own =
-        std::max(std::sqrt(std::max(own_variance, 0.0)), kLeastOwnShare * covariance_.u(symbol));
+    value.u_own = std::max(std::sqrt(std::max(own_variance, 0.0)), kLeastOwnShare * u_[symbol]);
     value.degrees_of_freedom =
         std::ranges::min(fit_.noise, {}, &NoiseLevel::degrees_of_freedom).degrees_of_freedom;
     return value;
   }
 
   void add_estimates(std::vector<std::size_t> symbols) {
-    for (const std::size_t symbol : symbols) result_.wanted.push_back(value_of(symbol));
+    for (const std::size_t symbol : symbols) result_.wanted.push_back(track_value(symbol));
     result_.launch.u_own = result_.wanted.front().u_own;
     for (std::size_t i = 0; i < model_.symbols.size(); ++i) {
       if (problem_.treatments()[i] == Treatment::initial) symbols.push_back(i);
     }
     for (const std::size_t symbol : symbols) {
-      const TrackValue value = value_of(symbol);
+      const TrackValue value = track_value(symbol);
       const VariancePart own[] = {{value.u_own, value.degrees_of_freedom}};
-      const double u = covariance_.u(symbol);
+      const double u = u_[symbol];
       result_.launch.parameters.push_back(estimate_of(model_.symbols[symbol], value.value, u,
                                                       effective_degrees_of_freedom(u, own)));
     }
@@ -140,7 +142,7 @@ class Judge {
     std::vector<std::string> names;
     for (const std::size_t i : wanted) {
       const double size = size_of(model_.symbols[i], parameters_[i].value);
-      if (!(covariance_.u(i) <= kWidestShare * size)) names.push_back(parameters_[i].name);
+      if (!(u_[i] <= kWidestShare * size)) names.push_back(parameters_[i].name);
     }
     if (names.empty()) return true;
     add_finding({.kind = FindingKind::undetermined, .subject = joined(names, ", ")});
@@ -255,6 +257,7 @@ class Judge {
   const TrackFit& fit_;
   const std::vector<Parameter>& parameters_;
   Covariance covariance_;
+  std::vector<double> u_;  // Of each symbol.
   std::size_t rows_;
   double end_s_;
   double moving_until_s_ = 0.0;

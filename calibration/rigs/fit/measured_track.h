@@ -40,6 +40,7 @@ struct PixelTracks {
   std::vector<int> frames;
   std::vector<std::vector<std::optional<Pixel>>> points;  // [ball or marker][frame]
   std::vector<Finding> findings;
+  bool in_pixels = true;  // Otherwise in a table's own unit of length, with y still down.
 };
 
 using ModelInput = std::variant<MeasuredTrack, PixelTracks>;

@@ -86,14 +86,14 @@ std::optional<Solution> fit_circle(const std::vector<Pixel>& points) {
 // Again without the points that lie far off the arc, until there is none.
 std::optional<Solution> fit_arc(std::vector<Pixel> points) {
   constexpr double kMedians = 8.0;
-  constexpr double kLeastOutlierPx = 0.5;
+  constexpr double kLeastOutlierShare = 1e-3;  // Of the radius.
   constexpr std::size_t kLeastPoints = 10;
   while (points.size() >= kLeastPoints) {
     auto circle = fit_circle(points);
     if (!circle) break;
     const Eigen::VectorXd off_px = circle->residuals.cwiseAbs();
-    const double limit_px =
-        std::max(kLeastOutlierPx, kMedians * sample_median({off_px.begin(), off_px.end()}));
+    const double limit_px = std::max(kLeastOutlierShare * circle->parameters[2].value,
+                                     kMedians * sample_median({off_px.begin(), off_px.end()}));
     std::vector<Pixel> kept;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (off_px[static_cast<Eigen::Index>(i)] <= limit_px) kept.push_back(points[i]);
@@ -134,12 +134,14 @@ MeasuredTrack angles_from_arcs(const PixelTracks& balls) {
   // An error in the radius stretches every angle alike.
   track.scaled_unit = "rad";
   track.scale_u = scale_u;
-  track.findings.push_back({.kind = FindingKind::pivot_found,
-                            .figures = {{"x_px", pivot.x},
-                                        {"y_px", pivot.y},
-                                        {"length_px", radius_px},
-                                        {"arc_rms_px", noise.sigma}},
-                            .source = balls.source});
+  Finding& found = track.findings.emplace_back(
+      Finding{.kind = FindingKind::pivot_found, .source = balls.source});
+  if (balls.in_pixels) {
+    found.figures = {{"x_px", pivot.x},
+                     {"y_px", pivot.y},
+                     {"length_px", radius_px},
+                     {"arc_rms_px", noise.sigma}};
+  }
   return track;
 }
 

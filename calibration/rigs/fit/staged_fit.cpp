@@ -10,9 +10,8 @@ namespace {
 
 constexpr std::size_t kFirstRows = 16;
 constexpr SolveOptions kStageOptions{.max_iterations = 15, .function_tolerance = 1e-3};
-// Priors of the wanted symbols, in their sizes. The last is too loose to move a determined one.
-constexpr double kStageLooseness = 0.5;
-constexpr double kFinalLooseness = 20.0;
+// Tight, since the clock and g lie along a valley that is a hundred times longer than it is wide.
+constexpr SolveOptions kFinalOptions{.max_iterations = 30, .function_tolerance = 1e-9};
 
 struct Attempt {
   Solution solution;
@@ -56,20 +55,28 @@ std::size_t predictable_rows(const TrackProblem& problem, const Solution& soluti
 }
 
 Attempt lengthen(const TrackProblem& problem, Solution solution, bool stop_when_lost) {
+  constexpr std::size_t kFinestStep = 32;  // Parts of the rows fitted so far.
   const std::size_t all = problem.track().time_s.size();
-  for (std::size_t rows = problem.rows_of(solution); rows < all;) {
-    const std::size_t wanted = std::min(all, rows + rows / 2);
+  std::size_t rows = problem.rows_of(solution);
+  for (std::size_t step = rows / 2; rows < all;) {
+    const std::size_t wanted = std::min(all, rows + step);
     auto longer = problem.solve(solution.parameters, wanted, kStageOptions);
     if (!longer) return {std::move(solution), false};
-    const bool lost = is_lost(problem, *longer);
+    // A long step may have ended in a false minimum, such as an impact in place of a near miss.
+    if (step > 1 + rows / kFinestStep && leaves_only_noise(problem, solution) &&
+        !leaves_only_noise(problem, *longer)) {
+      step /= 2;
+      continue;
+    }
     if (const std::size_t predictable = predictable_rows(problem, *longer);
         predictable < wanted && !is_lost(problem, solution)) {
       auto last = problem.solve(solution.parameters, std::max(rows, predictable), kStageOptions);
       if (last && !is_lost(problem, *last)) return {std::move(*last), true};
     }
-    if (lost && stop_when_lost) return {std::move(solution), false};
+    if (stop_when_lost && is_lost(problem, *longer)) return {std::move(solution), false};
     solution = std::move(*longer);
     rows = wanted;
+    step = std::min(2 * step, rows / 2);
   }
   return {std::move(solution), true};
 }
@@ -90,7 +97,7 @@ std::optional<Solution> best_of(const TrackProblem& problem,
   const std::size_t rows = std::min(kFirstRows, problem.track().time_s.size());
   std::optional<Attempt> best;
   for (const std::vector<double>& guess : guesses) {
-    auto first = problem.solve(problem.parameters_at(guess, kStageLooseness), rows, kStageOptions);
+    auto first = problem.solve(problem.parameters_at(guess), rows, kStageOptions);
     if (!first) continue;
     Attempt attempt = lengthen(problem, std::move(*first), true);
     if (!best || is_better(attempt, *best)) best = std::move(attempt);
@@ -142,6 +149,7 @@ std::optional<TrackFit> fit_in_stages(TrackProblem& problem,
   constexpr int kReweightings = 2;
   constexpr double kLeastSigmaShare = 1e-5;  // Of the signal: a simulated track has no noise.
   std::optional<Solution> solution = best_of(problem, guesses);
+  if (solution) solution->parameters = problem.loosened(solution->parameters);
   for (int round = 0; solution && round < kReweightings; ++round) {
     const std::vector<NoiseLevel> noise = noise_of(problem, *solution);
     set_outliers_aside(problem, *solution);
@@ -149,10 +157,7 @@ std::optional<TrackFit> fit_in_stages(TrackProblem& problem,
       problem.sigmas[c] =
           std::max(noise[c].effective_sigma(), kLeastSigmaShare * problem.signal(c));
     }
-    std::vector<double> values;
-    for (const Parameter& parameter : solution->parameters) values.push_back(parameter.value);
-    solution = problem.solve(problem.parameters_at(values, kFinalLooseness),
-                             problem.rows_of(*solution), {.max_iterations = 30});
+    solution = problem.solve(solution->parameters, problem.rows_of(*solution), kFinalOptions);
   }
   if (!solution) return std::nullopt;
   std::vector<NoiseLevel> noise = noise_of(problem, *solution);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "calibration/core/distributions.h"
@@ -73,16 +74,21 @@ std::vector<Curve> fitted_curves(const TrackProblem& problem, const TrackFit& fi
 
 void add_events_and_forces(const ModelDefinition& model, const Simulated& run, double until_s,
                            LaunchResult& launch) {
-  constexpr int kMostOfAKind = 5;  // A chatter has hundreds.
-  std::map<std::string, int> counts;
+  constexpr double kCloseShare = 0.02;  // Of the time shown: a chatter has hundreds of impacts.
+  std::map<std::string, double> last_s;
   for (const ModelEvent& event : run.events) {
-    if (event.time_s > until_s || ++counts[event.name] > kMostOfAKind) continue;
+    const auto [last, is_first] = last_s.emplace(event.name, event.time_s);
+    if (event.time_s > until_s ||
+        (!is_first && event.time_s - last->second < kCloseShare * until_s))
+      continue;
+    last->second = event.time_s;
     launch.events.push_back(event);
   }
   for (std::size_t i = 0; i < model.columns.size(); ++i) {
     if (model.columns[i].unit != "N") continue;
-    Curve curve{std::string(model.columns[i].name), "N",
-                even_times(std::min(until_s, run.end_s), kLeastCurvePoints)};
+    Curve curve{
+        std::string(model.columns[i].name), "N",
+        even_times(run.breakdown ? std::min(until_s, run.end_s) : until_s, kLeastCurvePoints)};
     for (const double time_s : curve.time_s) curve.value.push_back(run.sample(time_s).values[i]);
     launch.curves.push_back(std::move(curve));
   }

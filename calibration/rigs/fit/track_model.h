@@ -50,6 +50,10 @@ struct TrackModel {
   // count as `given`.
   void (*adapt)(Settings&, MeasuredTrack&) = nullptr;
 
+  // Optional: at each row, in any unit, an energy that is greatest as a hand lets go. It tells the
+  // rows in which the body was still held or pushed. May be empty.
+  std::vector<double> (*energy)(const Settings&, const MeasuredTrack&) = nullptr;
+
   // Optional: the channels, from the pixels of at least `least_points(settings)` balls or markers.
   MeasuredTrack (*from_pixels)(const PixelTracks&, const Settings&) = nullptr;
   std::size_t (*least_points)(const Settings&) = nullptr;

@@ -60,8 +60,7 @@ double TrackProblem::allowance(std::size_t channel) const {
   return kOpticalShare * signals_[channel];
 }
 
-std::vector<Parameter> TrackProblem::parameters_at(const std::vector<double>& guess,
-                                                   double looseness) const {
+std::vector<Parameter> TrackProblem::parameters_at(const std::vector<double>& guess) const {
   constexpr double kInitialStateU = 100.0;  // In SI units: as good as no prior.
   std::vector<Parameter> parameters;
   for (std::size_t i = 0; i < treatments_.size(); ++i) {
@@ -75,7 +74,7 @@ std::vector<Parameter> TrackProblem::parameters_at(const std::vector<double>& gu
     if (treatments_[i] == Treatment::assumed) prior.u = std::abs(stated) / 2.0;
     if (treatments_[i] == Treatment::initial) prior = {guess[i], kInitialStateU};
     if (treatments_[i] == Treatment::wanted) {
-      prior = {guess[i], looseness * size_of(symbol, guess[i])};
+      prior = {guess[i], size_of(symbol, guess[i]) / 2.0};
     }
     Parameter parameter = known_roughly(std::string(symbol.name), prior.mean, prior.u);
     if (!parameter.fixed) parameter.value = guess[i];
@@ -90,8 +89,17 @@ std::vector<Parameter> TrackProblem::parameters_at(const std::vector<double>& gu
   parameters.push_back(
       known_roughly("optical_scale", 1.0, u_if_any(track_.scaled_unit, track_.scale_u)));
   parameters.push_back(known_roughly("angle_zero", 0.0, u_if_any("rad", track_.angle_zero_u_rad)));
-  // A refit carries its measuring errors on.
-  for (std::size_t i = treatments_.size(); i < guess.size(); ++i) parameters[i].value = guess[i];
+  return parameters;
+}
+
+std::vector<Parameter> TrackProblem::loosened(std::vector<Parameter> parameters) const {
+  constexpr double kSizes = 20.0;
+  for (std::size_t i = 0; i < treatments_.size(); ++i) {
+    Parameter& p = parameters[i];
+    if (treatments_[i] != Treatment::wanted) continue;
+    // The value alone is no measure of one that has run down to its bound.
+    p.prior = {p.value, kSizes * std::max(size_of(settings_.symbols[i], p.value), p.prior->u)};
+  }
   return parameters;
 }
 

@@ -42,9 +42,11 @@ class TrackProblem {
   // Smooth errors of this size are expected of any optics, and are no fault of the model.
   double allowance(std::size_t channel) const;
 
-  // Starting from `guess`. Wanted symbols get a prior of `looseness` times their size, which keeps
-  // one that the rows do not determine from wandering off.
-  std::vector<Parameter> parameters_at(const std::vector<double>& guess, double looseness) const;
+  // Starting from `guess`. Wanted symbols get a prior of half their size, which keeps one that the
+  // first rows do not determine from wandering off.
+  std::vector<Parameter> parameters_at(const std::vector<double>& guess) const;
+  // With those priors made too loose to move a symbol that the rows determine.
+  std::vector<Parameter> loosened(std::vector<Parameter> parameters) const;
 
   // The channels at each of `times_s` in turn, and if asked their Jacobian.
   bool predict(std::span<const Parameter> parameters, std::span<const double> times_s,

@@ -17,7 +17,7 @@ namespace slipfit {
 namespace {
 
 // A column, with the unit that its heading gives in brackets or as in "theta_rad".
-struct Found {
+struct FoundColumn {
   const NamedColumns::Column* column = nullptr;
   std::string unit;
 };
@@ -35,33 +35,45 @@ class TrackReader {
     read_times();
   }
 
-  std::optional<PixelTracks> pixels() const {
-    PixelTracks tracks{source_, time_s_, frames_, {}, findings_};
+  // Columns x, y, x2, y2 and so on: in pixels, or else in any unit with y upwards.
+  std::optional<PixelTracks> points(bool in_pixels) const {
+    PixelTracks tracks{source_, time_s_, frames_, {}, findings_, in_pixels};
     for (int number = 1;; ++number) {
-      const std::string suffix = number == 1 ? "" : std::to_string(number);
-      const Found x = find({"x" + suffix}, "px");
-      const Found y = find({"y" + suffix}, "px");
-      if (x.unit != "px" || y.unit != "px") break;
-      auto& points = tracks.points.emplace_back();
-      for (const std::size_t row : rows_) {
-        auto& point = points.emplace_back();
-        if (x.column->numbers[row] && y.column->numbers[row]) {
-          point = Pixel{*x.column->numbers[row], *y.column->numbers[row]};
-        }
+      const auto column = [&](const std::string& axis) {
+        const std::string numbered = axis + std::to_string(number);
+        const FoundColumn found =
+            find({numbered, number == 1 ? axis : numbered}, in_pixels ? "px" : "m");
+        return (found.unit == "px") == in_pixels ? found.column : nullptr;
+      };
+      const NamedColumns::Column* x = column("x");
+      const NamedColumns::Column* y = column("y");
+      if (x == nullptr || y == nullptr) break;
+      auto& places = tracks.points.emplace_back(rows_.size());
+      for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const std::size_t row = rows_[i];
+        if (!x->numbers[row] || !y->numbers[row]) continue;
+        places[i] = Pixel{*x->numbers[row], in_pixels ? *y->numbers[row] : -*y->numbers[row]};
       }
     }
     return tracks.points.empty() ? std::nullopt : std::optional(std::move(tracks));
+  }
+
+  // With no headings, the time and the channels that must be there stand in order.
+  FoundColumn column_of(const TrackModel& model, std::size_t channel) const {
+    if (channel == 0 && !options_.position_column.empty()) return named(options_.position_column);
+    const TrackModel::Channel& wanted = model.channels[channel];
+    const std::string place = std::to_string(channel + 2);
+    std::vector<std::string_view> names{wanted.name};
+    names.insert(names.end(), wanted.other_headings.begin(), wanted.other_headings.end());
+    if (!wanted.optional) names.emplace_back(place);
+    return find(names, wanted.unit);
   }
 
   MeasuredTrack channels(const TrackModel& model) const {
     MeasuredTrack track{
         .source = source_, .time_s = time_s_, .frames = frames_, .findings = findings_};
     for (const TrackModel::Channel& wanted : model.channels) {
-      std::vector<std::string_view> names{wanted.name};
-      names.insert(names.end(), wanted.other_headings.begin(), wanted.other_headings.end());
-      const std::string& chosen = options_.position_column;
-      const Found found =
-          track.channels.empty() && !chosen.empty() ? named(chosen) : find(names, wanted.unit);
+      const FoundColumn found = column_of(model, track.channels.size());
       if (found.column == nullptr && wanted.optional) break;
       if (found.column == nullptr) {
         refuse(fmt::format("it has no column {}", wanted.name),
@@ -77,7 +89,7 @@ class TrackReader {
     throw InputError(source_, cause, remedy);
   }
 
-  Found find(const std::vector<std::string_view>& names, std::string_view si_unit) const {
+  FoundColumn find(const std::vector<std::string_view>& names, std::string_view si_unit) const {
     for (const std::string_view name : names) {
       for (const NamedColumns::Column& column : table_.columns) {
         const std::string heading = lower_case(column.name);
@@ -90,7 +102,7 @@ class TrackReader {
     return {};
   }
 
-  Found named(const std::string& name) const {
+  FoundColumn named(const std::string& name) const {
     std::vector<std::string> names;
     for (const NamedColumns::Column& column : table_.columns) {
       if (column.name == name) return {&column, column.unit};
@@ -99,14 +111,15 @@ class TrackReader {
     refuse("it has no column " + in_quotes(name), suggest_name(name, names));
   }
 
-  double factor_of(const Found& found, const std::string& stated, std::string_view si_unit) const {
+  double factor_of(const FoundColumn& found, const std::string& stated,
+                   std::string_view si_unit) const {
     const std::string& unit = stated.empty() ? found.unit : stated;
     if (const auto factor = factor_to_si(unit, si_unit)) return *factor;
     refuse(fmt::format("{} cannot be in {}", found.column->name, in_quotes(unit)),
            fmt::format("Give it in {}", si_unit));
   }
 
-  MeasuredChannel channel_of(const TrackModel::Channel& wanted, const Found& found) const {
+  MeasuredChannel channel_of(const TrackModel::Channel& wanted, const FoundColumn& found) const {
     constexpr double kLongestTravelM = 10.0;
     const bool is_length = wanted.unit == "m";
     const std::string stated = is_length ? options_.length_unit : "";
@@ -128,9 +141,9 @@ class TrackReader {
 
   void read_times() {
     const std::string& chosen = options_.time_column;
-    const Found time = chosen.empty() ? find({"t", "time"}, "s") : named(chosen);
-    const Found frame = find({"frame", "frames"}, "");
-    const Found& clock = time.column != nullptr ? time : frame;
+    const FoundColumn time = chosen.empty() ? find({"t", "time", "1"}, "s") : named(chosen);
+    const FoundColumn frame = find({"frame", "frames"}, "");
+    const FoundColumn& clock = time.column != nullptr ? time : frame;
     if (clock.column == nullptr) {
       refuse("it has no column of times",
              "Head a column t, in seconds, or name one with --set table.time_column=NAME");
@@ -157,7 +170,7 @@ class TrackReader {
     }
   }
 
-  void convert_times(const Found& time) {
+  void convert_times(const FoundColumn& time) {
     const double factor = factor_of(time, options_.time_unit, "s");
     const double rounding = last_place(time_s_);
     if (rounding >= 1.0 && time.unit.empty() && options_.time_unit.empty() && !rate_hz_) {
@@ -207,10 +220,12 @@ class TrackReader {
 ModelInput track_in_table(const FitRequest& request, const NamedColumns& table,
                           const std::string& source) {
   const TrackReader reader(table, source, request.rig);
-  if (request.rig.table.position_column.empty()) {
-    if (auto pixels = reader.pixels()) return std::move(*pixels);
-  }
-  return reader.channels(*request.model.track);
+  const TrackModel& model = *request.model.track;
+  std::optional<PixelTracks> points;
+  if (request.rig.table.position_column.empty()) points = reader.points(true);
+  if (!points && reader.column_of(model, 0).column == nullptr) points = reader.points(false);
+  if (points) return std::move(*points);
+  return reader.channels(model);
 }
 
 }  // namespace slipfit

@@ -9,7 +9,7 @@
 
 namespace slipfit {
 
-// The model's own channels if the table has them, or else the pixels that `track` wrote.
+// The pixels that `track` wrote, or the model's own channels, or else the places of its balls.
 // The rig's frame rate, if it has one, overrides the table's times. Throws InputError.
 [[nodiscard]] ModelInput track_in_table(const FitRequest& request, const NamedColumns& table,
                                         const std::string& source);

@@ -13,6 +13,7 @@ namespace slipfit {
 namespace {
 
 constexpr double kTurn = 2.0 * std::numbers::pi;
+constexpr std::size_t kLeastRegressedRows = 5;
 
 // The rows in which every ball was seen.
 struct Swings {
@@ -122,15 +123,12 @@ Drive drive_at(const Swings& swings, Pivot pivot, double omega) {
 }
 
 // From three cycles in the record to four rows a cycle, in steps that slip an eighth of a cycle.
-Drive find_drive(const Swings& swings, Pivot pivot) {
+Drive find_drive(const Swings& swings, Pivot pivot, double sense) {
   Drive best{kTurn / swings.time_s.back()};
   for (double omega = 3.0 * best.omega; omega < kTurn / (4.0 * swings.step_s());
        omega *= 1.0 + 1.0 / (8.0 * kCycles)) {
-    for (const double sense : {1.0, -1.0}) {
-      if (sense < 0.0 && pivot != Pivot::circular) continue;
-      const Drive drive = drive_at(swings, pivot, sense * omega);
-      if (drive.unexplained < best.unexplained) best = drive;
-    }
+    const Drive drive = drive_at(swings, pivot, sense * omega);
+    if (drive.unexplained < best.unexplained) best = drive;
   }
   return best;
 }
@@ -139,29 +137,68 @@ void suggest_length(Settings& s, double length_m) {
   if (std::isfinite(length_m) && length_m > 0.0) s.suggest("l", length_m);
 }
 
-void guess_field(const Swings& swings, Settings& s) {
-  const auto pivot = static_cast<Pivot>(static_cast<int>(s["pivot"]));
-  if (pivot == Pivot::fixed || s["Omega"] == 0.0 || s["e"] == 0.0) {
-    const Eigen::Matrix4d sums =
-        regress(swings, stride_for_swing(swings.angles[0]), Pivot::fixed, 0.0, HUGE_VAL);
-    suggest_length(s, s["g"] * sums(0, 0) / sums(0, 3));
-    return;
-  }
-  const Drive drive =
-      s.is_given("Omega") ? drive_at(swings, pivot, s["Omega"]) : find_drive(swings, pivot);
-  if (!drive.coefficients.allFinite()) return;
+Settings with_drive(Settings s, const Drive& drive) {
+  if (!drive.coefficients.allFinite()) return s;
   const double e_over_l = drive.coefficients.tail<2>().norm() / (drive.omega * drive.omega);
   // Under a strong drive, gravity's part is the less certain.
   suggest_length(s, s.is_given("e") ? s["e"] / e_over_l : s["g"] / drive.coefficients[0]);
   s.suggest("Omega", drive.omega);
   s.suggest("e", e_over_l * s["l"]);
   s.suggest("theta", std::atan2(drive.coefficients[2], drive.coefficients[1]));
+  return s;
+}
+
+std::vector<Settings> guess_fields(const Swings& swings, Settings s) {
+  const auto pivot = static_cast<Pivot>(static_cast<int>(s["pivot"]));
+  if (pivot == Pivot::fixed || s["Omega"] == 0.0 || s["e"] == 0.0) {
+    const Eigen::Matrix4d sums =
+        regress(swings, stride_for_swing(swings.angles[0]), Pivot::fixed, 0.0, HUGE_VAL);
+    suggest_length(s, s["g"] * sums(0, 0) / sums(0, 3));
+    return {s};
+  }
+  if (s.is_given("Omega")) return {with_drive(s, drive_at(swings, pivot, s["Omega"]))};
+  Drive drive = find_drive(swings, pivot, 1.0);
+  if (pivot == Pivot::vertical) return {with_drive(s, drive)};
+  // Small swings feel only the sideways part of a circle, which hardly tells its sense.
+  Drive reversed = find_drive(swings, pivot, -1.0);
+  if (reversed.unexplained < drive.unexplained) std::swap(drive, reversed);
+  return {with_drive(s, drive), with_drive(s, reversed)};
 }
 
 }  // namespace
 
+void count_angles_from_below(MeasuredTrack& track) {
+  constexpr double kQuarterTurn = kTurn / 4.0;
+  constexpr double kMostOffRad = 0.2;
+  constexpr double kLeastExplained = 0.5;
+  const Swings swings = swings_of(track);
+  if (swings.time_s.size() < kLeastRegressedRows) return;
+  // A circle at rest gives the terms sin(phi) and -cos(phi), which make up sin(phi - down).
+  const Eigen::Matrix4d sums =
+      regress(swings, stride_for_swing(swings.angles[0]), Pivot::circular, 0.0, HUGE_VAL);
+  const Eigen::Vector2d moments = sums.topRightCorner<2, 1>();
+  const Eigen::Vector2d pull = sums.topLeftCorner<2, 2>().inverse() * moments;
+  const double down_rad = std::atan2(pull[1], pull[0]);
+  const double quarters = std::round(down_rad / kQuarterTurn);
+  const auto is_down = [&](double angle_rad) {
+    return std::abs(std::remainder(angle_rad - quarters * kQuarterTurn, kTurn)) < kMostOffRad;
+  };
+  const bool passes_it = std::ranges::any_of(swings.angles[0], is_down);
+  if (quarters == 0.0 || !is_down(down_rad) || !passes_it ||
+      pull.dot(moments) < kLeastExplained * sums(3, 3))
+    return;
+  for (MeasuredChannel& ball : track.channels) {
+    for (auto& angle_rad : ball.values) {
+      if (angle_rad) *angle_rad -= quarters * kQuarterTurn;
+    }
+  }
+  track.findings.push_back(
+      {.kind = FindingKind::inferred_units,
+       .subject = std::abs(quarters) == 1.0 ? "angle: from level" : "angle: from upright",
+       .source = track.source});
+}
+
 std::vector<Settings> guess_pendulums(const Settings& given, const MeasuredTrack& track) {
-  constexpr std::size_t kLeastRows = 5;
   Settings s = given;
   for (std::size_t ball = 0; ball < track.channels.size(); ++ball) {
     const TrackStart start = start_of(track, ball);
@@ -169,19 +206,22 @@ std::vector<Settings> guess_pendulums(const Settings& given, const MeasuredTrack
     s.suggest(ball == 0 ? "rate1_0" : "rate2_0", start.rate);
   }
   const Swings swings = swings_of(track);
-  if (swings.time_s.size() < kLeastRows) return {s};
-  guess_field(swings, s);
-  if (swings.apart_rad.empty()) return {s};
+  if (swings.time_s.size() < kLeastRegressedRows) return {s};
+  std::vector<Settings> fields = guess_fields(swings, s);
+  if (swings.apart_rad.empty()) return fields;
 
-  // First comes a start on which the balls never meet. If that fits, no graze may be invented at
-  // their closest approach, which would pass for a measurement of r.
-  const double touching_m = s["l"] * std::sin(std::ranges::min(swings.apart_rad) / 2.0);
-  s.suggest("r", touching_m / 4.0);
-  std::vector<Settings> guesses{s};
-  s.suggest("r", touching_m);
-  for (const double kd : {0.8, 0.4, 0.05}) {
-    s.suggest("kd", kd);
-    guesses.push_back(s);
+  std::vector<Settings> guesses;
+  for (Settings& guess : fields) {
+    // First comes a start on which the balls never meet. If that fits, no graze may be invented at
+    // their closest approach, which would pass for a measurement of r.
+    const double touching_m = guess["l"] * std::sin(std::ranges::min(swings.apart_rad) / 2.0);
+    guess.suggest("r", touching_m / 4.0);
+    guesses.push_back(guess);
+    guess.suggest("r", touching_m);
+    for (const double kd : {0.8, 0.4, 0.05}) {
+      guess.suggest("kd", kd);
+      guesses.push_back(guess);
+    }
   }
   return guesses;
 }

@@ -194,9 +194,24 @@ void adapt(Settings& s, MeasuredTrack& track) {
   at_source.require(s["balls"] <= static_cast<double>(track.channels.size()),
                     "there is no angle of the second ball", "Add a column phi2, or set balls=1");
   if (s["balls"] == 1.0) track.channels.resize(1);
+  if (!pivot_moves(s)) count_angles_from_below(track);
   // The fit counts time from the first row.
   s.numbers[index_of(s.symbols, "theta")] +=
       std::remainder(s["Omega"] * track.time_s.front(), 2.0 * std::numbers::pi);
+}
+
+// Potential. A moving pivot can raise it too.
+std::vector<double> energy(const Settings& s, const MeasuredTrack& track) {
+  if (pivot_of(s["pivot"]) != Pivot::fixed) return {};
+  std::vector<double> energies(track.time_s.size());
+  for (const MeasuredChannel& ball : track.channels) {
+    double last_seen_rad = 0.0;
+    for (std::size_t row = 0; row < energies.size(); ++row) {
+      last_seen_rad = ball.values[row].value_or(last_seen_rad);
+      energies[row] += 1.0 - std::cos(last_seen_rad);
+    }
+  }
+  return energies;
 }
 
 std::size_t least_points(const Settings& s) {
@@ -220,6 +235,7 @@ ModelDefinition definition() {
       .predict_dual = predict<Dual>,
       .guess = guess_pendulums,
       .adapt = adapt,
+      .energy = energy,
       .from_pixels = from_balls,
       .least_points = least_points};
   return {

@@ -181,8 +181,10 @@ bool predict(const Values<T>& s, std::span<const T> times_s, std::vector<T>& val
   return path.ending != Ending::gave_up;
 }
 
-// A short first stretch finds the frictions from any start. The inertia is that of a mass spread
-// over the footprint, or of a more or less compact one.
+// J / m of a mass that is spread over the footprint.
+double spread_m2(const Settings& s) { return (s["a"] * s["a"] + s["b"] * s["c"]) / 2.0; }
+
+// A short first stretch finds the frictions from any start. The body may be more or less compact.
 std::vector<Settings> guess(const Settings& given, const MeasuredTrack& track) {
   const TrackStart x = start_of(track, 0);
   const TrackStart y = start_of(track, 1);
@@ -193,13 +195,32 @@ std::vector<Settings> guess(const Settings& given, const MeasuredTrack& track) {
   s.suggest("phi0", phi.value);
   s.suggest("v0", x.rate * std::cos(phi.value) + y.rate * std::sin(phi.value));
   s.suggest("omega0", phi.rate);
-  const double spread_m2 = (s["a"] * s["a"] + s["b"] * s["c"]) / 2.0;
   std::vector<Settings> guesses;
   for (const double factor : {1.0, 0.25, 4.0}) {
-    s.suggest("J", factor * s["m"] * spread_m2);
+    s.suggest("J", factor * s["m"] * spread_m2(s));
     guesses.push_back(s);
   }
   return guesses;
+}
+
+// Kinetic, from the travel in the moment before each row.
+std::vector<double> energy(const Settings& s, const MeasuredTrack& track) {
+  constexpr double kMomentS = 0.04;  // Long enough to stand above the noise.
+  const double weights[] = {1.0, 1.0, spread_m2(s) + s["c"] * s["c"]};
+  std::vector<double> energies(track.time_s.size());
+  for (std::size_t row = 1, earlier = 0; row < energies.size(); ++row) {
+    while (track.time_s[row] - track.time_s[earlier + 1] >= kMomentS) ++earlier;
+    const double span_s = std::max(track.time_s[row] - track.time_s[earlier], kMomentS);
+    for (std::size_t c = 0; c < track.channels.size(); ++c) {
+      const auto& values = track.channels[c].values;
+      if (!values[row] || !values[earlier]) {
+        energies[row] = energies[row - 1];
+        break;
+      }
+      energies[row] += weights[c] * std::pow((*values[row] - *values[earlier]) / span_s, 2);
+    }
+  }
+  return energies;
 }
 
 MeasuredTrack from_markers(const PixelTracks& pixels, const Settings& s) {
@@ -224,6 +245,7 @@ ModelDefinition definition() {
       .predict = predict<double>,
       .predict_dual = predict<Dual>,
       .guess = guess,
+      .energy = energy,
       .from_pixels = from_markers,
       .least_points = [](const Settings&) -> std::size_t { return 2; }};
   return {

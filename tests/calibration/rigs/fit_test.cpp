@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "acquisition/tables/text.h"
 #include "calibration/rigs/fit/analyze_model.h"
@@ -94,11 +95,103 @@ TEST_CASE("wrapped degrees, rounded times, gaps and a typo give the same pendulu
   }
 }
 
+TEST_CASE("a pendulum may be tabled with no headings, from another zero, or as places") {
+  const MeasuredTrack track =
+      noisy_track("pendulums", {"pivot=fixed", "l=0.6", "phi0=0.7", "T=6"}, {60});
+  const auto fit_rows = [&](std::string csv, const auto& cells) {
+    for (std::size_t row = 0; row < track.time_s.size(); ++row) {
+      csv += fmt::format("{},{}\n", track.time_s[row], cells(*track.channels[0].values[row]));
+    }
+    const Analysis analysis = fit_text("pendulums", {}, csv);
+    check_recovers(analysis, {{"l", 0.6}, {"beta", 0.2}}, 0.01);
+    CHECK(analysis.verdict == Verdict::consistent);
+    return analysis.findings.empty() ? "" : analysis.findings.back().subject;
+  };
+  CHECK(fit_rows("", [](double phi) { return phi; }).empty());
+  CHECK(fit_rows("t,theta\n", [](double phi) { return phi + std::numbers::pi; }) ==
+        "angle: from upright");
+  CHECK(fit_rows("t,θ\n", [](double phi) { return phi / kRadiansPerDegree - 90.0; }) ==
+        "angle: from level");
+  CHECK(fit_rows("t,x,y\n", [](double phi) {
+          return fmt::format("{:.4f},{:.4f}", 0.2 + 0.6 * std::sin(phi), -0.6 * std::cos(phi));
+        }).empty());
+}
+
+TEST_CASE("the rows in which a hand holds or pushes the body are left out, and that is said") {
+  // `hand` gives the channels at a time before the release.
+  const auto fit_late = [](const char* model, const Words& stated, const Words& start,
+                           std::size_t channels, const auto& hand) {
+    constexpr double kReleaseS = 0.7;
+    Simulated motion = run_of(model, with(stated, start)).motion;
+    motion.end_s += kReleaseS;
+    motion.sample = [&, free = motion.sample](double t) {
+      return t < kReleaseS ? Sample{"", hand(t - kReleaseS)} : free(t - kReleaseS);
+    };
+    const Analysis analysis =
+        fitted(model, stated, noisy_track(find_model(model), motion, channels, {}));
+    CHECK(analysis.verdict == Verdict::consistent);
+    CHECK(finding(analysis, FindingKind::model_ends).figures["start_s"] > kReleaseS);
+    return analysis;
+  };
+  const auto lifts = [](double t) { return std::vector{std::min(0.8, 1.4 + 2.0 * t)}; };
+  check_recovers(fit_late("pendulums", {"pivot=fixed"}, {"phi0=0.8", "T=5"}, 1, lifts),
+                 {{"l", 1.0}, {"beta", 0.2}}, 0.01);
+  const auto pushes = [](double t) {
+    const double travel_s = 0.1 * (std::exp(t / 0.1) - 1.0);
+    return std::vector{1.5 * travel_s, 0.0, -5.0 * travel_s};
+  };
+  check_recovers(fit_late("sleigh", kSleighBody, {}, 3, pushes), {{"k", 0.3}, {"J", 0.002}}, 0.05);
+}
+
+// Returns how many of the rigs with these seeds get the verdict `consistent`.
+int check_random_rigs(RandomRig (*draw)(int), int count) {
+  int consistent = 0;
+  int estimates = 0;
+  int covered = 0;
+  for (int seed = 0; seed < count; ++seed) {
+    const RandomRig rig = draw(seed);
+    Words fit;
+    for (const auto& entry : rig.wanted) fit.push_back(entry.first);
+    const Words guesses =
+        seed % 3 == 0 ? Words{} : RandomRig::words_of(rig.wanted, seed % 3 == 1 ? 1.15 : 0.85);
+    if (run_of(rig.model, rig.settings()).motion.breakdown) continue;
+    const Analysis analysis =
+        analyze_model(fit_request(find_model(rig.model), with(rig.stated, guesses), fit),
+                      {noisy_track(rig.model, rig.settings(), rig.filming)});
+    consistent += analysis.verdict == Verdict::consistent;
+    for (const Estimate& found : analysis.parameters) {
+      const double truth = rig.wanted.at(found.symbol);
+      INFO("seed ", seed, ": ", found.symbol, " = ", found.value, " +- ", found.u, ", not ", truth);
+      CHECK(std::abs(found.value - truth) < 4.0 * found.u);
+      covered += found.low95 <= truth && truth <= found.high95;
+      ++estimates;
+    }
+  }
+  // The intervals also allow for errors of the clock and the ruler, which these tracks lack.
+  MESSAGE(consistent, " of ", count, " consistent; ", covered, " of ", estimates,
+          " intervals cover");
+  CHECK(covered >= 0.94 * estimates);
+  return consistent;
+}
+
+TEST_CASE("random rigs are fitted within their uncertainty, from rough guesses or none") {
+  CHECK(check_random_rigs(random_sleigh, 120) >= 100);  // Some hardly turn, and are inconclusive.
+  CHECK(check_random_rigs(random_pair, 60) >= 58);
+  CHECK(check_random_rigs(random_driven, 60) >= 56);
+}
+
 TEST_CASE("a pivot's motion is found from the angles alone") {
   for (const char* pivot : {"pivot=vertical", "pivot=circular"}) {
     const Words driven = {pivot, "l=0.5", "e=0.02", "Omega=40", "theta=2", "phi0=0.8", "T=4"};
     check_recovers(fitted("pendulums", {pivot}, noisy_track("pendulums", driven)),
                    {{"l", 0.5}, {"beta", 0.2}, {"e", 0.02}, {"Omega", 40}, {"theta", 2}}, 0.03);
+  }
+  // A small swing, which hardly shows the circle's sense.
+  for (const double omega : {52.5, -52.5}) {
+    const Words driven = {"pivot=circular", "l=0.6",    "e=0.03", fmt::format("Omega={}", omega),
+                          "phi0=0.4",       "rate0=-2", "T=6"};
+    check_recovers(fitted("pendulums", {driven[0]}, noisy_track("pendulums", driven, {105})),
+                   {{"l", 0.6}, {"Omega", omega}}, 0.01);
   }
 }
 

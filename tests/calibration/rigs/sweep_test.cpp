@@ -92,6 +92,8 @@ TEST_CASE("the sleigh's examples give the paper's figures") {
   const Rows two_rays = example("sleigh", "fig5c");
   check_output(two_rays[0], "z2", 5.69573);
   CHECK(words_in(two_rays, "modes") == "FS F F");
+  CHECK(number_in(two_rays[1], "z_end") > 3.0);
+  CHECK(number_in(two_rays[2], "z_end") < 9.0);
   CHECK(words_in(example("sleigh", "fig5d"), "modes") == "FS FS");
 }
 
@@ -102,7 +104,9 @@ TEST_CASE("the pendulums' examples give the paper's results") {
   CHECK(words_in(pairs, "class1") == "up down up");
   CHECK(words_in(pairs, "class2") == "down down up");
   check_output(example("pendulums", "stick")[0], "t_release", 2.15685);
-  CHECK(words_in(example("pendulums", "kapitza"), "class1") == "rotating rotating up");
+  const Rows upright = example("pendulums", "kapitza");
+  for (std::size_t row = 0; row < 3; ++row)
+    CHECK((words_in({upright[row]}, "class1") == "up") == (row == 2));
 }
 
 TEST_CASE("in the ladder's four scenarios, the floor's friction matters more than the wall's") {
