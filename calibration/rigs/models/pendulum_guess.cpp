@@ -85,8 +85,10 @@ Eigen::Matrix4d regress(const Swings& swings, std::size_t stride, Pivot pivot, d
   const auto& apart = swings.apart_rad;
   const double closest = apart.empty() ? 0.0 : std::ranges::min(apart);
   Eigen::Matrix4d sums = Eigen::Matrix4d::Zero();
-  for (std::size_t k = stride; k + stride < swings.time_s.size() && swings.time_s[k] < until_s;
-       k += stride) {
+  for (std::size_t i = 1;; ++i) {
+    // At even steps, a fast drive would pass for a slow one.
+    const std::size_t k = i * stride + i * i * i / 7 % stride;
+    if (k + stride >= swings.time_s.size() || swings.time_s[k] >= until_s) break;
     Eigen::Vector4d terms = averaged_equation(swings, 0, k, stride, pivot, omega);
     if (!apart.empty()) {
       const Eigen::Vector4d second = averaged_equation(swings, 1, k, stride, pivot, omega);
@@ -105,7 +107,7 @@ Eigen::Matrix4d regress(const Swings& swings, std::size_t stride, Pivot pivot, d
 struct Drive {
   double omega = 0.0;
   Eigen::Vector3d coefficients = Eigen::Vector3d::Zero();
-  double unexplained = HUGE_VAL;  // As a share of what gravity alone leaves.
+  double evidence = -HUGE_VAL;  // The log of its likelihood, over that of gravity alone.
 };
 
 constexpr double kCycles = 30.0;  // Of the drive, that are searched.
@@ -117,9 +119,11 @@ Drive drive_at(const Swings& swings, Pivot pivot, double omega) {
   const Eigen::Matrix4d sums = regress(swings, stride, pivot, omega, kCycles * period_s);
   const Eigen::Vector3d moments = sums.topRightCorner<3, 1>();
   const Eigen::Vector3d coefficients = sums.topLeftCorner<3, 3>().inverse() * moments;
-  return {omega, coefficients,
-          (sums(3, 3) - coefficients.dot(moments)) /
-              (sums(3, 3) - moments[0] * moments[0] / sums(0, 0))};
+  const double left_share = (sums(3, 3) - coefficients.dot(moments)) /
+                            (sums(3, 3) - moments[0] * moments[0] / sums(0, 0));
+  const double equations = std::min(kCycles * period_s, swings.time_s.back()) / swings.step_s() /
+                           static_cast<double>(stride);
+  return {omega, coefficients, -equations / 2.0 * std::log(left_share)};
 }
 
 // From three cycles in the record to four rows a cycle, in steps that slip an eighth of a cycle.
@@ -128,7 +132,7 @@ Drive find_drive(const Swings& swings, Pivot pivot, double sense) {
   for (double omega = 3.0 * best.omega; omega < kTurn / (4.0 * swings.step_s());
        omega *= 1.0 + 1.0 / (8.0 * kCycles)) {
     const Drive drive = drive_at(swings, pivot, sense * omega);
-    if (drive.unexplained < best.unexplained) best = drive;
+    if (drive.evidence > best.evidence) best = drive;
   }
   return best;
 }
@@ -161,7 +165,7 @@ std::vector<Settings> guess_fields(const Swings& swings, Settings s) {
   if (pivot == Pivot::vertical) return {with_drive(s, drive)};
   // Small swings feel only the sideways part of a circle, which hardly tells its sense.
   Drive reversed = find_drive(swings, pivot, -1.0);
-  if (reversed.unexplained < drive.unexplained) std::swap(drive, reversed);
+  if (reversed.evidence > drive.evidence) std::swap(drive, reversed);
   return {with_drive(s, drive), with_drive(s, reversed)};
 }
 
