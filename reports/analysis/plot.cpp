@@ -33,7 +33,8 @@ struct Panel {
 
 double usual_height_px(const Plot& plot, std::size_t panels, double width_px) {
   const double alone = 150.0 + 0.22 * width_px;  // 308 px on a page, 229 px on a phone.
-  return std::round(plot.height * alone * (plot.equal_scales ? 1.3 : panels > 1 ? 0.6 : 1.0));
+  const double share = plot.equal_scales ? 1.3 : panels > 1 ? 0.6 : 1.0;
+  return std::round(std::max(plot.height * alone * share, text_width_px(plot.y_label)));
 }
 
 Panel panel_of(const Plot& plot, double height_px, Extent& x) {

@@ -131,7 +131,8 @@ std::string checks_html(const Analysis& analysis) {
         "Validation follows the approach of ASME V&V 10 and 20. The error E is model − measured, "
         "and its uncertainty u combines the measurement's and the inputs'. A pass means that no "
         "error could be resolved, not that there is none: the resolution is the smallest that "
-        "would have been seen.",
+        "would have been seen. A check has no power if the data are too coarse for it, or if "
+        "another fault masks it.",
         "muted");
   }
   if (analysis.launches.size() == 1) html += suspects_html(analysis.launches.front());

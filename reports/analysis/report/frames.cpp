@@ -158,13 +158,16 @@ bool is_sampled(std::size_t i, std::size_t total, std::size_t count) {
   return i == 0 || i * (count - 1) / (total - 1) != (i - 1) * (count - 1) / (total - 1);
 }
 
-std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
-                         std::size_t most_bytes) {
-  constexpr std::size_t kPrintedCloseUps = 6;
-  const std::vector<Snapshot>& all = record.evidence->close_ups;
+std::size_t close_ups_within(const std::vector<Snapshot>& all, std::size_t most_bytes) {
   std::size_t largest = 1;
   for (const Snapshot& snapshot : all) largest = std::max(largest, bytes_of(snapshot));
-  const std::size_t count = std::min(all.size(), most_bytes / largest);
+  return std::min(all.size(), most_bytes / largest);
+}
+
+std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
+                         std::size_t count) {
+  constexpr std::size_t kPrintedCloseUps = 6;
+  const std::vector<Snapshot>& all = record.evidence->close_ups;
   if (count == 0) return {};
   std::string html = R"(<div class="close-ups">)";
   for (std::size_t i = 0, shown = 0; i < all.size(); ++i) {
@@ -205,10 +208,14 @@ ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes
     // The scene must leave room for some close-ups.
     if (part.figures.back().bytes.size() <= most_bytes * 4 / 5) scene = part.figures.back().bytes;
   }
-  const std::string stepper =
-      stepper_html(*record, run.analysis.launches[index], most_bytes - scene.size());
+  const std::size_t count = close_ups_within(evidence.close_ups, most_bytes - scene.size());
+  const std::string stepper = stepper_html(*record, run.analysis.launches[index], count);
   if (stepper.empty() && part.figures.empty()) return {};
-  std::string caption = stepper.empty() ? "" : "The circle that was found, frame by frame. ";
+  std::string caption =
+      stepper.empty()
+          ? ""
+          : fmt::format("The circle that was found; the page holds {} of the {} frames. ", count,
+                        record->track.points.size());
   if (!scene.empty()) caption += scene_caption(evidence);
   caption = escaped(with_hard_spaces(caption));
   if (!part.figures.empty()) {

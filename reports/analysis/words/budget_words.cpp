@@ -30,7 +30,7 @@ constexpr InputPhrases kInputs[] = {
     {"body.upper_radius", "Upper ball's radius", "measure the upper ball more closely"},
     {"body.rod_radius", "Rod's radius", "weigh the rod"},
     {"body.density", "Density", "weigh the balls"},
-    {"ruler.scale", "Accuracy of the ruler", "check the ruler against a better one"},
+    {"ruler.scale", "Scale of the ruler", "check the ruler against a better one"},
     {"camera.frame_rate", "Frame rate", "check the frame rate by filming a good clock"},
     {"camera.readout", "Rolling shutter", "enter the sensor's readout time"},
     {"tracking", "Noise of the track", "record more launches, or track more precisely"},

@@ -8,8 +8,8 @@ using enum Severity;
 
 constexpr FindingPhrases kPhrases[] = {
     {assumed_rig, "assumed_rig", "assumed-rig", note, "The paper's rig is assumed",
-     "No rig file was given, so the body and the release angle are the paper's, unless the command "
-     "line set them: two 20 mm steel balls, 320 mm apart, released at 30°.",
+     "No rig file was given. Whatever the command line does not set is as in the paper: two 20 mm "
+     "steel balls, 320 mm apart, released at 30°.",
      "Each degree by which your angle differs moves μ by about 0.01.",
      "Run `slipfit init`, enter your own rig, and pass the file with `--rig`."},
     {assumed_rate, "assumed_rate", "assumed-rate", warning, "The frame rate is assumed",
@@ -122,7 +122,7 @@ constexpr FindingPhrases kPhrases[] = {
      "Record to a faster card, use the original file, and check the frame numbers."},
     {outlier, "outlier", "outlier", warning, "Stray points were set aside",
      "The track jumps off its course[ at {frames}][, by up to {largest_residual_mm:2} mm][, by up "
-     "to {largest_residual:2} in {subject}].",
+     "to {largest_residual:unit} in {channel}].",
      "What was read there was not fitted[, which moved {result} by {mu_shift:+}].",
      "Look there for a typing error, or for something in front of the ball."},
     {pushed, "pushed", "pushed", warning, "The body was pushed",
@@ -131,10 +131,9 @@ constexpr FindingPhrases kPhrases[] = {
      "That velocity was fitted[, which moved μ by {mu_shift:+}].",
      "Withdraw the stopper cleanly, without touching the body."},
     {friction_law, "friction_law", "friction-law", problem, "Another friction law fits better",
-     "Another friction law fits the track clearly better[{=viscous}: viscous friction][, with μ = "
-     "{mu:3} + {sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from "
-     "{mu_static:3} at rest to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does "
-     "not depend on speed].",
+     "Another friction law fits the track better[{=viscous}: viscous friction][, with μ = {mu:3} + "
+     "{sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from {mu_static:3} at rest "
+     "to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does not depend on speed].",
      "The μ that is given is then only an average over this launch's speeds.",
      "Look for oil, dirt or sticking in the grooves.[ To fit that law, give `--law {subject}`.]"},
     {detachment, "detachment", "detachment", problem, "Detachment is not as predicted",
@@ -167,7 +166,8 @@ constexpr FindingPhrases kPhrases[] = {
      "table starts at rest.][{set_to?}Measure it again, and mind its unit.]"},
     {unexplained, "unexplained", "unexplained", problem, "The residuals have a pattern",
      "The residuals have a pattern that no known fault explains[: {rms_mm:2} mm RMS, where noise "
-     "allows {expected_mm:2} mm][: {rms:2} RMS in {subject}, where noise allows {expected:2}].",
+     "allows {expected_mm:2} mm][: {rms:unit} RMS in {channel}, where noise allows "
+     "{expected:unit}].",
      "The model does not describe this track, so {result} may be off by more than its uncertainty.",
      "Check the rig's dimensions and the scale, and that nothing touched the body.[{rms?} Look "
      "also for a hand at the start (see `--from`), a camera that is not square on, and air drag.]"},

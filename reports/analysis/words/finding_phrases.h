@@ -18,6 +18,7 @@ enum class Severity {
 //   {name}                    the figure of that name
 //   {name:2}, {name:0}        to two significant digits; as a whole number
 //   {name:%}, {name:milli}, {name:degrees}
+//   {name:unit}, {channel}    for a subject such as "x (m)": with that unit; "x"
 //   {name:+}                  to two significant digits, with its sign
 //   {name~u}                  rounded by the figure u, or without that to three digits
 //   {name#frame}              its size, as in "3 frames"

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "acquisition/rig/rig.h"
+#include "acquisition/tables/text.h"
 #include "reports/analysis/text/numbers.h"
 #include "reports/analysis/words/result_words.h"
 
@@ -27,6 +28,14 @@ std::optional<double> figure_of(const Finding& finding, std::string_view name) {
   return found->second;
 }
 
+// "0.47 mm", in the unit of a subject such as "x (m)".
+std::string in_channel_text(double value, std::string_view subject) {
+  const std::size_t open = subject.find(" (");
+  if (open == std::string_view::npos) return significant(value, 2);
+  const ShownUnit unit = fine_unit(subject.substr(open + 2, subject.size() - open - 3));
+  return unit.after(significant(value * unit.factor, 2));
+}
+
 std::string figure_text(double value, char sign, std::string_view form, const Finding& finding) {
   if (sign == '~') {
     const std::optional<double> u = figure_of(finding, form);
@@ -34,6 +43,7 @@ std::string figure_text(double value, char sign, std::string_view form, const Fi
   }
   if (sign == '#') return counted(static_cast<std::size_t>(std::lround(std::abs(value))), form);
   if (form == "+") return (value > 0.0 ? "+" : "") + significant(value, 2);
+  if (form == "unit") return in_channel_text(value, finding.subject);
   if (form == "%") return significant(100.0 * value, 2) + " %";
   if (form == "milli") return compact(1e3 * value, 3);
   if (form == "degrees") return compact(value / kRadiansPerDegree, 3) + "°";
@@ -49,6 +59,9 @@ std::optional<std::string> field_text(std::string_view field, const Finding& fin
   if (field == "result") return std::string(result);
   if (field == "subject") return only_if(!finding.subject.empty(), finding.subject);
 
+  if (field == "channel") {
+    return only_if(!finding.subject.empty(), symbol_text(split(finding.subject, ' ').front()));
+  }
   if (field == "frames") return only_if(!finding.frames.empty(), numbered("frame", finding.frames));
   if (field.starts_with('=')) return only_if(finding.subject.starts_with(field.substr(1)));
   const std::size_t sign = field.find_first_of(":~#<>?");
@@ -86,6 +99,21 @@ std::string filled(std::string_view phrase, const Finding& finding, std::string_
 
 bool suggests_rate(const WordedFinding& item) {
   return figure_of(*item.finding, "suggested_rate_hz").has_value();
+}
+
+// A diagnosis names the best of the suspects. The reader must know if it won narrowly.
+std::string rival_text(const Analysis& analysis, const Finding& finding) {
+  using enum FindingKind;
+  constexpr FindingKind kDiagnoses[] = {wrong_rate, rate_changes, pushed, friction_law,
+                                        wrong_input};
+  constexpr double kClearLead = 6.0;  // In χ²: odds of 20 to 1.
+  if (!finding.launch || std::ranges::count(kDiagnoses, finding.kind) == 0) return {};
+  const std::vector<Alternative>& suspects = analysis.launches.at(*finding.launch).suspects;
+  if (suspects.size() < 2 || suspects[1].name == "plain" ||
+      suspects[1].score - suspects[0].score >= kClearLead) {
+    return {};
+  }
+  return " " + title_of(suspects[1].name) + " would explain the track almost as well.";
 }
 
 std::string where_of(const FindingGroup& group, const Analysis& analysis) {
@@ -131,6 +159,7 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
   std::map<std::pair<bool, FindingKind>, FindingGroup> by_kind;
   for (const Finding& finding : analysis.findings) {
     WordedFinding member = worded(finding, analysis.model == "ladder" ? "μ" : "the result");
+    member.seen += rival_text(analysis, finding);
     const bool moot = finding.kind != FindingKind::excluded && left_out.contains(finding.launch);
     if (moot) member.severity = Severity::note;
     by_kind[{moot, finding.kind}].members.push_back(std::move(member));
@@ -151,6 +180,7 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
 }
 
 std::string place_lead(const Analysis& analysis, const Finding& finding) {
+  if (analysis.launches.size() < 2) return {};
   if (finding.launch) return launch_title(analysis, *finding.launch) + ": ";
   return finding.source.empty() ? "" : finding.source + ": ";
 }

@@ -75,6 +75,8 @@ std::string meaning_of(const Analysis& analysis, const std::string& symbol) {
   if (symbol == "mu" && std::ranges::count(analysis.parameters, "mu_wall", &Estimate::symbol) > 0) {
     return "friction at the floor";
   }
+  if (symbol == "mu" && analysis.law == "viscous") return "friction at low speed";
+  if (symbol == "mu" && analysis.law == "stribeck") return "friction at high speed";
   const auto models = all_models();
   const auto model = std::ranges::find(models, analysis.model, &ModelDefinition::name);
   if (model == models.end()) return {};

@@ -50,13 +50,15 @@ std::string consistent_reason(const std::vector<Check>& checks) {
   }
   const bool any_held_out = std::ranges::any_of(
       checks, [](const Check& check) { return phrases_of(check.kind).held_out; });
+  const char* held_out = !any_held_out ? "nothing was held out to test it"
+                         : keenest(checks, CheckKind::other_launches) != nullptr
+                             ? "only each launch's μ was held out, and tested against the others'"
+                             : "no held-out check confirms it";
   const Check* pattern = keenest(checks, CheckKind::residual_pattern);
-  return fmt::format(
-      ", but {}: the residuals show no pattern{}",
-      any_held_out ? "no held-out check confirms it" : "nothing was held out to test it",
-      pattern == nullptr
-          ? ""
-          : ", where one of " + smallest_seen_text(*pattern) + " would have been seen");
+  return fmt::format(", but {}: the residuals show no pattern{}", held_out,
+                     pattern == nullptr ? ""
+                                        : ", where one of " + smallest_seen_text(*pattern) +
+                                              " would have been seen");
 }
 
 // The gravest findings, or else the failed checks, as clauses.
