@@ -84,7 +84,7 @@ void note_hidden_frames(const Clip& clip, std::optional<double> release_frame,
   Finding hidden{.kind = FindingKind::ball_hidden};
   for (std::size_t i = 0; i < clip.frames.size(); ++i) {
     if (!measurement.positions[i] && !clip.frames[i].damaged &&
-        clip.frames[i].index > release_frame) {
+        clip.frames[i].index > release_frame.value_or(-1)) {
       hidden.frames.push_back(clip.frames[i].index);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <opencv2/core.hpp>
 #include <vector>
 
 #include "tracking/ball/robust.h"
@@ -31,34 +32,27 @@ double typical_m(std::span<const GroovePoint> points) {
 
 struct Start {
   double rest_m = 0.0;
-  double misfit = std::numeric_limits<double>::infinity();
+  double misfit = 0.0;
 };
 
-// Least squares for along = rest + c * (frame - release)², with c = 0 before the release.
+// Least squares for along = rest + c t² + d t⁴, where t is the time since the release, or 0.
 Start start_at(std::span<const GroovePoint> points, double release_frame) {
-  const auto count = static_cast<double>(points.size());
-  const auto shape = [&](const GroovePoint& point) {
-    return std::pow(std::max(point.frame - release_frame, 0.0), 2);
-  };
-  double mean_shape = 0.0;
-  double mean_m = 0.0;
-  for (const GroovePoint& point : points) {
-    mean_shape += shape(point) / count;
-    mean_m += point.along_m / count;
-  }
-  double shape_squares = 1e-12;
-  double products = 0.0;
+  const double duration = std::max(points.back().frame - release_frame, 1.0);
+  cv::Matx33d normal = cv::Matx33d::diag({0.0, 1e-9, 1e-9});  // Solvable even if nothing moves.
+  cv::Vec3d pull;
   double squares = 0.0;
   for (const GroovePoint& point : points) {
-    shape_squares += std::pow(shape(point) - mean_shape, 2);
-    products += (shape(point) - mean_shape) * (point.along_m - mean_m);
-    squares += std::pow(point.along_m - mean_m, 2);
+    const double t = std::max(point.frame - release_frame, 0.0) / duration;
+    const cv::Vec3d shapes(1.0, t * t, t * t * t * t);
+    normal += shapes * shapes.t();
+    pull += shapes * point.along_m;
+    squares += point.along_m * point.along_m;
   }
-  const double curvature = products / shape_squares;
-  return {mean_m - curvature * mean_shape, squares - curvature * products};
+  const cv::Vec3d fit = normal.solve(pull, cv::DECOMP_CHOLESKY);
+  return {fit[0], squares - fit.dot(pull)};
 }
 
-// Up to a twentieth of the travel, over which the acceleration hardly changes.
+// Up to a twentieth of the travel, over which two terms describe any start.
 std::span<const GroovePoint> opening_of(std::span<const GroovePoint> points) {
   constexpr std::size_t kLeastPoints = 5;
   const auto [nearest, furthest] = std::ranges::minmax(points, {}, &GroovePoint::along_m);

@@ -12,8 +12,8 @@ struct GroovePoint {
   double sigma_m = 0.0;
 };
 
-// From the last frames before `release_frame`. Without those, from the start of the motion, which
-// is a parabola. `points` are in order of time, and there is at least one.
+// From the last frames before `release_frame`. Without those, from the start of the motion.
+// `points` are in order of time, and there is at least one.
 [[nodiscard]] double rest_position_m(std::span<const GroovePoint> points,
                                      std::optional<double> release_frame);
 

@@ -48,8 +48,8 @@ TEST_CASE("the rest position comes from the motion when the ball was hidden at r
   const std::span<const GroovePoint> late = std::span(points).subspan(13);
   CHECK(std::abs(rest_position_m(points, kRelease) - kRestM) < 1e-9);
   CHECK(std::abs(rest_position_m(points, {}) - kRestM) < 1e-6);
-  CHECK(std::abs(rest_position_m(late, kRelease) - kRestM) < 0.03e-3);
-  CHECK(std::abs(rest_position_m(late, {}) - kRestM) < 0.05e-3);
+  CHECK(std::abs(rest_position_m(late, kRelease) - kRestM) < 0.005e-3);
+  CHECK(std::abs(rest_position_m(late, {}) - kRestM) < 0.02e-3);
 }
 
 }  // namespace
