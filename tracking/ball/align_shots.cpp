@@ -14,9 +14,6 @@ constexpr double kUsualExposure = 0.75;
 constexpr double kSmoothing = 0.8;      // In samples.
 constexpr double kClearOfFinger = 0.5;  // The travel, in radii, by which it has let go.
 constexpr double kWorstMiss = 0.6;      // 1 less the correlation.
-// In radii. Small cells set a mirrored finger aside, and large ones keep each highlight whole.
-constexpr double kSmallCells = 0.5;
-constexpr double kLargeCells = 1.0;
 
 // A pattern, and how a shot is brought to look like it.
 struct Aligner {
@@ -114,16 +111,18 @@ void calibrate_sigmas(std::span<Shot> shots) {
   for (Shot& shot : shots) shot.sigma *= factor;
 }
 
-bool looks_like_mirror(const Patch& mean) {
-  // Chrome gives 1.5 to 10, a satin finish about 1 and a dull one about 0.1.
-  constexpr double kLeastFacePerRing = 0.35;
+// A mirror's face is sharp, and stays as it is but for the flow. Marks turn with the ball.
+bool looks_like_mirror(const Patch& early, const Patch& late) {
+  // Chrome gives 1.5 to 10, a satin finish about 1.3, and a dull one 0.1 to 0.25.
+  constexpr double kLeastFacePerRing = 0.5;
+  constexpr double kMostChange = 0.28;
+  const Patch mean = midway(early, late);
   return Pattern(mean, kShotGrid, face_layout(kSmallCells)).sharpness() >
-         kLeastFacePerRing * Pattern(mean, kShotGrid, ring_layout()).sharpness();
+             kLeastFacePerRing * Pattern(mean, kShotGrid, ring_layout()).sharpness() &&
+         face_change(early, late) < kMostChange;
 }
 
-// Only the mirrored room slides over the ball.
-MirrorFlow flow_over(std::span<const Shot> shots, bool is_mirror) {
-  if (!is_mirror) return MirrorFlow(kShotGrid);
+MirrorFlow flow_of_room(std::span<const Shot> shots) {
   return {kShotGrid, Mirrored::room, shots.front().view.angle_rad(), shots.back().view.angle_rad()};
 }
 
@@ -165,11 +164,14 @@ double estimate_exposure(std::span<const Shot> shots, const MirrorFlow& flow,
 
 BallLook align_roughly(std::vector<Shot>& shots) {
   constexpr double kReach = 0.31;  // How far off the follower may be, in radii.
-  const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * whole_travel(shots), 1.5));
+  const double travel = whole_travel(shots);
+  const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * travel, 1.5));
+  const Stretch late = stretch_of(shots, 0.7 * travel, travel);
   const Blur blur = common_blur(shots, {.exposure = kUsualExposure});
-  const bool is_mirror =
-      looks_like_mirror(average_of(early, kShotGrid, MirrorFlow(kShotGrid), blur));
-  const MirrorFlow flow = flow_over(shots, is_mirror);
+  MirrorFlow flow = flow_of_room(shots);
+  const bool is_mirror = looks_like_mirror(average_of(early, kShotGrid, flow, blur),
+                                           average_of(late, kShotGrid, flow, blur));
+  if (!is_mirror) flow = MirrorFlow(kShotGrid);
   const PatternLayout layout = is_mirror ? face_layout(kSmallCells) : ring_layout();
   // Only the worst go for now: late shots differ much from an early pattern.
   drop_misfits(shots, align_all(shots, Aligner(early, flow, blur, layout), kReach), kWorstMiss);
@@ -178,7 +180,7 @@ BallLook align_roughly(std::vector<Shot>& shots) {
 
 void align_finely(std::vector<Shot>& shots, const BallLook& look) {
   const Stretch whole = stretch_of(shots, kClearOfFinger, 0.8 * whole_travel(shots));
-  const MirrorFlow flow = flow_over(shots, look.is_mirror);
+  const MirrorFlow flow = look.is_mirror ? flow_of_room(shots) : MirrorFlow(kShotGrid);
   const Blur blur = common_blur(shots, look);
   const PatternLayout layout =
       look.is_mirror ? joined(face_layout(kSmallCells), face_layout(kLargeCells))

@@ -113,4 +113,9 @@ PatternLayout joined(PatternLayout first, const PatternLayout& second) {
   return first;
 }
 
+double face_change(const Patch& early, const Patch& late) {
+  const Pattern face(early, kShotGrid, face_layout(kSmallCells));
+  return 1 - face.align(late, MirrorFlow(kShotGrid), 0.0, {}).match;
+}
+
 }  // namespace slipfit

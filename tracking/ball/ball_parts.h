@@ -6,6 +6,10 @@
 
 namespace slipfit {
 
+// In radii. Small cells set a mirrored finger aside, and large ones keep each highlight whole.
+inline constexpr double kSmallCells = 0.5;
+inline constexpr double kLargeCells = 1.0;
+
 // The middle, which mirrors the room and its lamps, in cells that are `cell_side` radii wide. The
 // most precise, but lamps that are near make it read short.
 [[nodiscard]] PatternLayout face_layout(double cell_side);
@@ -25,5 +29,8 @@ namespace slipfit {
 [[nodiscard]] PatternLayout groove_layout(const cv::Mat1f& luma);
 
 [[nodiscard]] PatternLayout joined(PatternLayout first, const PatternLayout& second);
+
+// 1 less the correlation of the faces in two averages: up to 0.04 unless the ball is marked.
+[[nodiscard]] double face_change(const Patch& early, const Patch& late);
 
 }  // namespace slipfit

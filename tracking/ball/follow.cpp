@@ -92,14 +92,14 @@ class Follower {
   std::optional<Pixel> next(const VideoFrame& frame, int direction) {
     constexpr double kAsUsual = 0.88;  // Shares of the usual score.
     constexpr double kBelievable = 0.7;
-    constexpr double kLeastScore = 0.4;
+    constexpr double kLeastCorrelation = 0.4;
     const double frames = std::abs(frame.index - frame_);
     Match match = search(frame, along_ + speed_ * frames);
     if (match.score < kAsUsual * usual_score_) {
       const Match afield = search_afield(frame, direction, frames);
       if (afield.score > match.score) match = afield;
     }
-    if (match.score < std::max(kBelievable * usual_score_, kLeastScore)) return std::nullopt;
+    if (match.score < std::max(kBelievable * usual_score_, kLeastCorrelation)) return std::nullopt;
     if (!is_in_picture(frame, match.centre)) return std::nullopt;
 
     const double before = along_;

@@ -15,9 +15,6 @@
 namespace slipfit {
 namespace {
 
-// Standard uncertainties of the centre across the groove, in radii.
-constexpr double kLocatedU = 0.05;
-constexpr double kOutlineU = 0.012;
 constexpr std::size_t kLeastShots = 6;
 
 [[noreturn]] void throw_ball_lost(const Clip& clip) {
@@ -43,6 +40,9 @@ std::vector<BallPath::Sighting> centres_of(const Clip& clip, std::span<const Sho
   }
   return centres;
 }
+
+// Of the centre across the groove: a part that the ball's look causes, and one of the pixels.
+double outline_u_px(double radius_px) { return std::hypot(0.012 * radius_px, 0.5); }
 
 // Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
 double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
@@ -115,15 +115,15 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
   const double size_ratio = size_mismatch(optics.scale, path);
   optics.radius_m = size_ratio * rig.body.lower_radius_m.value;
   optics.handedness = handedness_of(optics.scale, path);
-  const auto refit_camera = [&](std::span<const Shot> shots, double across_u) {
+  const auto refit_camera = [&](std::span<const Shot> shots) {
     optics.scale =
-        GrooveScale(survey, centres_of(clip, shots), across_u * shots.front().view.radius_px());
+        GrooveScale(survey, centres_of(clip, shots), outline_u_px(shots.front().view.radius_px()));
   };
 
   const std::optional<RoughTrack> track = locate_ball(
       clip, optics, path, rig.hints.ball ? std::optional(rig.hints.ball->centre) : std::nullopt);
   if (!track) throw_ball_lost(clip);
-  refit_camera(plan_shots(clip, optics, *track), kLocatedU);
+
   std::vector<Shot> shots = plan_shots(clip, optics, *track);
   if (shots.size() < kLeastShots) throw_ball_lost(clip);
   parallel_for(shots.size(), [&](std::size_t i) {
@@ -134,7 +134,7 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
 
   const double centred_travel = centre_on_outline(shots, look);
   // The centre's height fixes the camera's distance, and that how far the reflections slide.
-  refit_camera(shots, kOutlineU);
+  refit_camera(shots);
   update_views(shots, clip, optics);
   align_finely(shots, look);
   if (shots.size() < kLeastShots) throw_ball_lost(clip);
@@ -146,7 +146,7 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
     shot.centre.x +=
         check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
   }
-  refit_camera(shots, kOutlineU);
+  refit_camera(shots);
 
   const std::vector<BallPath::Sighting> centres = centres_of(clip, shots);
   const std::vector<GroovePoint> points = groove_points(shots, centres, optics);

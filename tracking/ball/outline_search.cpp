@@ -13,7 +13,7 @@ namespace {
 using Structure = std::array<cv::Mat1f, 3>;
 
 Structure structure_of(const Patch& patch, const PatchGrid& grid) {
-  constexpr double kSmoothing = 0.035;
+  constexpr double kGradientSmoothing = 0.035;
   constexpr double kColourWeight = 1.7;
   constexpr int kGrooveColumns = 6;
   const cv::Mat1f light =
@@ -23,7 +23,7 @@ Structure structure_of(const Patch& patch, const PatchGrid& grid) {
   Structure sums;
   for (cv::Mat1f& sum : sums) sum = cv::Mat1f::zeros(grid.size());
   for (cv::Mat1f& plane : relative) {
-    cv::GaussianBlur(plane, plane, {}, kSmoothing * grid.per_radius);
+    cv::GaussianBlur(plane, plane, {}, kGradientSmoothing * grid.per_radius);
     cv::Mat1f along, across;
     cv::Sobel(plane, along, CV_32F, 1, 0, 1, grid.per_radius / 2.0);
     cv::Sobel(plane, across, CV_32F, 0, 1, 1, grid.per_radius / 2.0);

@@ -137,7 +137,7 @@ Alignment Pattern::align(const Patch& patch, const MirrorFlow& flow, double angl
                          cv::Point2d start) const {
   constexpr int kMostSteps = 10;
   constexpr double kLongestStep = 0.06;
-  constexpr double kSettled = 5e-4;
+  constexpr double kSettled = 1e-3;
   Alignment alignment{start};
   for (int i = 0; i < kMostSteps; ++i) {
     const cv::Point2d from = alignment.shift;

@@ -16,6 +16,9 @@ constexpr double kBlurErrorPx =
     0.08;  // In a small picture the outline runs into the groove's image.
 // Neighbouring samples share their errors, so a fit's own sigma is too small by about this factor.
 constexpr double kSigmaFactor = 3.0;
+// The share of the travel by which marks drag, for each unit by which they change the face.
+constexpr double kDragPerChange = 0.025;
+constexpr double kCleanChange = 0.03;
 constexpr double kBeyondChance = 2.5;  // In standard uncertainties.
 
 struct Averages {
@@ -25,11 +28,7 @@ struct Averages {
 };
 
 Stretching stretching_of(const Averages& averages, const PatternLayout& layout, double error) {
-  Patch mean;
-  for (std::size_t plane = 0; plane < mean.size(); ++plane) {
-    mean[plane] = (averages.early[plane] + averages.late[plane]) / 2;
-  }
-  const Pattern pattern(mean, kShotGrid, layout);
+  const Pattern pattern(midway(averages.early, averages.late), kShotGrid, layout);
   const MirrorFlow still(kShotGrid);
   const Alignment early = pattern.align(averages.early, still, 0.0, {});
   const Alignment late = pattern.align(averages.late, still, 0.0, {});
@@ -68,13 +67,13 @@ TravelCheck with_disagreement(Stretching best, double miss, double miss_u) {
 }  // namespace
 
 TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look) {
-  constexpr double kSmoothing = 0.6;  // In samples.
+  constexpr double kCueSmoothing = 0.6;  // In samples.
   const double travel = whole_travel(shots);
   const Stretch early = stretch_of(shots, std::min(0.7, 0.1 * travel), 0.35 * travel);
   const Stretch late = stretch_of(shots, 0.65 * travel, travel);
   const BallView& first = early[early.size() / 2]->view;
   const BallView& last = late[late.size() / 2]->view;
-  const Blur blur{look.exposure, std::ranges::max(late, {}, &Shot::speed)->speed, kSmoothing};
+  const Blur blur{look.exposure, std::ranges::max(late, {}, &Shot::speed)->speed, kCueSmoothing};
   const MirrorFlow flow =
       look.is_mirror ? MirrorFlow(kShotGrid, Mirrored::groove, first.angle_rad(), last.angle_rad())
                      : MirrorFlow(kShotGrid);
@@ -84,20 +83,22 @@ TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look) {
                               std::cos((first.angle_rad() + last.angle_rad()) / 2)};
   const Stretching rim =
       stretching_of(averages, rim_layout(blur, first.radius_px()), kOutlineError);
-  if (!look.is_mirror) return {stretching_of(averages, hue_layout(), kOutlineError), rim};
+  const double marks_u =
+      kDragPerChange * std::max(face_change(averages.early, averages.late) - kCleanChange, 0.0);
+  if (!look.is_mirror) return {stretching_of(averages, hue_layout(), kOutlineError), rim, marks_u};
   const cv::Mat1f brightest = cv::max(averages.early[0], averages.late[0]);
-  return {stretching_of(averages, groove_layout(brightest),
-                        std::hypot(kGrooveError, kBlurErrorPx / first.radius_px())),
-          rim};
+  const double groove_error = std::hypot(kGrooveError, kBlurErrorPx / first.radius_px());
+  return {stretching_of(averages, groove_layout(brightest), groove_error), rim, marks_u};
 }
 
-// The posterior's mean and spread. The groove's image slides as the face does, so it tells only the
-// lamps' part of the error. The outline tells that and the slide's part together.
+// The posterior's mean and spread. The groove's image tells only the lamps' part of the error: a
+// wrong slide and marks move it as they move the face. The outline tells the whole.
 TravelCheck check_mirror(const TravelCues& cues, double slide_u) {
   constexpr double kStep = 5e-5;
   constexpr int kSteps = 1200;
-  const double rim_u = std::hypot(cues.rim.u, slide_u);
-  const double slide_gain = std::pow(slide_u / rim_u, 2);
+  const double shared_u = std::hypot(slide_u, cues.marks_u);
+  const double rim_u = std::hypot(cues.rim.u, shared_u);
+  const double rim_gain = std::pow(shared_u / rim_u, 2);
   double total = 0.0;
   double sum = 0.0;
   double squares = 0.0;
@@ -106,25 +107,26 @@ TravelCheck check_mirror(const TravelCues& cues, double slide_u) {
     const double rim_miss = cues.rim.share - lamps;
     const double density = prior_density(lamps) * cue_density(rim_miss, rim_u) *
                            cue_density(cues.groove.share - lamps, cues.groove.u);
-    const double share = lamps + slide_gain * rim_miss;
+    const double share = lamps + rim_gain * rim_miss;
     total += density;
     sum += density * share;
     squares += density * share * share;
   }
   if (!(total > 0.0)) return {{0.0, kSteps * kStep}, kSteps * kStep};
   const double share = sum / total;
-  const double variance = squares / total - share * share + (1 - slide_gain) * slide_u * slide_u;
+  const double variance = squares / total - share * share + (1 - rim_gain) * shared_u * shared_u;
   const auto dissent = [&](const Stretching& cue) {
     return with_disagreement({share, std::sqrt(variance)}, cue.share - share,
-                             std::hypot(cue.u, slide_u));
+                             std::hypot(cue.u, shared_u));
   };
   return std::ranges::max(dissent(cues.groove), dissent(cues.rim), {}, &TravelCheck::disagreement);
 }
 
 TravelCheck check_dull(const TravelCues& cues) {
-  return with_disagreement({0.0, std::min(cues.groove.u, cues.rim.u)},
-                           cues.groove.share - cues.rim.share,
-                           std::hypot(cues.groove.u, cues.rim.u));
+  const double both_u = std::hypot(cues.groove.u, cues.rim.u);
+  const double luma_say = std::pow(cues.groove.u / both_u, 2);  // 1 in a grey video.
+  const double u = std::hypot(std::min(cues.groove.u, cues.rim.u), luma_say * cues.marks_u);
+  return with_disagreement({0.0, u}, cues.groove.share - cues.rim.share, both_u);
 }
 
 }  // namespace slipfit

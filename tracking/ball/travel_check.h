@@ -20,6 +20,7 @@ struct Stretching {
 struct TravelCues {
   Stretching groove;  // By its image on a mirror ball, or by its colour around a dull one.
   Stretching rim;
+  double marks_u = 0.0;  // How far marks that turn with the ball may have dragged its luma.
 };
 
 struct TravelCheck {
