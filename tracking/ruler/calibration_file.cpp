@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <iterator>
-#include <opencv2/core.hpp>
+#include <map>
+#include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "acquisition/input_error.h"
@@ -16,28 +20,21 @@ namespace slipfit {
 namespace {
 
 constexpr std::uintmax_t kMostBytes = 16U << 20U;
-constexpr int kDeepestNesting = 200;  // OpenCV's parsers recurse without a limit.
 constexpr const char* kHowToSave =
     "Save camera_matrix and distortion_coefficients with cv::FileStorage, or remove "
     "camera.calibration_file from the rig file";
 
-bool nests_too_deeply(const std::string& text) {
-  int depth = 0;
-  int dashes = 0;  // "- - - x" nests in YAML.
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    const char next = text[i + 1];
-    if (c == '[' || c == '{' || (c == '<' && next != '/' && next != '?' && next != '!')) ++depth;
-    if (c == ']' || c == '}' || (c == '<' && next == '/')) depth = std::max(depth - 1, 0);
-    if (c == '\n') dashes = 0;
-    if ((c == '-' || c == ':') && next == ' ') ++dashes;
-    if (depth + dashes > kDeepestNesting) return true;
-  }
-  return false;
+// Each word of the file, with the numbers that follow it.
+using NamedNumbers = std::map<std::string, std::vector<double>>;
+
+int occurrences(std::string_view text, std::string_view part) {
+  int count = 0;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1))
+    ++count;
+  return count;
 }
 
-// With the first line that cv::FileStorage insists on, which ROS and PyYAML do not write.
-std::string storage_text(const std::filesystem::path& path) {
+std::string calibration_text(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(path, error);
   std::ifstream file;
@@ -50,45 +47,61 @@ std::string storage_text(const std::filesystem::path& path) {
     throw InputError(path.string(), "the calibration file is larger than 16 MiB", kHowToSave);
   }
   std::string text(std::istreambuf_iterator<char>(file), {});
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::erase(text, '\r');
-  text.erase(0, text.find_first_not_of(" \t\n"));
-  if (nests_too_deeply(text)) {
-    throw InputError(path.string(), "the calibration file is nested too deeply", kHowToSave);
+  if (occurrences(text, "[") != occurrences(text, "]") ||
+      occurrences(text, "<data>") != occurrences(text, "</data>")) {
+    throw InputError(path.string(), "the calibration file is cut short, or is not text",
+                     kHowToSave);
   }
-  if (text.starts_with('{') || text.starts_with("<?xml")) return text + '\n';
-  if (text.starts_with('<')) return "<?xml version=\"1.0\"?>\n" + text + '\n';
-  if (text.starts_with("%YAML")) text.erase(0, text.find('\n'));
-  return "%YAML:1.0\n" + text + '\n';
+  return text;
 }
 
-// Of an OpenCV matrix, or of plain or nested lists.
-void append_numbers(const cv::FileNode& node, std::vector<double>& numbers) {
-  if (node.isMap()) {
-    append_numbers(node["data"], numbers);
-  } else if (node.isSeq()) {
-    for (const cv::FileNode& item : node) append_numbers(item, numbers);
-  } else if (node.isReal() || node.isInt()) {
-    numbers.push_back(node.real());
+// Without comments and punctuation, YAML, XML and JSON all read alike. cv::FileStorage is not used,
+// since it refuses what PyYAML writes and crashes on XML that is cut short.
+NamedNumbers named_numbers(std::string text) {
+  constexpr std::array kMatrixWords{"type_id", "opencv-matrix", "rows", "cols", "dt", "d",
+                                    "f",       "data",          "-"};
+  bool in_comment = false;
+  for (char& c : text) {
+    in_comment = c == '#' || (in_comment && c != '\n');
+    const bool is_spelling = std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+                             std::string_view("_.+-").find(c) != std::string_view::npos;
+    if (in_comment || !is_spelling) c = ' ';
   }
+  NamedNumbers named;
+  std::istringstream words(text);
+  std::string name;
+  for (std::string word, before; words >> word; before = word) {
+    double number = 0.0;
+    const char* end = word.data() + word.size();
+    const auto [stop, error] = std::from_chars(word.data(), end, number);
+    if (error == std::errc() && stop == end && std::isfinite(number)) {
+      if (before != "rows" && before != "cols") named[name].push_back(number);
+    } else if (word == "true" || word == "false") {
+      named[name].push_back(word == "true" ? 1.0 : 0.0);
+    } else if (std::ranges::find(kMatrixWords, word) == kMatrixWords.end()) {
+      name = word;
+      named.try_emplace(name);
+    }
+  }
+  return named;
 }
 
-std::vector<double> numbers_under(const cv::FileNode& root,
+std::vector<double> numbers_under(const NamedNumbers& root,
                                   std::initializer_list<const char*> keys) {
-  std::vector<double> numbers;
   for (const char* key : keys) {
-    if (numbers.empty()) append_numbers(root[key], numbers);
+    const auto found = root.find(key);
+    if (found != root.end() && !found->second.empty()) return found->second;
   }
-  return numbers;
+  return {};
 }
 
-bool is_fisheye(const cv::FileNode& root) {
-  const std::string model = root["distortion_model"].string();
+// By a flag, or by the name of the distortion's model.
+bool is_fisheye(const NamedNumbers& root) {
   const auto flag = numbers_under(root, {"fisheye_model", "fisheye"});
-  return model == "equidistant" || model == "fisheye" || (!flag.empty() && flag[0] != 0.0);
+  return flag.empty() ? root.contains("equidistant") || root.contains("fisheye") : flag[0] != 0.0;
 }
 
-void check_size(const std::string& file, const cv::FileNode& root, cv::Point2d centre,
+void check_size(const std::string& file, const NamedNumbers& root, cv::Point2d centre,
                 cv::Size picture) {
   constexpr double kFurthestCentre = 0.15;  // From the picture's middle, as a share of its size.
   const std::string remedy =
@@ -118,15 +131,14 @@ void check_size(const std::string& file, const cv::FileNode& root, cv::Point2d c
   }
 }
 
-LensCalibration calibration_in(const std::string& file, const cv::FileNode& root) {
+LensCalibration calibration_in(const std::string& file, const NamedNumbers& root) {
   const auto matrix = numbers_under(root, {"camera_matrix", "cameraMatrix", "K", "mtx", "M",
                                            "intrinsic_matrix", "intrinsics", "Camera_Matrix"});
   const auto distortion = numbers_under(
       root, {"distortion_coefficients", "distCoeffs", "dist_coeffs", "dist_coeff", "D", "dist",
              "distortion", "distortion_coeffs", "Distortion_Coefficients"});
-  const auto is_finite = [](double number) { return std::isfinite(number); };
-  if (matrix.size() != 9 || !std::ranges::all_of(matrix, is_finite) || matrix[0] <= 0.0 ||
-      matrix[4] <= 0.0 || matrix[6] != 0.0 || matrix[7] != 0.0) {
+  if (matrix.size() != 9 || matrix[0] <= 0.0 || matrix[4] <= 0.0 || matrix[6] != 0.0 ||
+      matrix[7] != 0.0) {
     throw InputError(file, "the calibration file has no camera matrix fx 0 cx, 0 fy cy, 0 0 1",
                      kHowToSave);
   }
@@ -135,8 +147,7 @@ LensCalibration calibration_in(const std::string& file, const cv::FileNode& root
                        .fisheye = is_fisheye(root)};
   const std::size_t count = distortion.size();
   const bool is_untilted = count == 14 && distortion[12] == 0.0 && distortion[13] == 0.0;
-  if ((count != 4 && count != 5 && count != 8 && count != 12 && !is_untilted) ||
-      !std::ranges::all_of(distortion, is_finite)) {
+  if (count != 4 && count != 5 && count != 8 && count != 12 && !is_untilted) {
     throw InputError(file,
                      "the calibration file has no list of 4, 5, 8 or 12 distortion coefficients",
                      kHowToSave);
@@ -181,16 +192,10 @@ cv::Point2d LensCalibration::undistorted(cv::Point2d pixel) const {
 }
 
 LensCalibration read_calibration_file(const std::filesystem::path& path, cv::Size picture) {
-  const std::string text = storage_text(path);
-  try {
-    const cv::FileStorage storage(text, cv::FileStorage::READ | cv::FileStorage::MEMORY);
-    const LensCalibration lens = calibration_in(path.string(), storage.root());
-    check_size(path.string(), storage.root(), lens.centre, picture);
-    return lens;
-  } catch (const cv::Exception&) {
-    throw InputError(path.string(), "the calibration file is not OpenCV's YAML, XML or JSON",
-                     kHowToSave);
-  }
+  const NamedNumbers root = named_numbers(calibration_text(path));
+  const LensCalibration lens = calibration_in(path.string(), root);
+  check_size(path.string(), root, lens.centre, picture);
+  return lens;
 }
 
 }  // namespace slipfit

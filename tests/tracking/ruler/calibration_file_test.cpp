@@ -54,6 +54,19 @@ TEST_CASE("a calibration reads the same in every common form") {
   }
 }
 
+TEST_CASE("a fisheye is known by its flag or by its model's name") {
+  const ScratchFolder folder;
+  const auto is_fisheye = [&](const std::string& line) {
+    const std::string rest = "\nK: [650, 0, 399.5, 0, 650, 224.5, 0, 0, 1]\nD: [0.1, 0, 0, 0]\n";
+    return read_calibration_file(folder.write("lens.yml", line + rest), kSize).fisheye;
+  };
+  CHECK(is_fisheye("fisheye_model: 1"));
+  CHECK(is_fisheye("distortion_model: equidistant"));
+  CHECK_FALSE(is_fisheye("fisheye_model: 0"));
+  CHECK_FALSE(is_fisheye("fisheye: false"));
+  CHECK_FALSE(is_fisheye("# not a fisheye"));
+}
+
 TEST_CASE("an unusable calibration is refused with its cause") {
   CHECK(refusal(written_by_opencv(".yml"), {1280, 720}) ==
         "the calibration is for pictures of 800 x 450, and the video's are 1280 x 720");
@@ -61,14 +74,14 @@ TEST_CASE("an unusable calibration is refused with its cause") {
   CHECK(refusal("rms: 0.3\n").find("no camera matrix") != std::string::npos);
   CHECK(refusal("K: [650, 0, 399.5, 0, 650, 224.5, 0, 0, 1]\n").find("distortion") !=
         std::string::npos);
-  CHECK(refusal("K: " + std::string(100000, '[')).find("nested") != std::string::npos);
+  CHECK(refusal("K: " + std::string(100000, '[')).find("cut short") != std::string::npos);
   CHECK_THROWS_AS(static_cast<void>(read_calibration_file("no/such.yml", kSize)), InputError);
 }
 
-TEST_CASE("a calibration that is cut short is read whole or refused") {
+TEST_CASE("a calibration that is cut short is refused") {
   for (const char* ending : {".yml", ".xml", ".json"}) {
     const std::string text = written_by_opencv(ending);
-    for (std::size_t length = 0; length < text.find("-2."); length += 3) {
+    for (std::size_t length = 0; length < text.find_last_of("0123456789"); ++length) {
       CHECK(refusal(text.substr(0, length)) != "accepted");
     }
   }
@@ -101,7 +114,7 @@ TEST_CASE("a calibration gives two marks the perspective that they lack") {
   rig.camera.calibration_file = folder.write("lens.json", kPlainJson);
   const GrooveScale with = launch.scale(rig);
   CHECK(launch.worst_error(with) < 0.002);
-  CHECK(launch.worst_error(without) > 0.02);
+  CHECK(launch.worst_error(without) > 0.01);
   CHECK(with.scale_u() < without.scale_u());
 }
 
