@@ -9,11 +9,11 @@ cv::Point2d Camera::pixel(const cv::Vec3d& ray) const {
   constexpr double kLastStep = 1e-5;  // Newton's method leaves the square of it.
   const cv::Point2d ideal = cv::Point2d(ray[0], ray[1]) * (focal_px / ray[2]);
   const double ideal_r2 = ideal.dot(ideal) / (unit_px * unit_px);
-  double shrink = 1.0;  // Solves shrink (1 + k1 r^2 + k2 r^4) = 1, with r = shrink * ideal r.
+  double shrink = 1.0;  // Solves shrink * stretch(r^2) = 1, with r = shrink * ideal r.
   for (int i = 0; i < kMostSteps; ++i) {
     const double r2 = shrink * shrink * ideal_r2;
     const double step =
-        (shrink * (1.0 + r2 * (k1 + r2 * k2)) - 1.0) / (1.0 + r2 * (3.0 * k1 + 5.0 * r2 * k2));
+        (shrink * stretch(r2) - 1.0) / (1.0 + r2 * (3.0 * k1 + r2 * (5.0 * k2 + r2 * 7.0 * k3)));
     shrink -= step;
     if (std::abs(step) < kLastStep) break;
   }

@@ -6,8 +6,9 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <numbers>
-#include <utility>
 
 namespace slipfit {
 namespace {
@@ -17,14 +18,14 @@ enum Unknown {
   kCentreX,  // From the picture's middle or the calibration's centre, in half diagonals.
   kCentreY,
   kRadial1,
-  kRadial2,  // Beyond the 3 k1^2 with which it undoes a purely cubic distortion.
+  kRadial2,  // Beyond what undoes a purely cubic distortion.
   kOriginX,  // Where the ruler's x = 0 is seen, in the same way.
   kOriginY,
   kLogScale,    // Focal length over depth there, in px/mm.
   kRoll,        // The ruler's direction in the picture,
   kYaw,         // and out of it.
   kElevation,   // Of the camera, about the ruler.
-  kHiddenEdge,  // From the graduated edge to the edge that is seen, in px: a lip may hide some.
+  kHiddenEdge,  // From the graduated edge up the picture to the edge that is seen, in px.
   kToward,      // The rig's offset, in mm.
   kAbove,
   kSkew,        // Between the groove and the ruler, in the ruler's plane.
@@ -52,6 +53,11 @@ double half_diagonal_px(const RulerView& view) {
   return 0.5 * std::hypot(view.picture.width, view.picture.height);
 }
 
+double px_per_mm_of(const RulerView& view) {
+  const auto& edge = view.points.edge;
+  return cv::norm(edge.back().place - edge.front().place) / (edge.back().x_mm - edge.front().x_mm);
+}
+
 // What is known before the picture is seen: what cameras and labs are like, and the rig file.
 std::array<Prior, kUnknowns> priors_for(const RulerView& view) {
   std::array<Prior, kUnknowns> priors;
@@ -68,7 +74,11 @@ std::array<Prior, kUnknowns> priors_for(const RulerView& view) {
   }
   priors[kYaw] = {0.0, 15.0 * kRadiansPerDegree};
   priors[kElevation] = {35.0 * kRadiansPerDegree, 25.0 * kRadiansPerDegree};
-  priors[kHiddenEdge] = {0.0, view.points.edge_u_px, true};
+  // The groove's far lip may hide the edge of a ruler behind it, by about this much as seen.
+  constexpr double kLipHidesMm = 0.8;
+  const bool is_behind = view.offset.toward_camera_m && view.offset.toward_camera_m->value < 0.0;
+  const double lip_px = is_behind && !view.from_marks ? kLipHidesMm * px_per_mm_of(view) : 0.0;
+  priors[kHiddenEdge] = {lip_px, std::hypot(view.points.edge_u_px, lip_px), true};
   priors[kSkew] = {0.0, (view.from_marks ? 1.0 : 0.1) * kRadiansPerDegree, !view.from_marks};
   priors[kPrintSlant] = {0.0, 0.002, true};
   // With no offset given, the edge is taken to be level with the ball's centre and near the groove.
@@ -100,7 +110,7 @@ class CameraProblem {
       : priors(priors_for(view)), view_(view), ball_(ball), is_flat_(is_flat) {
     const auto& edge = view.points.edge;
     const cv::Point2d span = edge.back().place - edge.front().place;
-    px_per_mm_ = cv::norm(span) / (edge.back().x_mm - edge.front().x_mm);
+    px_per_mm_ = px_per_mm_of(view);
     up_side_ = span.cross(view.upward) > 0.0 ? 1.0 : -1.0;
     unit_px_ = half_diagonal_px(view);
     middle_ = view.lens ? view.lens->centre
@@ -123,9 +133,14 @@ class CameraProblem {
   }
 
   [[nodiscard]] Geometry geometry(const Unknowns& x) const {
+    const double k1 =
+        x[kRadial1];  // r (1 - k r^2) has the inverse r + k r^3 + 3 k^2 r^5 + 12 k^3 r^7.
     const Camera camera{std::exp(x[kLogFocal]),
-                        middle_ + cv::Point2d(x[kCentreX], x[kCentreY]) * unit_px_, unit_px_,
-                        x[kRadial1], x[kRadial2] + 3.0 * x[kRadial1] * x[kRadial1]};
+                        middle_ + cv::Point2d(x[kCentreX], x[kCentreY]) * unit_px_,
+                        unit_px_,
+                        k1,
+                        x[kRadial2] + 3.0 * k1 * k1,
+                        12.0 * k1 * k1 * k1};
     const cv::Vec3d origin =
         camera.ray(middle_ + cv::Point2d(x[kOriginX], x[kOriginY]) * unit_px_) *
         std::exp(x[kLogFocal] - x[kLogScale]);
@@ -178,6 +193,7 @@ class CameraProblem {
     const auto true_priors = priors;
     double least_cost = 0.0;
     for (const bool trusts_edge : {true, false}) {
+      if (!trusts_edge && priors[kHiddenEdge].u == 0.0) break;
       for (Prior& prior : priors) prior.has_heavy_tails = false;
       if (!trusts_edge) priors[kHiddenEdge].u = 0.0;
       Unknowns x = first_guess();
@@ -207,13 +223,15 @@ class CameraProblem {
 
   [[nodiscard]] CameraFit result(const Unknowns& x) const {
     const Geometry scene = geometry(x);
-    CameraFit fit{.camera = scene.camera,
-                  .edge = scene.edge,
-                  .ball = scene.ball,
-                  .scale_u = scale_u(x),
-                  .toward_camera_mm = x[kToward],
-                  .above_mm = x[kAbove],
-                  .is_flat = is_flat_};
+    CameraFit fit{
+        .camera = scene.camera,
+        .edge = scene.edge,
+        .ball = scene.ball,
+        .scale_u = relative_u(x, [&](const Geometry& at) { return travel_mm(at); }),
+        .distance_u = relative_u(x, [](const Geometry& at) { return cv::norm(at.ball.origin); }),
+        .toward_camera_mm = x[kToward],
+        .above_mm = x[kAbove],
+        .is_flat = is_flat_};
     for (const RulerPoint& tick : view_.points.ticks) {
       fit.rms_px += std::pow(tick_miss_px(scene, x, tick), 2);
     }
@@ -248,7 +266,7 @@ class CameraProblem {
     for (const RulerPoint& tick : view_.points.ticks) {
       *residual++ = tick_miss_px(scene, x, tick) / (tick.sigma_px * tick_widening_);
     }
-    const cv::Vec3d edge = scene.edge.image() * camera.focal_px;
+    const cv::Vec3d edge = scene.edge.image() * (up_side_ * camera.focal_px);
     for (const RulerPoint& point : view_.points.edge) {
       *residual++ = (edge.dot(camera.ray(point.place)) - x[kHiddenEdge]) / point.sigma_px;
     }
@@ -267,15 +285,15 @@ class CameraProblem {
     *residual = (x[kElevation] - std::clamp(x[kElevation], 0.0, std::numbers::pi / 2.0)) / kWallRad;
   }
 
-  double scale_u(const Unknowns& x) const {
-    const auto travel_mm = [&](const Unknowns& at) {
-      const Geometry scene = geometry(at);
-      return scene.ball.along_mm(scene.camera.ray(ball_.centres.back())) -
-             scene.ball.along_mm(scene.camera.ray(ball_.centres.front()));
-    };
+  double travel_mm(const Geometry& scene) const {
+    return scene.ball.along_mm(scene.camera.ray(ball_.centres.back())) -
+           scene.ball.along_mm(scene.camera.ray(ball_.centres.front()));
+  }
+
+  double relative_u(const Unknowns& x, const std::function<double(const Geometry&)>& length) const {
     Unknowns gradient;
     for (int i = 0; i < kUnknowns; ++i) {
-      gradient[i] = (travel_mm(nudged(x, i)) / travel_mm(x) - 1.0) / kNudge;
+      gradient[i] = (length(geometry(nudged(x, i))) / length(geometry(x)) - 1.0) / kNudge;
     }
     Eigen::VectorXd residuals(NumResiduals());
     Jacobian jacobian(NumResiduals(), kUnknowns);
@@ -317,23 +335,20 @@ CameraFit refit_camera(const RulerView& view, const BallLine& ball, const Camera
   double cost = problem.solve_afresh(x);
   if (problem.widen_to_misfit(x)) cost = problem.solve_afresh(x);
 
+  CameraFit fit = problem.result(x);
+  if (!view.offset.toward_camera_m || !view.offset.above_m) return fit;
+
   // Does the fit improve much if the edge may be seen anywhere?
-  constexpr double kSignificantCost = 9.0;
-  const Prior hidden_edge = std::exchange(problem.priors[kHiddenEdge], {});
-  Unknowns unbound = problem.first_guess();
-  const double gain = cost - problem.solve(unbound);
-  problem.priors[kHiddenEdge] = hidden_edge;
-  const double mismatch_mm = std::abs(unbound[kHiddenEdge]) / problem.px_per_mm();
-  constexpr double kAbsurdScaleU = 0.2;  // A wrong sign can also drive the camera up to the ball.
-  const CameraFit trusting = problem.result(x);
-  const bool conflicts = gain > kSignificantCost || trusting.scale_u > kAbsurdScaleU;
-  if (!conflicts || mismatch_mm < kWidestHiddenEdgeMm) return trusting;
+  constexpr double kSignificantCost = 6.0;
+  problem.priors[kHiddenEdge] = {};
+  const double gain = cost - problem.solve_afresh(x);
+  const double mismatch_mm = std::abs(x[kHiddenEdge]) / problem.px_per_mm();
+  if (gain < kSignificantCost || mismatch_mm < kWidestHiddenEdgeMm) return fit;
   // One of the two offsets is wrong, and the picture cannot tell which.
   for (const Unknown offset : {kToward, kAbove}) {
-    problem.priors[offset].u = std::hypot(problem.priors[offset].u, 2.0 * mismatch_mm);
+    problem.priors[offset].u = std::hypot(problem.priors[offset].u, mismatch_mm);
   }
-  problem.solve_afresh(x);
-  CameraFit fit = problem.result(x);
+  fit = problem.result(x);
   fit.offset_mismatch_mm = mismatch_mm;
   return fit;
 }

@@ -37,8 +37,9 @@ struct CameraFit {
   Camera camera;
   SpaceLine edge;  // From the ruler's x = 0.
   SpaceLine ball;
-  double scale_u = 0.0;  // Relative, of the distance between the ball line's ends.
-  double rms_px = 0.0;   // Of the ticks.
+  double scale_u = 0.0;     // Relative, of the distance between the ball line's ends.
+  double distance_u = 0.0;  // Relative, from the camera to the ball.
+  double rms_px = 0.0;      // Of the ticks.
   double toward_camera_mm = 0.0;
   double above_mm = 0.0;
   // Set if the rig's offset puts the edge this far from where it is seen, and so was distrusted.

@@ -139,6 +139,14 @@ void find_points(const Clip& clip, const BallPath& path, const Rig& rig, const R
   }
 }
 
+// Ticks that were miscounted, or an impossible offset, leave no camera that fits.
+bool is_credible(const RulerView& view, const CameraFit& fit) {
+  constexpr double kWorstMissMm = 0.3;
+  constexpr double kWorstScaleU = 0.25;
+  const double px_per_mm = fit.camera.focal_px / fit.edge.origin[2];
+  return fit.scale_u < kWorstScaleU && (view.from_marks || fit.rms_px < kWorstMissMm * px_per_mm);
+}
+
 }  // namespace
 
 RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig) {
@@ -157,9 +165,10 @@ RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig)
   find_points(clip, path, rig, survey, view);
   scene->rough_line = ball_line(survey, view, path.sightings, kRoughRadii * path.radius_px);
   scene->rough_fit = fit_camera(view, scene->rough_line);
-  if (!std::isfinite(scene->rough_fit.scale_u)) {
+  if (!is_credible(view, scene->rough_fit)) {
     throw InputError(clip.source, "no camera fits the ruler and the ball's path together",
-                     "Check the ruler's offset and any hints.ruler_marks with `slipfit setup`");
+                     "Check ruler.toward_camera_mm and ruler.above_mm, and their signs, or give "
+                     "two marks as hints.ruler_marks; `slipfit setup` lets you click on them");
   }
   return survey;
 }
@@ -217,6 +226,8 @@ double GrooveScale::scale_u() const {
       kSwayLeft * survey_.sway.largest_px / cv::norm(centres.back() - centres.front()));
 }
 
+double GrooveScale::distance_u() const { return fit_->distance_u; }
+
 RulerEvidence GrooveScale::evidence(int frame) const {
   const RulerScene& scene = *survey_.scene;
   const auto& centres = scene.rough_line.centres;
@@ -228,8 +239,8 @@ RulerEvidence GrooveScale::evidence(int frame) const {
       .camera_distance_m = cv::norm(fit_->ball.at(0.5 * (from_mm + to_mm))) * kMillimetre};
   const auto& edge = scene.view.points.edge;
   for (const RulerPoint& point : edge) {
-    evidence.ticks.push_back(
-        {pixel(frame, fit_->edge.at(point.x_mm)), (point.x_mm - edge.front().x_mm) * kMillimetre});
+    const cv::Vec3d tick = fit_->edge.at(point.x_mm + scene.view.points.to_centimetre_mm);
+    evidence.ticks.push_back({pixel(frame, tick), (point.x_mm - edge.front().x_mm) * kMillimetre});
   }
   return evidence;
 }

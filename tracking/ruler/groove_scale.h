@@ -64,6 +64,8 @@ class GrooveScale {
 
   // Relative standard uncertainty of a displacement, the rig's ruler offsets included.
   [[nodiscard]] double scale_u() const;
+  // The same, of distance_m().
+  [[nodiscard]] double distance_u() const;
   [[nodiscard]] RulerEvidence evidence(int frame) const;
   // Any of camera_moved, no_ruler_offset, ruler_offset_mismatch and scale_from_marks.
   [[nodiscard]] std::vector<Finding> findings() const;

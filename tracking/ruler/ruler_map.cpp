@@ -87,8 +87,8 @@ cv::Mat straightened(const cv::Mat& picture, const RulerMap& map, const RulerBan
 // `strip` is two cells long. Folding it under the window leaves the harmonics of one cell.
 std::vector<Harmonics> row_spectra(const cv::Mat& strip, double cell_px) {
   constexpr double kFinestCyclesPerPx = 0.48;
-  // Millimetre ticks are so strong that their phase survives a little past Nyquist's limit.
-  constexpr double kFinestMillimetreCyclesPerPx = 0.56;
+  // Millimetre ticks are so strong that their phase survives well past Nyquist's limit.
+  constexpr double kFinestMillimetreCyclesPerPx = 0.7;
   static const auto rising = [] {
     std::array<float, kSamples> window{};
     for (int i = 0; i < kSamples; ++i) {

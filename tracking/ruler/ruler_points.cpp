@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <opencv2/imgproc.hpp>
 #include <set>
 
@@ -13,7 +12,7 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kFewestCells = 10;
+constexpr std::size_t kFewestCells = 8;  // Of 10 cm, whose two end cells are not trusted.
 // Each round looks this many cells to either side: as far as the last round's fit predicts well.
 constexpr std::array kReaches{1, 2, 4, 7, 12, 19, 30, 30, 30};
 
@@ -22,7 +21,6 @@ struct Graduation {
   RulerMap map;
   std::set<double> cells_mm{-kCellMm, 0.0, kCellMm};  // Those that matched.
   std::array<std::vector<RulerPoint>, kTickZones> ticks;
-  std::set<double> rims_mm;       // Cells next to one that is in view and did not match.
   double last_move_mm = 0.0;      // The most that the last fit moved a cell.
   std::vector<RulerPoint> spine;  // On the line w = 0.
 
@@ -32,6 +30,31 @@ struct Graduation {
     return all;
   }
 };
+
+// Each cell's match, if it is to be trusted. Wood grain can pass for ticks, but not as well as
+// ticks do, nor for several cells in a row. And where the ruler ends or is covered, a cell's window
+// is lopsided. So a cell counts only if its neighbours match well too.
+std::vector<std::optional<CellMatch>> trusted_matches(const TickPattern& pattern,
+                                                      std::span<const CellSpectrum> cells) {
+  constexpr double kWorseThanUsual = 4.0;
+  constexpr double kHarmlessLack = 0.15;
+  std::vector<std::optional<CellMatch>> matches;
+  std::vector<double> lacks;  // Of correlation.
+  for (const CellSpectrum& cell : cells) {
+    matches.push_back(pattern.match(cell));
+    if (matches.back()) lacks.push_back(1.0 - matches.back()->correlation);
+  }
+  if (lacks.empty()) return matches;
+  const double most_lack = std::max(kWorseThanUsual * median_of(lacks), kHarmlessLack);
+  std::vector<std::optional<CellMatch>> trusted = matches;
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] && 1.0 - matches[i]->correlation <= most_lack) continue;
+    trusted[i].reset();
+    if (i > 0) trusted[i - 1].reset();
+    if (i + 1 < matches.size()) trusted[i + 1].reset();
+  }
+  return trusted;
+}
 
 // Matches the cells within `reach` to the pattern of those known so far, and refits the map.
 std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band, int reach,
@@ -47,15 +70,13 @@ std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band,
   const TickPattern pattern(known, band);
 
   ruler.cells_mm.clear();
-  ruler.rims_mm.clear();
   ruler.ticks = {};
   ruler.spine.clear();
-  for (const CellSpectrum& cell : cells) {
-    const std::optional<CellMatch> match = pattern.match(cell);
-    if (!match) {
-      ruler.rims_mm.insert({cell.x_mm - kCellMm, cell.x_mm + kCellMm});
-      continue;
-    }
+  const std::vector<std::optional<CellMatch>> matches = trusted_matches(pattern, cells);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const CellSpectrum& cell = cells[i];
+    const std::optional<CellMatch>& match = matches[i];
+    if (!match) continue;
     ruler.cells_mm.insert(cell.x_mm);
     ruler.spine.push_back({cell.x_mm, ruler.map.at(cell.x_mm, match->shift_across_px),
                            kSpineSigmaRows * band.step_px});
@@ -102,12 +123,6 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   constexpr double kLeastTickSigmaPx = 0.01;
   constexpr double kLeastSpineSigmaPx = 0.2;  // The ticks' ends drift as the focus changes.
   const RulerMap& map = ruler.map;
-  // Where the ruler ends or is covered, a cell's window is lopsided.
-  const auto is_rim = [&](const RulerPoint& point) { return ruler.rims_mm.contains(point.x_mm); };
-  if (std::ranges::count_if(ruler.spine, std::not_fn(is_rim)) >= std::ptrdiff_t{kFewestCells}) {
-    for (auto& zone : ruler.ticks) std::erase_if(zone, is_rim);
-    std::erase_if(ruler.spine, is_rim);
-  }
   for (int round = 0; round < 2; ++round) {
     ruler.map.refit(ruler.all_ticks(), ruler.spine);
     for (auto& zone : ruler.ticks) {
@@ -120,9 +135,10 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   // In a coarse or blurred picture the zones run into each other and into the digits. That errs
   // smoothly along the ruler, so the scatter does not show it.
   constexpr double kCoarsePxPerMm = 2.4;
-  const double widening = !pattern.resolves_millimetres()       ? 6.0
-                          : map.px_per_mm(0.0) < kCoarsePxPerMm ? 1.5
-                                                                : 1.0;
+  constexpr double kCoarseWidening = 1.5;
+  constexpr double kBlurredWidening = 4.0;
+  double widening = map.px_per_mm(0.0) < kCoarsePxPerMm ? kCoarseWidening : 1.0;
+  if (!pattern.resolves_millimetres()) widening = kBlurredWidening;
   for (auto& zone : ruler.ticks) {
     for (RulerPoint& point : zone) point.sigma_px *= widening;
   }
@@ -133,6 +149,7 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   return {.ticks = ruler.all_ticks(),
           .edge = ruler.spine,
           .edge_u_px = pattern.resolves_millimetres() ? kCombEdgePx : kBrightnessEdgePx,
+          .to_centimetre_mm = pattern.starts_on_centimetre() ? 0.0 : kCellMm / 2.0,
           .resolves_millimetres = pattern.resolves_millimetres()};
 }
 
@@ -158,7 +175,7 @@ std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& s
   if (!pattern || ruler.cells_mm.size() < kFewestCells) return std::nullopt;
   // Where millimetres are not resolved, the 5 mm ticks could have been taken for the 10 mm ones.
   if (!pattern->resolves_millimetres() &&
-      pattern->has_longer_period(
+      pattern->may_have_longer_period(
           cell_spectra(picture, ruler.map, band, kReachToJudge, 2.0 * kCellMm))) {
     return std::nullopt;
   }

@@ -16,6 +16,7 @@ struct RulerPoints {
   std::vector<RulerPoint> ticks;  // Two or three a cell, at different distances from the edge.
   std::vector<RulerPoint> edge;   // One a cell, in order; sigma_px is across the ruler.
   double edge_u_px = 0.0;         // The error across the ruler that all of `edge` share.
+  double to_centimetre_mm = 0.0;  // From each point's x to a 10 mm tick: 0 or 5.
   bool resolves_millimetres = false;
 };
 

@@ -81,7 +81,7 @@ TickPattern::TickPattern(std::span<const CellSpectrum> cells, const RulerBand& b
     }
     row_noise.push_back(median_of(misses));
   }
-  keep_tick_rows(row_noise);
+  keep_tick_rows(row_noise, variances);
   for (int k = 2; k < kHarmonics; ++k) {
     for (int r = first_row_; r <= last_row_; ++r) {
       energy_[k] += rows_[r][k] * rows_[r][k];
@@ -93,7 +93,8 @@ TickPattern::TickPattern(std::span<const CellSpectrum> cells, const RulerBand& b
 }
 
 // Digits differ from cell to cell, which ticks do not: the tick rows end where they begin.
-void TickPattern::keep_tick_rows(const std::vector<double>& noise) {
+void TickPattern::keep_tick_rows(const std::vector<double>& noise,
+                                 const std::vector<Amplitudes>& variances) {
   constexpr double kLoudNoise = 4.0;    // Times that of the quiet rows.
   constexpr double kNoiseShare = 0.7;   // Of the row's own pattern.
   constexpr double kFadedShare = 0.01;  // Of the long ticks' power.
@@ -108,15 +109,33 @@ void TickPattern::keep_tick_rows(const std::vector<double>& noise) {
     if (clarity(r) > clarity(clearest)) clearest = r;
   }
   clarity_ = long_ticks(clearest) / (noise[clearest] + kTiny);
+  const auto has_millimetres = [&](int r) {  // Their aliases are as loud as digits.
+    constexpr float kSignificant = 4.0F;
+    return 2.0 * long_ticks(r) < power_of(rows_[r]) ||
+           std::norm(rows_[r][kMillimetreHarmonic]) >
+               kSignificant * variances[r][kMillimetreHarmonic];
+  };
   const auto has_ticks = [&](int r) {
     const double power = power_of(rows_[r]);
     const bool has_digits = noise[r] > kLoudNoise * quiet && noise[r] > kNoiseShare * power;
-    const bool has_millimetres = 2.0 * long_ticks(r) < power;  // Their aliases are loud too.
-    return power > kFadedShare * long_ticks(clearest) && (!has_digits || has_millimetres);
+    return power > kFadedShare * long_ticks(clearest) && (!has_digits || has_millimetres(r));
   };
-  first_row_ = last_row_ = clearest;
-  while (first_row_ > 0 && has_ticks(first_row_ - 1)) --first_row_;
-  while (last_row_ + 1 < band_.rows && has_ticks(last_row_ + 1)) ++last_row_;
+  // Numbers that share a digit repeat nearly as ticks do, but only beyond a gap.
+  const auto last_tick_row = [&](int step) {
+    constexpr double kGapShare = 0.5;
+    constexpr double kRiseShare = 0.05;
+    int row = clearest;
+    double peak = long_ticks(row);
+    for (; row + step >= 0 && row + step < band_.rows && has_ticks(row + step); row += step) {
+      peak = std::max(peak, long_ticks(row));
+      const bool is_gap = long_ticks(row) < kGapShare * peak &&
+                          long_ticks(row + step) - long_ticks(row) > kRiseShare * peak;
+      if (is_gap && !has_millimetres(row + step)) break;
+    }
+    return row;
+  };
+  first_row_ = last_tick_row(-1);
+  last_row_ = last_tick_row(1);
   for (int r = 0; r < band_.rows; ++r) {
     if (r < first_row_ || r > last_row_) std::fill(rows_[r].begin() + 1, rows_[r].end(), 0.0F);
   }
@@ -189,11 +208,9 @@ std::optional<CellMatch> TickPattern::match(const CellSpectrum& cell) const {
       }
     }
   }
-  if (shared < kLeastGain * expected || shared < kLeastCorrelation * std::sqrt(expected * seen)) {
-    return std::nullopt;
-  }
+  CellMatch found{.correlation = shared / std::sqrt(expected * seen)};
+  if (shared < kLeastGain * expected || found.correlation < kLeastCorrelation) return std::nullopt;
 
-  CellMatch found;
   const double before = agreement(aligned(row_shift - 1));
   const double after = agreement(aligned(row_shift + 1));
   const double between = 0.5 * (after - before) / std::max(2.0 * most - before - after, kTiny);
@@ -224,12 +241,23 @@ double TickPattern::total(int harmonic) const {
   return sum;
 }
 
+double TickPattern::comb(int row) const {
+  return std::hypot(rows_[row][kMillimetreHarmonic], rows_[row][2 * kMillimetreHarmonic]);
+}
+
+int TickPattern::comb_row() const {
+  int best = first_row_;
+  for (int r = first_row_; r <= last_row_; ++r) best = comb(r) > comb(best) ? r : best;
+  return best;
+}
+
+// Long ticks have a tenth harmonic too, but never one that rises above their sixth and eighth.
 bool TickPattern::resolves_millimetres() const {
-  constexpr double kLeastRise = 1.5;  // About 6 in a sharp picture.
-  return shows(kMillimetreZone) &&
-         std::max(total(kMillimetreHarmonic) / total(2),
-                  total(2 * kMillimetreHarmonic) / total(2)) >
-             kLeastRise * std::max(total(8) / total(2), kLeastFade * kLeastFade);
+  constexpr double kLeastRise = 1.5;    // About 5 in a sharp picture.
+  constexpr double kLeastShare = 0.01;  // Of all the long ticks.
+  const int row = comb_row();
+  return shows(kMillimetreZone) && comb(row) > kLeastShare * std::abs(total(2)) &&
+         comb(row) > kLeastRise * std::max(std::abs(rows_[row][6]), std::abs(rows_[row][8]));
 }
 
 bool TickPattern::is_metric() const {
@@ -253,11 +281,11 @@ bool TickPattern::is_metric() const {
   return smooth && shows(kFiveZone) && has_two_lengths && clarity_ > kLeastClarity;
 }
 
-bool TickPattern::has_longer_period(std::span<const CellSpectrum> double_cells) const {
+bool TickPattern::may_have_longer_period(std::span<const CellSpectrum> double_cells) const {
   constexpr double kLeastCoherence = 0.6;
-  constexpr double kLeastShare = 0.05;  // Of the pattern's strongest row.
+  constexpr double kLeastShare = 0.005;  // Of the pattern's strongest row.
   constexpr std::size_t kFewestCells = 5;
-  if (double_cells.size() < kFewestCells) return false;
+  if (double_cells.size() < kFewestCells) return true;
   const auto count = static_cast<float>(double_cells.size());
   double strongest = 0.0;
   for (const Amplitudes& row : rows_) strongest = std::max(strongest, power_of(row));
@@ -265,12 +293,12 @@ bool TickPattern::has_longer_period(std::span<const CellSpectrum> double_cells) 
     double coherent = 0.0;
     double all = 0.0;
     for (int k = 3; k < kHarmonics; k += 2) {
-      float mean = 0.0F;
+      std::complex<float> mean;
       for (const CellSpectrum& cell : double_cells) {
-        mean += cell.rows[r][k].real() / count;
+        mean += cell.rows[r][k] / count;
         all += std::norm(cell.rows[r][k]) / count;
       }
-      coherent += mean * mean;
+      coherent += std::norm(mean);
     }
     if (coherent > kLeastCoherence * all && coherent > kLeastShare * strongest) return true;
   }
@@ -294,11 +322,7 @@ double TickPattern::edge_w_px(double px_per_mm) const {
   const int outward = -body_side();
   const auto inside = [&](int r) { return r >= 0 && r < band_.rows; };
   if (resolves_millimetres()) {
-    const auto comb = [&](int r) {
-      return std::hypot(rows_[r][kMillimetreHarmonic], rows_[r][2 * kMillimetreHarmonic]);
-    };
-    int row = first_row_;
-    for (int r = first_row_; r <= last_row_; ++r) row = comb(r) > comb(row) ? r : row;
+    int row = comb_row();
     const double half = 0.5 * comb(row);
     while (inside(row + outward) && comb(row + outward) > half) row += outward;
     const double next = inside(row + outward) ? comb(row + outward) : 0.0;

@@ -29,6 +29,7 @@ struct CellMatch {
   };
   std::array<std::optional<Zone>, kTickZones> zones;
   double shift_across_px = 0.0;
+  double correlation = 0.0;  // Of the long ticks with the pattern's.
 };
 
 class TickPattern {
@@ -41,11 +42,14 @@ class TickPattern {
 
   // Whether cells hold ten millimetres: inches, and half or twice the scale, have other spectra.
   [[nodiscard]] bool is_metric() const;
-  // Whether cells twice as long, in the same band, show ticks that the pattern lacks.
-  [[nodiscard]] bool has_longer_period(std::span<const CellSpectrum> double_cells) const;
+  // Whether cells twice as long, in the same band, show ticks that the pattern lacks, or are too
+  // few to tell.
+  [[nodiscard]] bool may_have_longer_period(std::span<const CellSpectrum> double_cells) const;
   // +1 if the ticks point from the edge towards greater w, or else -1.
   [[nodiscard]] int body_side() const;
   [[nodiscard]] bool resolves_millimetres() const;
+  // Whether x = 0 lies on a 10 mm tick, and not halfway between two.
+  [[nodiscard]] bool starts_on_centimetre() const { return total(3) * total(2) > 0.0; }
   // The graduated edge: where the millimetre ticks end or, without them, the brightness steps.
   [[nodiscard]] double edge_w_px(double px_per_mm) const;
   // Without the rows that are of no more use.
@@ -59,10 +63,12 @@ class TickPattern {
     double centre_row = 0.0;
   };
 
-  void keep_tick_rows(const std::vector<double>& noise);
+  void keep_tick_rows(const std::vector<double>& noise, const std::vector<Amplitudes>& variances);
   void describe_zones(int cell_count);
   [[nodiscard]] Harmonics overlap(const CellSpectrum& cell, int row_shift) const;
   [[nodiscard]] double total(int harmonic) const;  // Over the rows.
+  [[nodiscard]] double comb(int row) const;        // The amplitude of the millimetre ticks,
+  [[nodiscard]] int comb_row() const;              // and where it is greatest.
   [[nodiscard]] bool shows(TickZone zone) const { return zones_[zone].shown; }
 
   RulerBand band_;

@@ -87,10 +87,15 @@ cv::Mat DrawnScene::picture() const {
   const cv::Matx33d rotation = camera_from_lab(*this);
   const cv::Vec3d widthwise =
       upright ? cv::Vec3d(0, 0, -1) : cv::Vec3d(0, toward_camera_mm > 0 ? 1 : -1, 0);
-  const cv::Vec3d u = rotation * cv::Vec3d(1, 0, 0) / kTexelsPerMm;
-  const cv::Vec3d v = rotation * widthwise / kTexelsPerMm;
-  const cv::Vec3d origin = rotation * cv::Vec3d(-kLengthMm / 2, toward_camera_mm, above_mm) +
-                           cv::Vec3d(0, 0, distance_mm) + 0.5 * v;
+  const cv::Vec3d groove(1, 0, 0);
+  const double skew = skew_deg * kRadiansPerDegree;
+  const cv::Vec3d u =
+      rotation * (std::cos(skew) * groove + std::sin(skew) * widthwise) / kTexelsPerMm;
+  const cv::Vec3d v =
+      rotation * (std::cos(skew) * widthwise - std::sin(skew) * groove) / kTexelsPerMm;
+  const cv::Vec3d origin = rotation * cv::Vec3d(0, toward_camera_mm, above_mm) +
+                           cv::Vec3d(0, 0, distance_mm) - kLengthMm / 2 * kTexelsPerMm * u +
+                           0.5 * v;
   const cv::Matx33d face_from_ray =
       cv::Matx33d(u[0], v[0], origin[0], u[1], v[1], origin[1], u[2], v[2], origin[2]).inv();
   cv::Mat places(size * kFine, CV_32FC2);

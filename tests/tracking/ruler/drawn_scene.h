@@ -25,6 +25,7 @@ struct DrawnScene {
 
   double toward_camera_mm = 14.0;
   double above_mm = -1.5;
+  double skew_deg = 0.0;  // Of the ruler against the groove, in its own plane.
   bool upright = false;
   Ticks near_edge = Ticks::millimetres;
   Ticks far_edge = Ticks::none;

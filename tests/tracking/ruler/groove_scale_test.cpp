@@ -45,6 +45,7 @@ TEST_CASE("the scale holds wherever the ruler lies") {
   SUBCASE("flat, well below the ball") {
     check_scale({.toward_camera_mm = 30.0, .above_mm = -12.0});
   }
+  SUBCASE("laid askew") { check_scale({.skew_deg = 0.8}); }
   SUBCASE("upright, seen obliquely") {
     check_scale(
         {.elevation_deg = 22.0, .yaw_deg = -25.0, .toward_camera_mm = 40.0, .upright = true});
@@ -63,6 +64,7 @@ TEST_CASE("the scale holds however the camera is held") {
     check_scale({.focal_px = 650.0, .k1 = -0.2, .distance_mm = 190.0});
   }
   SUBCASE("at 2.3 px/mm") { check_scale({.size = {512, 384}, .focal_px = 810.0, .blur_px = 0.4}); }
+  SUBCASE("at 1.7 px/mm") { check_scale({.size = {400, 240}, .focal_px = 610.0, .blur_px = 0.2}); }
   SUBCASE("at 9 px/mm") { check_scale({.size = {1400, 500}, .focal_px = 3200.0}); }
 }
 
@@ -109,6 +111,50 @@ TEST_CASE("without millimetres in view, the error names the hint") {
   }
 }
 
+TEST_CASE("eighths of an inch are not taken for 5 mm ticks, even at the picture's side") {
+  const DrawnScene scene{.size = {780, 470},
+                         .focal_px = 1085.0,
+                         .distance_mm = 301.0,
+                         .yaw_deg = 0.0,
+                         .toward_camera_mm = 34.0,
+                         .above_mm = -7.0,
+                         .near_edge = Ticks::eighths,
+                         .blur_px = 0.9};
+  CHECK(refusal(DrawnLaunch(scene), scene.rig()).starts_with("drawn.mp4: no ruler"));
+}
+
+TEST_CASE("in any set-up, the uncertainty covers the error") {
+  cv::RNG random(1);
+  for (int trial = 0; trial < 12; ++trial) {
+    CAPTURE(trial);
+    const double px_per_mm = random.uniform(2.2, 3.5);
+    const double distance_mm = random.uniform(250.0, 900.0);
+    const bool upright = trial % 3 == 1;
+    const DrawnScene scene{
+        .size = {cvRound(230 * px_per_mm), cvRound(130 * px_per_mm)},
+        .focal_px = px_per_mm * distance_mm,
+        .distance_mm = distance_mm,
+        .elevation_deg = random.uniform(25.0, upright ? 50.0 : 80.0),
+        .yaw_deg = random.uniform(-25.0, 25.0),
+        .toward_camera_mm = (trial % 3 == 2 ? -1 : 1) * random.uniform(12.0, 35.0),
+        .above_mm = random.uniform(-10.0, 0.0),
+        .skew_deg = random.gaussian(0.3),
+        .upright = upright};
+    const DrawnLaunch launch(scene);
+    Rig rig = scene.rig();
+    for (Uncertain* offset_m : {&*rig.ruler.toward_camera_m, &*rig.ruler.above_m}) {
+      *offset_m = {offset_m->value + random.gaussian(0.5e-3), 0.5e-3};
+    }
+    const GrooveScale measured = launch.scale(rig);
+    CHECK(launch.worst_error(measured) < 3.0 * measured.scale_u());
+    CHECK(measured.scale_u() < 0.004);
+    CHECK(std::abs(measured.distance_m(0, scene.seen_at({0, 0, 0})) / (1e-3 * distance_mm) - 1.0) <
+          3.0 * measured.distance_u());
+    const GrooveScale guessed = launch.scale(Rig{});
+    CHECK(launch.worst_error(guessed) < 3.0 * guessed.scale_u());
+  }
+}
+
 TEST_CASE("a ruler whose millimetres are blurred away is read with a wider uncertainty") {
   const DrawnScene scene{.blur_px = 1.8};
   const DrawnLaunch launch(scene);
@@ -147,7 +193,7 @@ TEST_CASE("marks across the groove are refused") {
 }
 
 TEST_CASE("the offset's uncertainty becomes the scale's") {
-  const DrawnScene scene;
+  const DrawnScene scene{.yaw_deg = 0.0};  // A turned camera would see the height for itself.
   const DrawnLaunch launch(scene);
   Rig rig = scene.rig();
   rig.ruler.above_m->u = 2e-3;
@@ -193,7 +239,7 @@ TEST_CASE("rays, radii and evidence agree with the camera that drew the scene") 
   REQUIRE(evidence.ticks.size() > 20);
   for (const RulerTick& tick : evidence.ticks) {
     double nearest_px = 1e9;
-    for (double x_mm = -160.0; x_mm < 160.0; x_mm += 5.0) {
+    for (double x_mm = -160.0; x_mm < 160.0; x_mm += 10.0) {
       const Pixel truth = scene.seen_at({x_mm, scene.toward_camera_mm, scene.above_mm});
       nearest_px = std::min(nearest_px, std::hypot(truth.x - tick.place.x, truth.y - tick.place.y));
     }
