@@ -14,6 +14,7 @@ struct ClipView {
   int picture_width = 0;
   int picture_height = 0;
   Region region;
+  int shrink_factor = 1;  // The camera's own pictures are this many times as wide.
 };
 
 // Exactly decoded and consecutive, from some frames before the release to the landing.

@@ -114,7 +114,8 @@ LaunchFootage read_footage(const VideoSource& video, const FoundLaunch& launch,
   const ClipView view{info.width / factor,
                       info.height / factor,
                       {plan.region.x / factor, plan.region.y / factor, plan.region.width / factor,
-                       plan.region.height / factor}};
+                       plan.region.height / factor},
+                      factor};
   LaunchFootage footage{.clip = {.source = info.path.string(), .view = view}};
   footage.clip.frames.resize(plan.clip_frames());
   footage.release_led.resize(length_of(plan.frames));

@@ -102,7 +102,7 @@ bool is_fisheye(const NamedNumbers& root) {
 }
 
 void check_size(const std::string& file, const NamedNumbers& root, cv::Point2d centre,
-                cv::Size picture) {
+                cv::Size picture, int tolerance_px) {
   constexpr double kFurthestCentre = 0.15;  // From the picture's middle, as a share of its size.
   const std::string remedy =
       "Calibrate in the mode that was filmed, since slow motion often crops the sensor, or remove "
@@ -114,7 +114,8 @@ void check_size(const std::string& file, const NamedNumbers& root, cv::Point2d c
       size.push_back(height);
     }
   }
-  if (size.size() == 2 && (size[0] != picture.width || size[1] != picture.height)) {
+  if (size.size() == 2 && std::max(std::abs(size[0] - picture.width),
+                                   std::abs(size[1] - picture.height)) > tolerance_px) {
     throw InputError(file,
                      fmt::format("the calibration is for pictures of {} x {}, and the video's are "
                                  "{} x {}",
@@ -191,10 +192,14 @@ cv::Point2d LensCalibration::undistorted(cv::Point2d pixel) const {
   return ideal;
 }
 
-LensCalibration read_calibration_file(const std::filesystem::path& path, cv::Size picture) {
+LensCalibration read_calibration_file(const std::filesystem::path& path, cv::Size picture,
+                                      int shrink_factor) {
   const NamedNumbers root = named_numbers(calibration_text(path));
-  const LensCalibration lens = calibration_in(path.string(), root);
-  check_size(path.string(), root, lens.centre, picture);
+  LensCalibration lens = calibration_in(path.string(), root);
+  check_size(path.string(), root, lens.centre, picture * shrink_factor, shrink_factor - 1);
+  const cv::Point2d half(0.5, 0.5);
+  lens.focal_px /= shrink_factor;
+  lens.centre = (lens.centre + half) / shrink_factor - half;
   return lens;
 }
 

@@ -20,8 +20,9 @@ struct LensCalibration {
 };
 
 // Reads YAML, XML or JSON as OpenCV, ROS and common scripts write it. Throws InputError, also if
-// the file was made for pictures of another size.
+// the file was made for pictures of another size. `picture` and the result are in pixels that have
+// been shrunk by `shrink_factor`.
 [[nodiscard]] LensCalibration read_calibration_file(const std::filesystem::path& path,
-                                                    cv::Size picture);
+                                                    cv::Size picture, int shrink_factor = 1);
 
 }  // namespace slipfit

@@ -157,7 +157,8 @@ RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig)
   view.offset = rig.ruler;
   view.ball_radius_mm = rig.body.lower_radius_m.value / kMillimetre;
   if (rig.camera.calibration_file) {
-    view.lens = read_calibration_file(*rig.camera.calibration_file, view.picture);
+    view.lens =
+        read_calibration_file(*rig.camera.calibration_file, view.picture, clip.view.shrink_factor);
   }
   const RulerSurvey survey{.sway = measure_sway(clip, path), .scene = scene};
 

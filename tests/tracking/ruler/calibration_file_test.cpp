@@ -54,6 +54,14 @@ TEST_CASE("a calibration reads the same in every common form") {
   }
 }
 
+TEST_CASE("a calibration is shrunk with a launch that is too large for the memory") {
+  const ScratchFolder folder;
+  const LensCalibration lens =
+      read_calibration_file(folder.write("lens.yml", written_by_opencv(".yml")), kSize / 4, 4);
+  CHECK(lens.focal_px.x == 162.5);
+  CHECK(lens.centre == cv::Point2d(99.5, 55.75));
+}
+
 TEST_CASE("a fisheye is known by its flag or by its model's name") {
   const ScratchFolder folder;
   const auto is_fisheye = [&](const std::string& line) {
