@@ -10,7 +10,6 @@ namespace {
 
 constexpr int kReachPreviews = 9;  // Either side of the rough step.
 constexpr double kLeastStepLevels = 8.0;
-constexpr double kLeastShareLit = 0.07;  // What the rod may leave in view of a lit LED.
 // A switch that is less certain than both of these was hidden, and may lie anywhere.
 constexpr double kVaguestFrames = 1.2;
 constexpr double kVaguestSeconds = 0.005;
@@ -47,14 +46,14 @@ std::optional<ContactOpening> find_opening(std::span<const LedPatch> patches, co
   if (lit_level - dark_level < kLeastStepLevels) return std::nullopt;
 
   const auto is_switched = [&](const LedPatch& patch) {
-    return (share_lit(patch.rgb, lit, dark, led) > kLeastShareLit) == step.comes_on;
+    return shows_lit(patch.rgb, lit, dark, led) == step.comes_on;
   };
   auto opened = after.end();
   while (opened != before.begin() && is_switched(*std::prev(opened))) --opened;
   if (opened == before.begin() || opened == after.end()) return std::nullopt;
-  FadeEvidence fade = weigh_fade(fade_samples({patches.begin(), opened}, {opened, patches.end()},
-                                              led, step.comes_on, frame_rate_hz),
-                                 frame_rate_hz);
+  FadeEvidence fade =
+      weigh_fade(fade_samples(patches, opened - patches.begin(), led, step.comes_on, frame_rate_hz),
+                 frame_rate_hz);
   if (switch_times({&fade, 1}).front().u >
       std::max(kVaguestFrames, kVaguestSeconds * frame_rate_hz))
     return std::nullopt;

@@ -11,11 +11,11 @@ namespace {
 
 // Times are in previews.
 constexpr int kShortestLaunch = 4;
-constexpr int kSameStep = 3;  // One switch shows from this many neighbouring previews.
-constexpr int kWindow = 64;   // Holds a launch's visible motion.
+constexpr std::size_t kSameStep = 2;  // One switch shows from this many more previews.
+constexpr int kWindow = 64;           // Holds a launch's visible motion.
 constexpr int kWindowHop = 24;
 constexpr int kQuickestReset = 120;
-constexpr int kPairsTried = 3;  // At a time. The windows find a launch among worse pairs as well.
+constexpr int kMostFailedPairs = 3;  // At a time. The windows find a launch among worse ones too.
 constexpr int kEndless = std::numeric_limits<int>::max() / 2;
 
 double strength_of(const StepPair& pair) {
@@ -79,11 +79,11 @@ void LaunchSearch::find_steps(std::size_t end) {
   parallel_for(found.size(), [&](std::size_t i) {
     found[i] = find_led_steps(previews_, examined_ + i, settings_.scale, hints);
   });
-  examined_ = end;
   for (const std::vector<LedStep>& steps : found) {
+    const int recent_frame = previews_[examined_ - std::min(examined_, kSameStep)].frame();
+    ++examined_;
     for (const LedStep& step : steps) {
-      const auto recent = std::ranges::lower_bound(
-          steps_, step.frame - kSameStep * settings_.scale.step, {}, &LedStep::frame);
+      const auto recent = std::ranges::lower_bound(steps_, recent_frame, {}, &LedStep::frame);
       const auto same = std::find_if(recent, steps_.end(), [&](const LedStep& other) {
         return other.comes_on == step.comes_on && is_at(other, step.place.centre, settings_.scale);
       });
@@ -98,7 +98,7 @@ void LaunchSearch::find_steps(std::size_t end) {
 
 void LaunchSearch::try_step_pairs() {
   const int horizon = settled_frame_ - static_cast<int>(settings_.fall_frames);
-  std::vector<FrameRange> tried;
+  std::vector<FrameRange> failed;
   for (const StepPair& pair : pair_steps(recent_steps(), settings_)) {
     if (pair.detachment.frame <= paired_frame_ || pair.detachment.frame > horizon) continue;
     if (!may_open(pair.release) || !may_open(pair.detachment)) continue;
@@ -106,10 +106,9 @@ void LaunchSearch::try_step_pairs() {
     const auto is_alike = [&](FrameRange other) {
       return overlap_of(window, other) > 0.8 * std::max(length_of(window), length_of(other));
     };
-    if (is_taken(window) || std::ranges::any_of(tried, is_alike)) continue;
-    try_window(window);
-    tried.push_back(window);
-    if (std::ssize(tried) == kPairsTried) break;
+    if (is_taken(window) || std::ranges::any_of(failed, is_alike)) continue;
+    if (!try_window(window)) failed.push_back(window);
+    if (std::ssize(failed) == kMostFailedPairs) break;
   }
   paired_frame_ = std::min(horizon, previews_.back().frame());
 }
@@ -138,7 +137,7 @@ void LaunchSearch::try_moving_windows() {
 }
 
 // A window may hold only part of a launch; it is then moved until it holds the whole.
-void LaunchSearch::try_window(FrameRange window) {
+bool LaunchSearch::try_window(FrameRange window) {
   constexpr int kMostMoves = 3;
   std::optional<FoundLaunch> launch;
   for (int move = 0; move <= kMostMoves; ++move) {
@@ -158,9 +157,9 @@ void LaunchSearch::try_window(FrameRange window) {
     }
     window = {launch->frames.first, std::max(window.last, launch->frames.last + 2 * slack)};
   }
-  if (launch && launch->frames.last <= settled_frame_ && !is_taken(launch->frames)) {
-    launches_.push_back(std::move(*launch));
-  }
+  if (!launch || launch->frames.last > settled_frame_ || is_taken(launch->frames)) return false;
+  launches_.push_back(std::move(*launch));
+  return true;
 }
 
 bool LaunchSearch::is_taken(FrameRange frames) const {

@@ -34,7 +34,7 @@ class LaunchSearch {
   void find_steps(std::size_t end);
   void try_step_pairs();
   void try_moving_windows();
-  void try_window(FrameRange window);
+  bool try_window(FrameRange window);  // Whether that added a launch.
   [[nodiscard]] bool is_taken(FrameRange frames) const;
   [[nodiscard]] bool may_open(const LedStep& step) const;
   [[nodiscard]] std::span<const Preview> previews_in(FrameRange frames) const;

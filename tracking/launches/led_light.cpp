@@ -16,6 +16,9 @@ namespace {
 constexpr double kPatchRadii = 3.5;
 constexpr std::size_t kTemplateFrames = 5;
 constexpr double kUsualRateHz = 240.0;
+// At that rate, on either side of a switch.
+constexpr int kSideFrames = 4;     // Are fitted.
+constexpr int kSteadyFrames = 24;  // Outlast the rod's passing.
 constexpr double kLeastClearShare = 0.03;
 constexpr double kUselessSigma = 10.0;
 
@@ -139,11 +142,15 @@ double led_level(const cv::Mat& rgb, const Circle& led_in_patch) {
   return quantile_of(std::move(levels), 0.7);
 }
 
-double share_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
-  constexpr double kAlike = 0.3;  // Of the difference between the states.
-  return share_of_step(lit, dark, led, [&](int x, int y) {
-    return colour_distance(lit, rgb, x, y) < kAlike * colour_distance(lit, dark, x, y);
-  });
+bool shows_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
+  constexpr double kAlike = 0.3;        // Of the difference between the states.
+  constexpr double kLeastShare = 0.07;  // What the rod may leave in view.
+  return kLeastShare < share_of_step(
+                           lit, dark, led,
+                           [&](int x, int y) {
+                             return colour_distance(lit, rgb, x, y) <
+                                    kAlike * colour_distance(lit, dark, x, y);
+                           });
 }
 
 cv::Mat steady_picture(std::span<const LedPatch> patches, const Circle& led, bool lit) {
@@ -169,21 +176,31 @@ cv::Mat steady_picture(std::span<const LedPatch> patches, const Circle& led, boo
   return steady;
 }
 
-std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
-                                     std::span<const LedPatch> after, const Circle& led_in_patch,
-                                     bool comes_on, double frame_rate_hz) {
+std::vector<FadeSample> fade_samples(std::span<const LedPatch> patches, std::size_t old_count,
+                                     const Circle& led_in_patch, bool comes_on,
+                                     double frame_rate_hz) {
+  std::span<const LedPatch> before = patches.first(old_count);
+  std::span<const LedPatch> after = patches.subspan(old_count);
   const double pace = std::max(1.0, frame_rate_hz / kUsualRateHz);
   const auto frames = [&](int usual, std::span<const LedPatch> available) {
     return std::min(available.size(), static_cast<std::size_t>(usual * pace));
   };
   const cv::Mat old_state =
-      steady_picture(before.last(frames(28, before)), led_in_patch, !comes_on);
-  const cv::Mat new_state = steady_picture(after.first(frames(20, after)), led_in_patch, comes_on);
+      steady_picture(before.last(frames(kSteadyFrames, before)), led_in_patch, !comes_on);
+  const cv::Mat new_state =
+      steady_picture(after.first(frames(kSteadyFrames, after)), led_in_patch, comes_on);
   const cv::Mat& lit = comes_on ? new_state : old_state;
   const cv::Mat& dark = comes_on ? old_state : new_state;
+  // A clipped channel stays bright well into a slow fade, which is no part of the old state.
+  while (!comes_on && before.size() > 1 && !shows_lit(before.back().rgb, lit, dark, led_in_patch)) {
+    before = before.first(before.size() - 1);
+    after = patches.subspan(before.size());
+  }
   // What is in view just before the switch and just after it was in view all the while.
-  const cv::Mat clear = pixels_in_state(before.last(frames(2, before)), old_state, new_state) &
-                        pixels_in_state(after.first(frames(3, after)), new_state, old_state);
+  const cv::Mat clear =
+      pixels_in_state(before.last(frames(comes_on ? kSideFrames : 2, before)), old_state,
+                      new_state) &
+      pixels_in_state(after.first(frames(kSideFrames, after)), new_state, old_state);
   const bool is_hidden = share_of_step(lit, dark, led_in_patch, [&](int x, int y) {
                            return clear.at<std::uint8_t>(y, x) != 0;
                          }) < kLeastClearShare;
@@ -193,7 +210,8 @@ std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
   std::vector<FadeSample> samples;
   Readings unsaturated;
   Readings body;
-  for (const auto side : {before.last(frames(4, before)), after.first(frames(4, after))}) {
+  for (const auto side :
+       {before.last(frames(kSideFrames, before)), after.first(frames(kSideFrames, after))}) {
     for (const LedPatch& patch : side) {
       samples.push_back({.time = patch.tick});
       unsaturated.push_back(unsaturated_meter.read(patch.rgb));
@@ -205,7 +223,7 @@ std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
     sample->old_share = comes_on ? 1.0 - light : light;
     (sample++)->sigma = is_hidden ? kUselessSigma : sigma;
   }
-  doubt_reversals(samples, frames(4, before));
+  doubt_reversals(samples, frames(kSideFrames, before));
   return samples;
 }
 

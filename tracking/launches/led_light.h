@@ -37,19 +37,19 @@ void for_each_pixel_within(const Circle& circle, cv::Size size, const Visit& vis
 // The brightness of the LED's body in a patch, in levels. A rod across half of it hardly counts.
 [[nodiscard]] double led_level(const cv::Mat& rgb, const Circle& led_in_patch);
 
-// The share of the LED's body that looks in `rgb` as it does in `lit`: not dark, and not covered.
-[[nodiscard]] double share_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark,
-                               const Circle& led);
+// Whether some of the LED looks in `rgb` as it does in `lit`: not dimmed, and not covered.
+[[nodiscard]] bool shows_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark,
+                             const Circle& led);
 
 // The median of the few of `patches` in which the LED is brightest if `lit`, or else darkest.
 [[nodiscard]] cv::Mat steady_picture(std::span<const LedPatch> patches, const Circle& led,
                                      bool lit);
 
-// The samples for weigh_fade. The LED is in its old state in `before`, and in the new one in
-// `after`, which follows at once; neither is empty. They are compared with the steadiest frames of
-// each, in the channels and pixels that the lit LED does not saturate and that nothing covers.
-[[nodiscard]] std::vector<FadeSample> fade_samples(std::span<const LedPatch> before,
-                                                   std::span<const LedPatch> after,
+// The samples for weigh_fade. The LED is in its old state in the first `old_count` of `patches`,
+// and in the new one in the rest; there are some of each. They are compared with the steadiest
+// frames of each, in the channels and pixels that the lit LED does not saturate and nothing covers.
+[[nodiscard]] std::vector<FadeSample> fade_samples(std::span<const LedPatch> patches,
+                                                   std::size_t old_count,
                                                    const Circle& led_in_patch, bool comes_on,
                                                    double frame_rate_hz);
 

@@ -112,6 +112,18 @@ double suddenness(const StepSides& sides, const Points& body) {
   return std::max(0.0, (share - kShareOfWipe) / (1.0 - kShareOfWipe));
 }
 
+// What only moves turns up next to where it was: 1 if nothing does, 0 if as much as went dark.
+double stillness(const StepSides& sides, const Points& body, double height) {
+  const cv::Mat& lit = sides.lit(0).brightness;
+  const cv::Mat& dark = sides.dark(0).brightness;
+  const int margin = length_of(body) / 2 + 2;
+  const cv::Rect around =
+      (bounds_of(body) + cv::Size(2 * margin, 2 * margin) - cv::Point(margin, margin)) &
+      cv::Rect({}, lit.size());
+  const int turned_up = cv::countNonZero(dark(around) - lit(around) > height / 2.0);
+  return std::max(0.0, 1.0 - turned_up / static_cast<double>(body.size()));
+}
+
 // Luma and chroma at `point`, in a picture whose mean brightness is `mean_level`: the camera may
 // change its exposure.
 cv::Vec3d colour_at(const Preview& preview, cv::Point point, double mean_level) {
@@ -185,13 +197,15 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   const std::vector<double> dark = levels_on_side(sides, core, false, 0.35);
   Spot spot{.lit_level = quantile_of(lit, 0.75)};
   spot.height = spot.lit_level - quantile_of(dark, 0.25);
-  if (spot.height <= 0.0) return {};
+  // Otherwise the rod only uncovers an LED that went out a little earlier.
+  const bool was_just_lit = std::max(lit[0], lit[1]) > spot.lit_level - kLitWithin * spot.height;
+  if (spot.height <= 0.0 || !was_just_lit) return {};
   Points body = whole_body(sides, window, peak, spot);
   if (body.size() < core.size() || !is_compact(body)) body = core;
   if (!is_compact(body)) return {};
   spot.place = circle_of(body);
-  const double plain =
-      flatness(lit, spot.height) * flatness(dark, spot.height) * suddenness(sides, body);
+  const double plain = flatness(lit, spot.height) * flatness(dark, spot.height) *
+                       suddenness(sides, body) * stillness(sides, body, spot.height);
   spot.tidiness = calmness(sides, body, spot.height) *
                   std::max(plain, kCoveredTidiness * persistence(sides, body, spot));
   return spot;

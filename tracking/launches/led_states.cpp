@@ -18,20 +18,25 @@ constexpr float kCoveredShare = 0.3F;        // Of the step: the change of the s
 
 // The median of those readings on one side of `threshold`.
 LedReading usual_reading(std::span<const LedReading> readings, float threshold, bool lit) {
-  std::array<std::vector<float>, 4> values;
-  for (const LedReading& reading : readings) {
-    if ((reading.level > threshold) != lit) continue;
-    for (int c = 0; c < 3; ++c) values[c].push_back(reading.surroundings[c]);
-    values[3].push_back(reading.level);
+  const auto usual = [&](const auto& part) {
+    std::vector<float> values;
+    for (const LedReading& reading : readings) {
+      if ((reading.level > threshold) == lit) values.push_back(part(reading));
+    }
+    return median_of(std::move(values));
+  };
+  LedReading result{.level = usual([](const LedReading& reading) { return reading.level; })};
+  for (int c = 0; c < cv::Vec6f::channels; ++c) {
+    result.surroundings[c] =
+        usual([c](const LedReading& reading) { return reading.surroundings[c]; });
   }
-  return {.level = median_of(values[3]),
-          .surroundings = {median_of(values[0]), median_of(values[1]), median_of(values[2])}};
+  return result;
 }
 
 // Whether the surroundings are unlike any mix of those with the LED lit and dark.
 bool is_covered(const LedReading& reading, const LedReading& lit, const LedReading& dark) {
   const float tolerance = kCoveredShare * (lit.level - dark.level);
-  for (int c = 0; c < 3; ++c) {
+  for (int c = 0; c < cv::Vec6f::channels; ++c) {
     const float least = std::min(lit.surroundings[c], dark.surroundings[c]) - tolerance;
     const float most = std::max(lit.surroundings[c], dark.surroundings[c]) + tolerance;
     if (reading.surroundings[c] < least || reading.surroundings[c] > most) return true;
@@ -51,9 +56,12 @@ LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led) {
     const int y = std::clamp(cvRound(led.centre.y + ring_px * std::sin(angle)), 0, rgb.rows - 1);
     for (int c = 0; c < 3; ++c) ring[c].push_back(rgb.at<cv::Vec3b>(y, x)[c]);
   }
-  return {frame,
-          static_cast<float>(led_level(rgb, led)),
-          {median_of(ring[0]), median_of(ring[1]), median_of(ring[2])}};
+  LedReading reading{frame, static_cast<float>(led_level(rgb, led))};
+  for (int c = 0; c < 3; ++c) {
+    reading.surroundings[c] = quantile_of(ring[c], 0.25);
+    reading.surroundings[c + 3] = quantile_of(ring[c], 0.75);
+  }
+  return reading;
 }
 
 std::vector<LedState> find_led_states(std::span<const LedReading> readings) {

@@ -1,7 +1,6 @@
 // Tells from an LED's brightness in each frame when it is lit.
 #pragma once
 
-#include <cstddef>
 #include <opencv2/core/mat.hpp>
 #include <span>
 #include <vector>
@@ -13,7 +12,7 @@ namespace slipfit {
 struct LedReading {
   int frame = 0;
   float level = 0.0F;
-  cv::Vec3f surroundings;  // Their median R, G and B.
+  cv::Vec6f surroundings;  // The lower and the upper quartile of their R, G and B.
 };
 
 [[nodiscard]] LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led);

@@ -36,13 +36,12 @@ PatchFollower::PatchFollower(Pixel centre, int picture_width, int picture_height
 
 cv::Mat PatchFollower::next(const VideoFrame& frame) {
   follow(frame.luma);
-  const cv::Rect square = square_about(centre_, reach_px_);
-  const cv::Rect seen = square & cv::Rect({}, frame.luma.size());
+  const cv::Rect seen = square_about(centre_, reach_px_ + 1) & cv::Rect({}, frame.luma.size());
+  const cv::Size size(2 * reach_px_, 2 * reach_px_);
   cv::Mat patch;
-  cv::copyMakeBorder(to_rgb(frame, {seen.x, seen.y, seen.width, seen.height}), patch,
-                     seen.y - square.y, square.br().y - seen.br().y, seen.x - square.x,
-                     square.br().x - seen.br().x, cv::BORDER_REPLICATE);
-  cv::resize(patch, patch, square.size() / factor_, 0, 0, cv::INTER_AREA);
+  cv::getRectSubPix(to_rgb(frame, {seen.x, seen.y, seen.width, seen.height}), size,
+                    centre_ - cv::Point2d(seen.x + 0.5, seen.y + 0.5), patch);
+  cv::resize(patch, patch, size / factor_, 0, 0, cv::INTER_AREA);
   return patch;
 }
 

@@ -20,8 +20,8 @@ namespace slipfit {
 namespace {
 
 constexpr std::size_t kCacheBytes = std::size_t{200} << 20;
-constexpr int kFramesAboutSwitch =
-    8;  // On either side: more would let the light and the view drift.
+// On either side: more would let the light and the view drift.
+constexpr int kFramesAboutSwitch = 8;
 
 // The patches about each pixel, in as many passes as are needed. A long video is decoded anew for
 // each pass, so that memory does not grow with its length.
@@ -82,11 +82,13 @@ class ChangeMap {
     older_ = std::exchange(newer_, brightness);
   }
 
-  // The spot that changes most, among those that come near the patch's centre.
+  // The changing spot at the patch's centre, or else the one near it that changes most.
   std::optional<Circle> spot() const {
     constexpr double kNearShare = 0.11;     // Of the patch's side.
     constexpr double kLargestShare = 0.25;  // Likewise, for the spot's radius.
     constexpr double kEdgeShare = 0.4;      // Of the squared change at the peak.
+    constexpr double kRivalShare =
+        0.1;  // Likewise: a fainter LED, or one that switches less often.
     if (sum_.empty()) return std::nullopt;
     const int near = cvCeil(kNearShare * sum_.cols);
     const cv::Rect middle(sum_.cols / 2 - near, sum_.rows / 2 - near, 2 * near + 1, 2 * near + 1);
@@ -94,8 +96,14 @@ class ChangeMap {
     cv::Point peak;
     cv::minMaxLoc(sum_(middle), nullptr, &height, nullptr, &peak);
     if (height <= 0.0) return std::nullopt;
+    peak += middle.tl();
+    if (const cv::Point summit = summit_above({sum_.cols / 2, sum_.rows / 2}, middle);
+        sum_.at<float>(summit) > kRivalShare * height) {
+      peak = summit;
+      height = sum_.at<float>(summit);
+    }
     cv::Mat mask = sum_ > kEdgeShare * height;
-    cv::floodFill(mask, peak + middle.tl(), 1);
+    cv::floodFill(mask, peak, 1);
     const cv::Moments body = cv::moments(mask == 1, true);
     const double radius_px = std::max(std::sqrt(body.m00 / CV_PI), 1.0);
     if (radius_px > kLargestShare * sum_.cols) {  // Lit by the LED, or swept by a hand.
@@ -105,6 +113,17 @@ class ChangeMap {
   }
 
  private:
+  cv::Point summit_above(cv::Point point, const cv::Rect& bounds) const {
+    for (;;) {
+      const cv::Rect around = cv::Rect(point.x - 1, point.y - 1, 3, 3) & bounds;
+      double height = 0.0;
+      cv::Point highest;
+      cv::minMaxLoc(sum_(around), nullptr, &height, nullptr, &highest);
+      if (height <= sum_.at<float>(point)) return point;
+      point = around.tl() + highest;
+    }
+  }
+
   cv::Mat sum_;
   cv::Mat older_;
   cv::Mat newer_;
@@ -128,9 +147,9 @@ class SwitchWeigher {
     if (patch.frame < std::min(after.frames.last, after.frames.first + kFramesAboutSwitch)) return;
     const auto switched = std::ranges::upper_bound(recent_, before.last, {}, &LedPatch::frame);
     if (switched == recent_.begin()) return;
-    fades_.push_back(weigh_fade(fade_samples({recent_.begin(), switched}, {switched, recent_.end()},
-                                             led_, after.is_lit, frame_rate_hz_),
-                                frame_rate_hz_));
+    fades_.push_back(weigh_fade(
+        fade_samples(recent_, switched - recent_.begin(), led_, after.is_lit, frame_rate_hz_),
+        frame_rate_hz_));
   }
 
   std::vector<LedSwitch> switches(const VideoInfo& info) const {

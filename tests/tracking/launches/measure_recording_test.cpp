@@ -1,0 +1,167 @@
+// On the rendered example, edited as cameras and people edit.
+#include "tracking/launches/measure_recording.h"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "acquisition/input_error.h"
+#include "tests/tracking/launches/made_video.h"
+#include "tracking/launches/survey_recording.h"
+
+namespace slipfit::testing {
+namespace {
+
+// From tests/data/bench.truth.json.
+constexpr int kBenchFrames = 225;
+constexpr double kReleaseFrame = 49.294;
+constexpr double kDetachFrame = 175.579;
+constexpr Pixel kReleaseLed{813.5, 200.4};
+
+Rig bench_rig() {
+  return {.ruler = {.toward_camera_m = Uncertain{14e-3, 0.5e-3},
+                    .above_m = Uncertain{-1.4e-3, 0.5e-3}}};
+}
+
+// At half the size.
+const std::vector<VideoFrame>& small_bench() {
+  static const std::vector<VideoFrame> frames = [] {
+    std::vector<VideoFrame> all;
+    const auto video = open_video("examples/bench.mp4");
+    const auto reader = video->read({0, kBenchFrames});
+    while (const std::optional<VideoFrame> frame = reader->next()) all.push_back(shrunk(*frame, 2));
+    return all;
+  }();
+  return frames;
+}
+
+struct Edit {
+  std::vector<int> shown;  // Frames of the example.
+  bool keeps_times = false;
+  bool hides_leds = false;
+  FrameRange damaged{-1, -1};
+
+  explicit Edit(int copies = 1) {
+    for (int frame = 0; frame < copies * kBenchFrames; ++frame)
+      shown.push_back(frame % kBenchFrames);
+  }
+
+  MeasuredRecording measured() const {
+    MadeVideo video(static_cast<int>(shown.size()), [this](int index) {
+      VideoFrame frame = cropped(small_bench()[shown[index]], {0, 0, 640, 360});
+      if (hides_leds) {
+        frame.luma(cv::Rect(380, 70, 90, 60)) = 40;
+        for (const cv::Mat& chroma : {frame.cb, frame.cr}) chroma(cv::Rect(190, 35, 45, 30)) = 128;
+      }
+      frame.damaged = index >= damaged.first && index <= damaged.last;
+      return frame;
+    });
+    if (keeps_times) {
+      for (std::size_t i = 0; i < shown.size(); ++i)
+        video.editable_info().frames[i].tick = shown[i];
+    }
+    return measure_recording(video, bench_rig(), {.frame_rate_hz = 240.0});
+  }
+
+  LaunchTrack track() const {
+    const MeasuredRecording recording = measured();
+    REQUIRE(recording.launches.size() == 1);
+    return recording.launches.front().track;
+  }
+};
+
+std::optional<Finding> finding_in(const std::vector<Finding>& findings, FindingKind kind) {
+  const auto found = std::ranges::find(findings, kind, &Finding::kind);
+  return found == findings.end() ? std::nullopt : std::optional(*found);
+}
+
+TEST_CASE("the example's contacts are timed to 0.15 frames, and its ball is seen throughout") {
+  const auto video = open_video("examples/bench.mp4");
+  const MeasuredRecording recording =
+      measure_recording(*video, bench_rig(), {.frame_rate_hz = 240.0});
+  REQUIRE(recording.launches.size() == 1);
+  CHECK(recording.findings.empty());
+  const auto& [track, evidence] = recording.launches.front();
+  REQUIRE((track.release && track.detachment));
+  CHECK(std::abs(track.release->frame - kReleaseFrame) < 0.15);
+  CHECK(std::abs(track.detachment->frame - kDetachFrame) < 0.15);
+  CHECK(track.points.front().frame < kReleaseFrame);
+  CHECK(std::ranges::all_of(track.points, [](const TrackPoint& point) {
+    return point.frame > kDetachFrame || point.displacement_m;
+  }));
+  const Pixel led = evidence.release_led->place.centre;
+  CHECK(std::hypot(led.x - kReleaseLed.x, led.y - kReleaseLed.y) <
+        evidence.release_led->place.radius_px);
+}
+
+TEST_CASE("dropped frames are reported, and the others keep their times") {
+  Edit edit;
+  edit.keeps_times = true;
+  edit.shown.erase(edit.shown.begin() + 150, edit.shown.begin() + 153);
+  const LaunchTrack track = edit.track();
+  const std::optional<Finding> gap = finding_in(track.findings, FindingKind::timestamp_gap);
+  REQUIRE((gap && track.detachment));
+  CHECK(gap->frames == std::vector{150});
+  CHECK(gap->figures.at("missing_frames") == 3.0);
+  CHECK(std::abs(track.detachment->frame - (kDetachFrame - 3.0)) < 0.3);
+  CHECK(std::abs(240.0 * track.detachment->time_s - kDetachFrame) < 0.3);
+}
+
+TEST_CASE("repeated frames are reported and left empty") {
+  Edit edit;
+  edit.shown[150] = edit.shown[151] = 149;
+  const LaunchTrack track = edit.track();
+  const std::optional<Finding> repeats = finding_in(track.findings, FindingKind::repeated_frames);
+  REQUIRE(repeats.has_value());
+  CHECK(repeats->frames == std::vector{150, 151});
+  CHECK_FALSE(track.points[150 - track.points.front().frame].displacement_m.has_value());
+}
+
+TEST_CASE("a damaged recording gives its whole launches, and says what it cost") {
+  Edit edit(2);
+  edit.damaged = {kBenchFrames + 70, kBenchFrames + 200};
+  const MeasuredRecording recording = edit.measured();
+  CHECK(recording.launches.size() == 1);
+  const std::optional<Finding> damage = finding_in(recording.findings, FindingKind::damaged_file);
+  REQUIRE(damage.has_value());
+  CHECK(damage->figures.at("first_bad_frame") == edit.damaged.first);
+  CHECK(damage->figures.at("launches_lost") == 1.0);
+}
+
+TEST_CASE("without LEDs the track starts at rest, or is refused") {
+  Edit edit;
+  edit.hides_leds = true;
+  const LaunchTrack track = edit.track();
+  CHECK(finding_in(track.findings, FindingKind::no_led).has_value());
+  CHECK(track.points.front().frame < kReleaseFrame);
+  CHECK(track.points.front().frame > kReleaseFrame - 25.0);
+
+  edit.shown.erase(edit.shown.begin(), edit.shown.begin() + 90);
+  std::string cause;
+  try {
+    static_cast<void>(edit.measured());
+  } catch (const InputError& error) {
+    cause = error.cause();
+  }
+  CHECK(cause.find("already moving") != std::string::npos);
+}
+
+TEST_CASE("a speed ramp does not hide the release, so that the fit can name the ramp") {
+  Edit edit;
+  std::erase_if(edit.shown, [](int frame) { return frame >= 120 && frame % 4 != 0; });
+  const LaunchTrack track = edit.track();
+  REQUIRE(track.release.has_value());
+  CHECK(std::abs(track.release->frame - kReleaseFrame) < 0.3);
+}
+
+TEST_CASE("a survey tells what it found, and why it got no further") {
+  const MadeVideo at_rest(40, [](int index) { return small_bench()[index]; });
+  CHECK(survey_recording(at_rest, bench_rig(), 240.0).error.find("no launch") != std::string::npos);
+  const MadeVideo whole(kBenchFrames, [](int index) { return small_bench()[index]; });
+  const RecordingSurvey survey = survey_recording(whole, bench_rig(), 240.0);
+  CHECK(survey.error.empty());
+  CHECK((survey.release_led && survey.detach_led && survey.ball && survey.ruler));
+}
+
+}  // namespace
+}  // namespace slipfit::testing
