@@ -16,11 +16,15 @@ namespace {
 constexpr std::string_view kRemedy =
     "Use the table as slipfit wrote it; only xi_mm may be changed or emptied";
 
+std::string key_of(const Column& column) {
+  return replaced(lower_case(column.heading.text), " ", "_");
+}
+
 class LaunchRows {
  public:
   explicit LaunchRows(const Block& block) : block_(block) {
     for (std::size_t i = 0; i < block.columns.size(); ++i)
-      columns_.emplace(block.columns[i].heading.text, i);
+      columns_.emplace(key_of(block.columns[i]), i);
   }
 
   bool next() { return ++row_ < block_.rows.size(); }
@@ -54,7 +58,7 @@ class LaunchRows {
   }
 
   const Block& block_;
-  std::map<std::string_view, std::size_t> columns_;
+  std::map<std::string, std::size_t, std::less<>> columns_;
   std::size_t row_ = -1;
 };
 
@@ -123,8 +127,14 @@ void finish(LaunchTrack& launch, const Rig& rig) {
 }  // namespace
 
 bool is_launch_table(const Block& block) {
-  return std::ranges::any_of(
-      block.columns, [](const Column& column) { return column.heading.text == "xi_origin_mm"; });
+  return std::ranges::count(block.columns, "xi_origin_mm", key_of) > 0;
+}
+
+void keep_roles_of_track(Block& block) {
+  constexpr std::string_view kOfTrack[] = {"frame", "time_s", "xi_mm", "launch"};
+  for (Column& column : block.columns) {
+    if (std::ranges::count(kOfTrack, key_of(column)) == 0) column.heading.role = Role::unused;
+  }
 }
 
 std::vector<LaunchTrack> read_launch_table(const Block& block, const Rig& rig) {

@@ -11,6 +11,9 @@ namespace slipfit {
 
 [[nodiscard]] bool is_launch_table(const Block& block);
 
+// Lets such a table be probed like any other.
+void keep_roles_of_track(Block& block);
+
 // A frame rate in the rig replaces the stored one.
 [[nodiscard]] std::vector<LaunchTrack> read_launch_table(const Block& block, const Rig& rig);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/column_roles.h"
+#include "acquisition/tables/launch_table.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/table_track.h"
 
@@ -54,6 +55,9 @@ TableProbe probe_table(const std::filesystem::path& path, const Rig::Table& opti
   return with_table(path, options, [&](Table& table) {
     TableProbe probe{table.file.format, table.file.encoding, separator_name(table.file.separator),
                      table.decimal_marks.size() > 1 ? "both" : table.decimal_marks};
+    for (Block& block : table.blocks) {
+      if (is_launch_table(block)) keep_roles_of_track(block);
+    }
     const std::vector<TableTrack> tracks = find_tracks(table, options);
     for (const TableTrack& track : tracks) probe.tracks.push_back(summary_of(track));
     const Block& block = tracks.empty() ? table.blocks.front() : *tracks.front().block;

@@ -51,10 +51,14 @@ std::vector<Part> parts_by_label(const Block& block, const std::vector<std::size
   return parts;
 }
 
-// A title above the row, or a word that begins it.
+// A title above the row, or a word that begins it, if that is new and holds for the next row too.
 std::optional<std::string> caption_at(const Block& block, std::size_t row) {
   const Cell& first = block.rows[row]->at(0);
-  if (first.is_word() && block.columns[0].heading.role == Role::unused) return first.text;
+  const bool is_new = row == 0 || block.rows[row - 1]->at(0).text != first.text;
+  const Cell& next = block.rows[std::min(row + 1, block.rows.size() - 1)]->at(0);
+  const bool holds = !next.is_word() || next.text == first.text;
+  if (first.is_word() && is_new && holds && block.columns[0].heading.role == Role::unused)
+    return first.text;
   const auto caption = block.captions.find(row);
   return caption == block.captions.end() ? std::nullopt : std::optional(caption->second);
 }

@@ -105,6 +105,7 @@ std::optional<TimeGrid> grid_with_gaps(const std::vector<double>& times, double 
 std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double rounding_s,
                                     std::optional<double> likely_rate_hz) {
   constexpr double kMostSteps = 0.9;
+  constexpr double kSameRate = 1e-6;
   const auto fit = [&](std::vector<double> index, double rounding) {
     return fit_grid(times_s, std::move(index), rounding, likely_rate_hz);
   };
@@ -117,7 +118,8 @@ std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double r
   if (quantile(steps, kMostSteps) < 1.5 * tick) {
     const std::optional<TimeGrid> grid = fit(every_row, rounding_s);
     const bool is_likely =
-        grid && (grid->rate_hz == likely_rate_hz || std::fmod(grid->rate_hz, kVideoRateHz) == 0.0);
+        grid && std::abs(grid->rate_hz * tick - 1) > kSameRate &&
+        (grid->rate_hz == likely_rate_hz || std::fmod(grid->rate_hz, kVideoRateHz) == 0.0);
     return is_likely ? grid : fit(count_at_rate(times_s, 1.0 / tick), rounding_s);
   }
   if (auto grid = fit(every_row, rounding_s)) return grid;

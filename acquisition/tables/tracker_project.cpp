@@ -23,7 +23,7 @@ pugi::xml_node object_in(pugi::xml_node object, const char* name) {
   return property(object, name).child("object");
 }
 
-double number(pugi::xml_node object, const char* name, double otherwise) {
+double number_in(pugi::xml_node object, const char* name, double otherwise) {
   const Cell cell = stored_number_cell(property(object, name).text().get());
   return cell.is_number() ? cell.value : otherwise;
 }
@@ -62,10 +62,10 @@ struct Axes {
 std::map<double, Axes> key_frames(pugi::xml_node panel) {
   std::map<double, Axes> keys;
   for (const auto& [frame, key] : frame_data(object_in(panel, "coords"))) {
-    keys[frame] = {{number(key, "xorigin", 0.0), number(key, "yorigin", 0.0)},
-                   number(key, "angle", 0.0) * kRadiansPerDegree,
-                   number(key, "xscale", 1.0),
-                   number(key, "yscale", 1.0)};
+    keys[frame] = {{number_in(key, "xorigin", 0.0), number_in(key, "yorigin", 0.0)},
+                   number_in(key, "angle", 0.0) * kRadiansPerDegree,
+                   number_in(key, "xscale", 1.0),
+                   number_in(key, "yscale", 1.0)};
   }
   if (keys.empty()) keys[0] = {};
   return keys;
@@ -129,10 +129,10 @@ void allow_for_gaps(Clip& clip, const std::vector<double>& times_ms) {
 
 Clip clip_of(pugi::xml_node panel) {
   const pugi::xml_node node = object_in(panel, "videoclip");
-  Clip clip{number(node, "startframe", 0.0), number(node, "stepsize", 1.0),
-            number(node, "stepcount", std::numeric_limits<double>::infinity()),
-            number(node, "starttime", 0.0),
-            number(object_in(panel, "clipcontrol"), "delta_t", kNoValue)};
+  Clip clip{number_in(node, "startframe", 0.0), number_in(node, "stepsize", 1.0),
+            number_in(node, "stepcount", std::numeric_limits<double>::infinity()),
+            number_in(node, "starttime", 0.0),
+            number_in(object_in(panel, "clipcontrol"), "delta_t", kNoValue)};
   allow_for_gaps(clip, start_times_ms(panel));
   return clip;
 }
@@ -183,7 +183,7 @@ std::vector<Finding> read_tracker_project(pugi::xml_node root, SheetBuilder& she
       auto key = keys.upper_bound(frame);
       if (key != keys.begin()) --key;
       const auto [x, y] =
-          key->second.world_from({number(mark, "x", kNoValue), number(mark, "y", kNoValue)});
+          key->second.world_from({number_in(mark, "x", kNoValue), number_in(mark, "y", kNoValue)});
       const double counted = clip.with_dropped(frame);
       const double time_s = (clip.start_ms + (counted - clip.first) * clip.frame_ms) / 1000;
       sheets.add_row({number_cell(counted), number_cell(time_s), number_cell(x), number_cell(y)});

@@ -103,6 +103,10 @@ TEST_CASE("what people add around their readings changes nothing") {
   check_table("t;x\n" + lines("{ms:.1f} ms;{cm:.2f} cm"));
   check_table("frame;" + replaced(lines("{frame};"), "\n", "") + "\nx;" +
               replaced(lines("{mm:.1f};"), "\n", ""));
+  Readings picked = launch_readings();
+  picked.erase(picked.begin() + 4, picked.begin() + 20);
+  check_table("surface;frame;x\n" + lines("dry;{frame};{mm:.1f}", picked), {}, picked);
+  check_table("file;frame;x\n" + lines("a{frame}.png;{frame};{mm:.1f}", picked), {}, picked);
   Readings backwards = launch_readings();
   std::ranges::reverse(backwards);
   check_table("frame;x\n" + lines("{frame};{mm:.1f}", backwards));

@@ -36,6 +36,9 @@ TEST_CASE("times that were not rounded are left as they are") {
   const TimeGrid grid = find_grid({0, 0.03, 0.06, 0.09, 0.15, 0.18}, 0.01, std::nullopt).value();
   CHECK(grid.rate_hz == doctest::Approx(100.0 / 3));
   CHECK(grid.index == std::vector<double>{0, 1, 2, 3, 5, 6});
+  Readings readings = launch_readings(100);
+  readings.erase(readings.begin() + 20);
+  check_table("t,x\n" + lines("{t:.2f},{x:.5f}", readings), {"camera.frame_rate_hz=100"}, readings);
 }
 
 TEST_CASE("a stated rate turns slow motion into real time, with any step size") {

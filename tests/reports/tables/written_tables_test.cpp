@@ -9,6 +9,7 @@
 #include "acquisition/rig/rig_file.h"
 #include "acquisition/rig/rig_keys.h"
 #include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/probe_table.h"
 #include "acquisition/tables/read_table.h"
 #include "acquisition/tables/text.h"
 #include "reports/tables/csv.h"
@@ -82,6 +83,11 @@ TEST_CASE("a launch's CSV gives the launch back") {
   CHECK(back.points[19].time_s == track.points[19].time_s);
   CHECK(std::abs(back.points[19].displacement_m.value() - 361 / 3e3) < 1e-12);
   CHECK(back.points[19].ball.value().radius_px == 36.125);
+
+  const ScratchFolder folder;
+  const TableProbe probe = probe_table(folder.write("launch-1.csv", csv));
+  REQUIRE(probe.tracks.size() == 1);
+  CHECK(probe.tracks[0].x_min == doctest::Approx(170));
 }
 
 TEST_CASE(
