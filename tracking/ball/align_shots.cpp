@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <opencv2/core.hpp>
 
 #include "acquisition/parallel.h"
 #include "tracking/ball/ball_parts.h"
@@ -113,12 +114,16 @@ void calibrate_sigmas(std::span<Shot> shots) {
 
 // A mirror's face is sharp, and stays as it is but for the flow. Marks turn with the ball.
 bool looks_like_mirror(const Patch& early, const Patch& late) {
-  // Chrome gives 1.5 to 10, a satin finish about 1.3, and a dull one 0.1 to 0.25.
-  constexpr double kLeastFacePerRing = 0.5;
-  constexpr double kMostChange = 0.28;
-  const Patch mean = midway(early, late);
-  return Pattern(mean, kShotGrid, face_layout(kSmallCells)).sharpness() >
-             kLeastFacePerRing * Pattern(mean, kShotGrid, ring_layout()).sharpness() &&
+  // Chrome gives 0.6 or more, a satin finish 0.55 and a dull one 0.2. Either way of aligning errs
+  // by about 0.01 radii in between.
+  constexpr double kLeastSharpness = 0.33;
+  constexpr double kMostChange = 0.2;
+  const Patch mean{(early[0] + late[0]) / 2};
+  const int half = kShotGrid.per_radius / 2;
+  const cv::Rect middle(kShotGrid.half_width - half, kShotGrid.half_height - half, 2 * half,
+                        2 * half);
+  const double slope = Pattern(mean, kShotGrid, face_layout(kSmallCells)).rms_slope();
+  return slope > kLeastSharpness * cv::mean(mean[0](middle))[0] &&
          face_change(early, late) < kMostChange;
 }
 
@@ -169,8 +174,8 @@ BallLook align_roughly(std::vector<Shot>& shots) {
   const Stretch late = stretch_of(shots, 0.7 * travel, travel);
   const Blur blur = common_blur(shots, {.exposure = kUsualExposure});
   MirrorFlow flow = flow_of_room(shots);
-  const bool is_mirror = looks_like_mirror(average_of(early, kShotGrid, flow, blur),
-                                           average_of(late, kShotGrid, flow, blur));
+  const bool is_mirror = looks_like_mirror(average_of(early, kShotGrid, flow, blur, 1),
+                                           average_of(late, kShotGrid, flow, blur, 1));
   if (!is_mirror) flow = MirrorFlow(kShotGrid);
   const PatternLayout layout = is_mirror ? face_layout(kSmallCells) : ring_layout();
   // Only the worst go for now: late shots differ much from an early pattern.

@@ -149,10 +149,14 @@ Alignment Pattern::align(const Patch& patch, const MirrorFlow& flow, double angl
   return alignment;
 }
 
-double Pattern::sharpness() const {
-  double sum = 0.0;
-  for (const Cell& cell : cells_) sum += cell.products(0, 0) * cell.contrast * cell.contrast;
-  return sum;
+double Pattern::rms_slope() const {
+  double squares = 0.0;
+  double count = 0.0;
+  for (const Cell& cell : cells_) {
+    squares += cell.products(0, 0) * cell.contrast * cell.contrast;
+    count += static_cast<double>(cell.samples.size());
+  }
+  return std::sqrt(squares / std::max(count, 1.0));
 }
 
 }  // namespace slipfit

@@ -45,8 +45,8 @@ class Pattern {
   // One Gauss-Newton step from `shift`, with the match at `shift`.
   [[nodiscard]] Alignment step_from(const Patch& patch, const MirrorFlow& flow, double angle_rad,
                                     cv::Point2d shift) const;
-  // The sum of the pattern's squared slopes along the travel: how sharply it fixes shift.x.
-  [[nodiscard]] double sharpness() const;
+  // Along the travel, per radius, of what a change of brightness or contrast cannot mimic.
+  [[nodiscard]] double rms_slope() const;
 
  private:
   using Slopes = cv::Vec<float, 6>;

@@ -156,8 +156,4 @@ Patch average_of(const Stretch& stretch, const PatchGrid& grid, const MirrorFlow
   return mean;
 }
 
-Patch midway(const Patch& one, const Patch& other) {
-  return {(one[0] + other[0]) / 2, (one[1] + other[1]) / 2, (one[2] + other[2]) / 2};
-}
-
 }  // namespace slipfit

@@ -55,6 +55,5 @@ struct Blur {
 // In the middle view of `flow`, with the ball in the middle of `grid`, which is the shots' own.
 [[nodiscard]] Patch average_of(const Stretch& stretch, const PatchGrid& grid,
                                const MirrorFlow& flow, const Blur& blur, std::size_t planes = 3);
-[[nodiscard]] Patch midway(const Patch& one, const Patch& other);
 
 }  // namespace slipfit

@@ -28,7 +28,11 @@ struct Averages {
 };
 
 Stretching stretching_of(const Averages& averages, const PatternLayout& layout, double error) {
-  const Pattern pattern(midway(averages.early, averages.late), kShotGrid, layout);
+  Patch mean;
+  for (std::size_t plane = 0; plane < mean.size(); ++plane) {
+    mean[plane] = (averages.early[plane] + averages.late[plane]) / 2;
+  }
+  const Pattern pattern(mean, kShotGrid, layout);
   const MirrorFlow still(kShotGrid);
   const Alignment early = pattern.align(averages.early, still, 0.0, {});
   const Alignment late = pattern.align(averages.late, still, 0.0, {});
