@@ -24,9 +24,10 @@ TEST_CASE("numbers are read as people and programs spell them") {
                                                     {"1:02.25", 62.25},
                                                     {"0:00:06:46 (155)", 6.46}};
   for (const auto& [text, value] : numbers) {
-    INFO(std::string(text));
-    CHECK(text_cell(text).is_number());
-    CHECK(text_cell(text).value == doctest::Approx(value).epsilon(1e-12));
+    const Cell cell = text_cell(text);
+    INFO(cell.text);
+    CHECK(cell.is_number());
+    CHECK(cell.value == doctest::Approx(value).epsilon(1e-12));
   }
   for (const char* text : {"", "NaN", "n/a", "-", "#DIV/0!"})
     CHECK(text_cell(text).kind == Cell::Kind::missing);
