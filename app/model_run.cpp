@@ -1,5 +1,6 @@
 #include "app/model_run.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -45,6 +46,24 @@ ModelInput track_video(const Input& input, const Rig& rig, const AnalyzeOptions&
   return pixel_tracks_of(balls, video->info(), rate->hz, input.name);
 }
 
+ModelInput read_track(const Input& input, const FitRequest& request, const AnalyzeOptions& options) {
+  FramesToFit frames;
+  if (options.first_frame != 0) frames.first = options.first_frame;
+  if (options.last_frame) frames.last = *options.last_frame;
+  return track_in_table(request, read_named_columns(input.path, request.rig.table), input.name, frames);
+}
+
+// Such an input gave no results, like one that could not be read.
+void record_unfitted(Run& run) {
+  for (const Finding& finding : run.analysis.findings) {
+    if (finding.kind != FindingKind::not_fitted) continue;
+    const auto record = std::ranges::find_if(run.provenance.inputs, [&](const InputRecord& input) {
+      return finding.source == input.name || finding.source.starts_with(input.name + " + ");
+    });
+    if (record != run.provenance.inputs.end()) record->error = finding.source + ": " + finding.subject + ".";
+  }
+}
+
 }  // namespace
 
 Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
@@ -59,8 +78,7 @@ Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
   std::vector<std::optional<ModelInput>> read(inputs.size());
   const auto read_one = [&](std::size_t i, const std::string& /*sha256*/, const Progress&) {
     read[i] = is_table_file(inputs[i].path)
-                  ? track_in_table(request, read_named_columns(inputs[i].path, run.rig.table),
-                                   inputs[i].name)
+? read_track(inputs[i], request, options)
                   : track_video(inputs[i], run.rig, options);
   };
   run.provenance.inputs = run_batch(inputs, read_one, options.progress);
@@ -70,6 +88,7 @@ Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
     if (track) tracks.push_back(std::move(*track));
   }
   run.analysis = analyze_model(request, std::move(tracks));
+  record_unfitted(run);
   return run;
 }
 

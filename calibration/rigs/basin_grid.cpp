@@ -90,20 +90,17 @@ class CellMaker {
   BasinAxis y_;
 };
 
-void sort_into_classes(std::string_view output, BasinGrid& grid) {
-  const auto key_of = [&](const BasinGrid::Cell& cell) {
-    const auto& name = std::get<std::string>(cell.outputs.find(output)->second);
-    return std::pair(name == kInvalidClass, name.empty() ? std::string("none") : name);
-  };
-  std::map<std::pair<bool, std::string>, std::size_t> places;
-  for (const BasinGrid::Cell& cell : grid.cells) places.emplace(key_of(cell), 0);
-  for (auto& [key, place] : places) {
-    place = grid.classes.size();
-    grid.classes.push_back({key.second});
-  }
-  for (BasinGrid::Cell& cell : grid.cells) {
-    cell.kind = places.at(key_of(cell));
-    ++grid.classes[cell.kind].cells;
+void sort_into_classes(const BasinModel& model, BasinGrid& grid) {
+  std::vector<std::string_view> names = model.classes;
+  names.push_back(kInvalidClass);
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    BasinGrid::Class found{names[place].empty() ? "none" : std::string(names[place]), place};
+    for (BasinGrid::Cell& cell : grid.cells) {
+      if (std::get<std::string>(cell.outputs.find(model.outputs[0])->second) != names[place]) continue;
+      cell.kind = grid.classes.size();
+      ++found.cells;
+    }
+    if (found.cells > 0) grid.classes.push_back(std::move(found));
   }
 }
 
@@ -138,7 +135,7 @@ BasinGrid basin_grid(const ModelDefinition& model, const BasinRequest& request) 
     const std::lock_guard lock(progress_mutex);
     if (request.progress) request.progress(++done / static_cast<double>(grid.cells.size()));
   });
-  sort_into_classes(basins.outputs[0], grid);
+  sort_into_classes(basins, grid);
 
   // With no valid cell, the first one's refusal says why.
   if (grid.classes[0].name == kInvalidClass) maker.outputs_at(0);

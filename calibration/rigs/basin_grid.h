@@ -43,13 +43,14 @@ struct BasinGrid {
   };
   struct Class {
     std::string name;
+    std::size_t place = 0;  // In BasinModel::classes, so that it has one colour in all maps.
     std::size_t cells = 0;
   };
   Settings settings;  // Completed, of the first valid cell.
   BasinAxis x;
   BasinAxis y;
   std::vector<Cell> cells;     // y runs fastest.
-  std::vector<Class> classes;  // By name, with kInvalidClass last.
+  std::vector<Class> classes;  // Those that occur, by place, with kInvalidClass last.
 
   [[nodiscard]] const Cell& at(std::size_t i, std::size_t j) const {
     return cells[i * y.count + j];

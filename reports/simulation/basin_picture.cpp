@@ -18,7 +18,9 @@ constexpr double kTickPx = 5.0;
 
 std::string_view colour_of(const BasinGrid& grid, std::size_t kind) {
   if (grid.classes[kind].name == kInvalidClass) return kGridColour;
-  return colour_code(static_cast<int>(kind));
+  // Okabe and Ito's. Unlike the colours of thin lines, these also differ in lightness.
+  constexpr std::string_view kAreaColours[] = {"#0072b2", "#e69f00", "#f0e442", "#009e73", "#56b4e9", "#d55e00", "#cc79a7", "#000000"};
+  return kAreaColours[grid.classes[kind].place % std::size(kAreaColours)];
 }
 
 // Each cell is centred on its start.

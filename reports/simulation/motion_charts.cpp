@@ -153,6 +153,8 @@ std::vector<Figure> motion_figures(const ModelDefinition& model, std::span<const
     std::vector<Plot> plots;
     for (const auto& panel : runs.size() == 1 ? chart.panels : one_column_each(chart.panels)) {
       Plot plot = plot_of(model, panel, runs, columns);
+      // Stacked parts of one panel share their x axis.
+      if (!plots.empty()) plot.x_label = plots[0].x_label = axis_label(model, chart.panels[0].x);
       if (!plot.series.empty()) plots.push_back(std::move(plot));
     }
     figures.push_back(figure_of(plots, std::string(chart.caption),

@@ -2,6 +2,7 @@
 
 #include "reports/analysis/text/numbers.h"
 #include "reports/analysis/text/safe_text.h"
+#include "reports/analysis/text/terminal.h"
 #include "reports/simulation/model_reports.h"
 #include "reports/simulation/model_values.h"
 #include "reports/simulation/motion_charts.h"
@@ -23,6 +24,16 @@ HtmlTable outputs_side_by_side(const ModelDefinition& model, const std::vector<M
     if (any) table.rows.push_back(std::move(cells));
   }
   return table;
+}
+
+std::string outputs_for_terminal(const HtmlTable& table) {
+  TerminalRows rows(1);
+  for (const HtmlTable::Column& column : table.columns) rows[0].push_back(" " + column.heading);
+  for (const auto& cells : table.rows) {
+    auto& row = rows.emplace_back();
+    for (const HtmlTable::Cell& cell : cells) row.push_back(" " + cell.text);
+  }
+  return aligned(" ", rows);
 }
 
 }  // namespace
@@ -56,14 +67,15 @@ ModelReport sweep_report(const ModelDefinition& model, const Sweep& sweep,
   const std::string title = fmt::format("{}: {}", model.title, printable(source));
   const std::string extent = runs.size() == sweep.outputs.size()
                                  ? fmt::format("{} simulated.", counted(runs.size(), "case"))
-                                 : fmt::format("{} cases simulated; the report shows the first {}.",
+                                 : fmt::format("{} cases simulated; the first {} are shown.",
                                                sweep.outputs.size(), runs.size());
-  ModelReport report{{{"cases.csv", sweep_csv(model, sweep)}}, title + "\n" + extent + "\n"};
+  const HtmlTable outputs = outputs_side_by_side(model, runs);
+  ModelReport report{{{"cases.csv", sweep_csv(model, sweep)}}, title + "\n" + outputs_for_terminal(outputs) + extent + "\n"};
   const std::string figures_html = add_figures(motion_figures(model, runs), report.files);
   const std::string body_html =
       element_html("h1", title) + "<p>" + extent + " All inputs and outputs are in " +
       link_html("cases.csv", "cases.csv") + ".</p>" +
-      section_html("results", "Results", table_html(outputs_side_by_side(model, runs))) +
+      section_html("results", "Results", table_html(outputs)) +
       section_html("motion", "Motion", figures_html);
   report.files.push_back({"report.html", page_html({title, body_html})});
   return report;

@@ -1,5 +1,5 @@
 // The sleigh and the pendulums, from clips that are drawn from known motion.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>
@@ -36,7 +36,8 @@ AnalyzeOptions draw_discs(const ScratchFolder& folder, const std::string& model,
     writer.add(picture);
   }
   writer.finish();
-  AnalyzeOptions options{.inputs = {folder / "clip.mp4"}, .model = model};
+  AnalyzeOptions options{
+      .inputs = {folder / "clip.mp4"}, .rig = {.frame_rate_hz = rate_hz}, .model = model};
   for (const Pixel& place : places(0.0, motion.sample(0.0))) {
     options.balls.push_back({place.x + 1, place.y - 1, radius_px});
   }
@@ -116,6 +117,18 @@ TEST_CASE("a sleigh is fitted from two markers in a clip, and from the tables of
     track({.video = options.inputs[0], .balls = {marker}, .output_file = tables.inputs.back()});
   }
   check_model_result(analyze(tables), truth);
+}
+
+TEST_CASE("a table is cut to the frames asked for, and a track too short costs only itself") {
+  const ScratchFolder folder;
+  AnalyzeOptions options{.inputs = {"examples/pendulums/track.csv"}, .model = "pendulums"};
+  const double whole_u = analyze(options).parameters.at(1).u;
+  options.inputs.push_back(folder.write("short.csv", "t,phi\n0.1,0.1\n0.2,0.2\n"));
+  options.last_frame = 240;
+  const Result result = analyze(options);
+  CHECK(result.parameters.at(1).u > 2.0 * whole_u);
+  REQUIRE(result.errors.size() == 1);
+  CHECK(result.errors[0].starts_with("short.csv: it has 2 values"));
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ JudgedTrack refused_run(const ModelInput& run, const InputError& error) {
   const std::string source = std::visit([](const auto& input) { return input.source; }, run);
   return {
       .launch = {.source = source, .pooled = false},
-      .findings = {{.kind = FindingKind::not_fitted, .subject = error.cause(), .source = source}}};
+      .findings = {{.kind = FindingKind::not_fitted, .subject = error.cause() + ". " + error.remedy(), .source = source}}};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "calibration/rigs/fit/fit_request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "acquisition/input_error.h"
 

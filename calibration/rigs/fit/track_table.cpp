@@ -24,7 +24,7 @@ struct FoundColumn {
 
 class TrackReader {
  public:
-  TrackReader(const NamedColumns& table, const std::string& source, const Rig& rig)
+  TrackReader(const NamedColumns& table, const std::string& source, const Rig& rig, FramesToFit frames)
       : table_(table), source_(source), options_(rig.table) {
     if (rig.camera.frame_rate_hz) rate_hz_ = rig.camera.frame_rate_hz->value;
     constexpr std::size_t kMostRows = 200'000;
@@ -32,7 +32,7 @@ class TrackReader {
       refuse(fmt::format("it has {} rows", table.lines.size()),
              fmt::format("Thin it to at most {}", kMostRows));
     }
-    read_times();
+    read_times(frames);
   }
 
   // Columns x, y, x2, y2 and so on: in pixels, or else in any unit with y upwards.
@@ -139,7 +139,7 @@ class TrackReader {
     return channel;
   }
 
-  void read_times() {
+  void read_times(FramesToFit wanted) {
     const std::string& chosen = options_.time_column;
     const FoundColumn time = chosen.empty() ? find({"t", "time", "1"}, "s") : named(chosen);
     const FoundColumn frame = find({"frame", "frames"}, "");
@@ -150,17 +150,18 @@ class TrackReader {
     }
     for (std::size_t row = 0; row < table_.lines.size(); ++row) {
       const std::optional<double>& value = clock.column->numbers[row];
-      if (!value) continue;
+      const auto number = frame.column != nullptr ? frame.column->numbers[row] : std::nullopt;
+      const int index = static_cast<int>(std::clamp(number.value_or(row), -1e9, 1e9));
+      if (!value || index < wanted.first || index > wanted.last) continue;
       if (!rows_.empty() && *value <= time_s_.back()) {
         refuse(fmt::format("the time does not rise in line {}", table_.lines[row]),
                "Give each run a table of its own, in order of time");
       }
-      const auto number = frame.column != nullptr ? frame.column->numbers[row] : std::nullopt;
-      frames_.push_back(static_cast<int>(std::clamp(number.value_or(row), -1e9, 1e9)));
+frames_.push_back(index);
       rows_.push_back(row);
       time_s_.push_back(*value);
     }
-    if (rows_.size() < 2) refuse("it has fewer than two rows", "Give the whole track");
+    if (rows_.size() < 2) refuse("it has fewer than two rows to fit", "Give the whole track");
     if (time.column != nullptr && !options_.time_unit.starts_with("frame")) {
       convert_times(time);
     } else if (rate_hz_) {
@@ -218,8 +219,8 @@ class TrackReader {
 }  // namespace
 
 ModelInput track_in_table(const FitRequest& request, const NamedColumns& table,
-                          const std::string& source) {
-  const TrackReader reader(table, source, request.rig);
+                          const std::string& source, FramesToFit frames) {
+  const TrackReader reader(table, source, request.rig, frames);
   const TrackModel& model = *request.model.track;
   std::optional<PixelTracks> points;
   if (request.rig.table.position_column.empty()) points = reader.points(true);

@@ -103,11 +103,9 @@ void complete(Settings& s) {
             "Give the rod or the balls a radius");
 }
 
-std::string_view name_of(LadderMode mode) {
-  constexpr std::string_view kNames[] = {"wall",  "slide",        "rests",      "lands",
-                                         "stops", "leaves_floor", "meets_wall", "jams"};
-  return kNames[static_cast<int>(mode)];
-}
+constexpr std::string_view kModeNames[] = {"wall", "slide", "rests", "lands", "stops", "leaves_floor", "meets_wall", "jams"};
+
+std::string_view name_of(LadderMode mode) { return kModeNames[static_cast<int>(mode)]; }
 
 Outputs outputs_of(const LadderMotion<double>& motion, const Settings& s) {
   Outputs out{{"M", motion.mass().mass_kg},
@@ -190,7 +188,7 @@ ModelDefinition definition() {
       .take_rig = take_rig,
       .complete = complete,
       .simulate = simulate,
-      .basins = {"phi0=5deg:85deg:81", "mu=0:1:101", {}, {"outcome", "t_detach", "t_end"}},
+      .basins = {"phi0=5deg:85deg:81", "mu=0:1:101", {}, {"outcome", "t_detach", "t_end"}, {std::begin(kModeNames), std::end(kModeNames)}},
   };
 }
 

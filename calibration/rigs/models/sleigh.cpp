@@ -260,7 +260,7 @@ ModelDefinition definition() {
                   {"NA", "N", "reaction"},
                   {"NB", "N", "reaction"},
                   {"NC", "N", "reaction"}},
-      .outputs = {{"modes", "", "forward, backward, spinning"},
+      .outputs = {{"modes", "", "in turn: F forward, B backward, S spinning"},
                   {"outcome", "", "how it ends"},
                   {"t_reverse", "s", "time of the beak"},
                   {"t_spin", "s", "time from which the blade is held"},
@@ -300,7 +300,7 @@ ModelDefinition definition() {
                   "The phase portrait. In the stagnation region, friction holds the blade.",
                   {{.y = {"omega"}, .x = {"v"}, .guides = phase_portrait}}}},
       .simulate = simulate,
-      .basins = {"v0=-1.5:1.5:61", "omega0=-10:10:61", {}, {"modes", "outcome", "t_end"}},
+      .basins = {"v0=-1.5:1.5:61", "omega0=-10:10:61", {}, {"modes", "outcome", "t_end"}, {"F", "FS", "FB", "FBS", "B", "BS", "S", ""}},
       .track = &track,
   };
 }

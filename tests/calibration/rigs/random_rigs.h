@@ -1,7 +1,7 @@
 // Rigs, starts and cameras drawn at random, over more than a lab would use.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

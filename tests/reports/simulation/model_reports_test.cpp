@@ -49,6 +49,7 @@ TEST_CASE("a sweep's table keeps its inputs, and a case's name stays text") {
   CHECK(file_of(report, "cases.csv").starts_with("id,phi0 (deg),M,d1,J,outcome,t_detach,"));
   CHECK(contains(file_of(report, "cases.csv"), "'=<b>,35,"));
   CHECK(contains(file_of(report, "cases.csv"), "rests,,"));
+  CHECK(contains(report.summary, "rests"));
   CHECK(!contains(file_of(report, "report.html"), "=<b>"));
   CHECK(contains(file_of(report, "figures/angle.svg"), "=&lt;b&gt;"));
 }
