@@ -78,6 +78,22 @@ std::vector<CsvCell> ladder_cells(const LaunchRecord& record) {
           frame_of(record.track.detachment)};
 }
 
+const auto& notes_of_launch(const Run& run, std::size_t index) {
+  const LaunchRecord* record = record_of(run, index);
+  return record != nullptr ? record->rig.notes : run.rig.notes;
+}
+
+// In the order in which they first occur.
+std::vector<std::string> note_keys(const Run& run) {
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < run.analysis.launches.size(); ++i) {
+    for (const auto& [key, text] : notes_of_launch(run, i)) {
+      if (std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
 template <typename T>
 void append(std::vector<T>& to, const std::vector<T>& more) {
   to.insert(to.end(), more.begin(), more.end());
@@ -108,6 +124,8 @@ std::string launches_table(const Run& run) {
     append(headings, {"angle_deg", "frame_rate_hz", "release_frame", "detach_frame"});
   }
   headings.emplace_back("table");
+  const std::vector<std::string> keys = note_keys(run);
+  for (const std::string& key : keys) headings.push_back("note_" + key);
 
   CsvWriter table(headings);
   const std::vector<std::string> codes = finding_codes_by_launch(analysis);
@@ -121,6 +139,11 @@ std::string launches_table(const Run& run) {
                  launch.pooled ? 1 : 0, launch.pooled ? "" : reason_left_out(analysis, i)});
     if (!run.records.empty()) append(row, ladder_cells(run.records.at(i)));
     row.emplace_back(launch_table_name(i));
+    const auto& notes = notes_of_launch(run, i);
+    for (const std::string& key : keys) {
+      const auto note = std::ranges::find(notes, key, &std::pair<std::string, std::string>::first);
+      row.push_back(note == notes.end() ? CsvCell() : CsvCell(note->second));
+    }
     table.add_row(row);
   }
   return table.text();

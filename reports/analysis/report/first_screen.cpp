@@ -121,13 +121,6 @@ std::string findings_html(const Run& run) {
   return R"(<ul id="findings" aria-label="Findings">)" + items + "</ul>\n";
 }
 
-// "Temperature (°C)" for temperature_c.
-std::string note_title(const std::string& key) {
-  const std::string title = capitalised(replaced(key, "_", " "));
-  const bool celsius = title == "Temperature c" || title == "Temperature C";
-  return celsius ? "Temperature (°C)" : title;
-}
-
 }  // namespace
 
 const char* tone_of(Severity severity) {

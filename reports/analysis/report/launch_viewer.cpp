@@ -71,6 +71,10 @@ Facts launch_facts(const Run& run, std::size_t index) {
     facts.emplace_back("Frame rate",
                        fmt::format("{} frames/s, {}", compact(record->track.frame_rate_hz),
                                    rate_source_text(record->track.rate_source)));
+    for (const auto& note : record->rig.notes) {
+      const bool is_its_own = std::ranges::count(run.rig.notes, note) == 0;
+      if (is_its_own) facts.emplace_back(note_title(note.first), note.second);
+    }
   }
   return facts;
 }

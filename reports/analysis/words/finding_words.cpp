@@ -101,21 +101,6 @@ bool suggests_rate(const WordedFinding& item) {
   return figure_of(*item.finding, "suggested_rate_hz").has_value();
 }
 
-// A diagnosis names the best of the suspects. The reader must know if it won narrowly.
-std::string rival_text(const Analysis& analysis, const Finding& finding) {
-  using enum FindingKind;
-  constexpr FindingKind kDiagnoses[] = {wrong_rate, rate_changes, pushed, friction_law,
-                                        wrong_input};
-  constexpr double kClearLead = 6.0;  // In χ²: odds of 20 to 1.
-  if (!finding.launch || std::ranges::count(kDiagnoses, finding.kind) == 0) return {};
-  const std::vector<Alternative>& suspects = analysis.launches.at(*finding.launch).suspects;
-  if (suspects.size() < 2 || suspects[1].name == "plain" ||
-      suspects[1].score - suspects[0].score >= kClearLead) {
-    return {};
-  }
-  return " " + title_of(suspects[1].name) + " would explain the track almost as well.";
-}
-
 std::string where_of(const FindingGroup& group, const Analysis& analysis) {
   if (analysis.launches.size() < 2) return {};
   std::vector<int> launches;
@@ -159,7 +144,7 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
   std::map<std::pair<bool, FindingKind>, FindingGroup> by_kind;
   for (const Finding& finding : analysis.findings) {
     WordedFinding member = worded(finding, analysis.model == "ladder" ? "μ" : "the result");
-    member.seen += rival_text(analysis, finding);
+
     const bool moot = finding.kind != FindingKind::excluded && left_out.contains(finding.launch);
     if (moot) member.severity = Severity::note;
     by_kind[{moot, finding.kind}].members.push_back(std::move(member));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "acquisition/tables/text.h"
 #include "calibration/rigs/registry.h"
 #include "reports/analysis/text/numbers.h"
 
@@ -57,7 +58,7 @@ std::string title_of(std::string_view name) {
       {"ramp", "A changing frame rate"},
       {"rate_and_push", "Another frame rate and a push"},
       {"push", "A push at the release"},
-      {"dropped", "Dropped frames"},
+
       {"angle", "Another release angle"},
       {"scale", "Another scale"},
       {"release", "Another moment of release"},
@@ -82,6 +83,11 @@ std::string meaning_of(const Analysis& analysis, const std::string& symbol) {
   if (model == models.end()) return {};
   const std::optional<std::size_t> index = find_symbol(model->symbols, symbol);
   return index ? std::string(model->symbols[*index].meaning) : "";
+}
+
+std::string note_title(const std::string& key) {
+  if (lower_case(key) == "temperature_c") return "Temperature (°C)";
+  return capitalised(replaced(key, "_", " "));
 }
 
 std::string_view rate_source_text(RateSource source) {

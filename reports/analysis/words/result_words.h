@@ -34,6 +34,9 @@ namespace slipfit {
 // "restitution" for the pendulums' kd; empty for a symbol that the model does not define.
 [[nodiscard]] std::string meaning_of(const Analysis& analysis, const std::string& symbol);
 
+// "Temperature (°C)" for the note temperature_c.
+[[nodiscard]] std::string note_title(const std::string& key);
+
 // "from the timestamps".
 [[nodiscard]] std::string_view rate_source_text(RateSource source);
 

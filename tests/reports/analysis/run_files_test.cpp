@@ -64,6 +64,16 @@ TEST_CASE("a launch that was left out or not fitted is listed with the reason") 
   CHECK(contains(run_summary(run), "1 of 3 launches"));
 }
 
+TEST_CASE("an input's own notes stand with its launch") {
+  Run run = example_run({.launches = 2, .points = 10});
+  run.records[1].rig.notes = {{"temperature_c", "31.5"}};
+  const std::vector<OutputFile> files = run_files(run);
+  CHECK(contains(file_named(files, "report.html"), "<dt>Temperature (°C)</dt><dd>31.5</dd>"));
+  for (const char* end : {",note_temperature_c\n", "launch-1.csv,\n", "launch-2.csv,31.5\n"}) {
+    CHECK(contains(file_named(files, "launches.csv"), end));
+  }
+}
+
 TEST_CASE("hostile names stay text in every file and on the terminal") {
   Run run = example_run({.launches = 2, .source = kHostileName});
   run.rig.notes = {{kHostileName, kHostileName}};

@@ -73,6 +73,8 @@ TEST_CASE("a finding's figures go into its words") {
   CHECK(contains(worded({outlier, {{"mu_shift", 0.01}}}).effect, "by +0.010."));
   CHECK(contains(worded({outlier, {{"largest_residual", 0.05}}, {}, "phi1 (rad)"}).seen,
                  "50 mrad in φ₁"));
+  CHECK(
+      contains(worded({friction_law, {{"rival_push", 0.3}}}).seen, "A push at the release would"));
   CHECK(contains(worded({rate_changes}).advice, "original from the phone"));
   CHECK(contains(worded({excluded, {}, {}, "bumped {the} [table]"}).seen, "bumped {the} [table]"));
 }
@@ -128,18 +130,6 @@ TEST_CASE("a launch that was left out speaks neither for nor against the result"
   CHECK(groups[1].phrases().kind == too_fast);
   CHECK(groups[1].severity() == Severity::note);
   CHECK(groups[1].where == "launch 1, left out");
-}
-
-TEST_CASE("a diagnosis that won narrowly names its rival") {
-  Analysis analysis = example_run().analysis;
-  analysis.findings = {{.kind = friction_law, .subject = "viscous", .launch = 0}};
-  const auto seen_against = [&](double push_score) {
-    analysis.launches[0].suspects = {{"viscous", 20, 60}, {"push", 24, push_score}};
-    return finding_groups(analysis).at(0).members.at(0).seen;
-  };
-  CHECK(
-      seen_against(62).ends_with("A push at the release would explain the track almost as well."));
-  CHECK_FALSE(contains(seen_against(80), "push"));
 }
 
 TEST_CASE("several release angles count as one input in the advice") {
