@@ -22,6 +22,7 @@ const cv::Scalar kWhite(255, 255, 255);
 constexpr int kLongerSidePx = 1280;
 constexpr int kRowPx = 30;  // Of the caption under the picture.
 constexpr int kCaptionRows = 3;
+constexpr int kCaptionWidthPx = 640;
 
 // An image that shows the picture from `corner` on, `zoom` times as large.
 struct Canvas {
@@ -77,7 +78,8 @@ class Painter {
             2 * cvRound(evidence_.picture_height * zoom_ / 2)};
   }
   [[nodiscard]] cv::Size size() const {
-    return picture_size() + cv::Size(0, kCaptionRows * kRowPx + kRowPx / 3);
+    return {std::max(picture_size().width, kCaptionWidthPx),
+            picture_size().height + kCaptionRows * kRowPx + kRowPx / 3};
   }
 
   // `sway` is how far the scene has moved since the frame in which the ruler is given.
@@ -89,12 +91,8 @@ class Painter {
     for (const RulerTick& tick : evidence_.ruler.ticks) {
       picture.ring(to_point(tick.place) + sway, 3.0 / zoom_, kRuler);
     }
-    for (const auto* led : {&evidence_.release_led, &evidence_.detach_led}) {
-      if (!*led) continue;
-      const Circle& place = (*led)->place;
-      picture.ring(to_point(place.centre) + sway, place.radius_px + 6.0 / zoom_,
-                   is_lit(**led, index) ? kLit : kUnlit);
-    }
+    if (evidence_.release_led) draw_led(picture, *evidence_.release_led, "1", index, sway);
+    if (evidence_.detach_led) draw_led(picture, *evidence_.detach_led, "2", index, sway);
     draw_balls(picture, index);
     draw_close_up(rgb, picture.image, index);
     write_caption(image, index);
@@ -106,6 +104,16 @@ class Painter {
     const int last = static_cast<int>(led.light.size()) - 1;
     return last >= 0 &&
            led.light[std::clamp(track_.points[index].frame - led.first_frame, 0, last)] > 0.5;
+  }
+
+  void draw_led(Canvas& picture, const LedTrace& led, const std::string& name, std::size_t index,
+                cv::Point2d sway) const {
+    const cv::Scalar& colour = is_lit(led, index) ? kLit : kUnlit;
+    const cv::Point2d centre = to_point(led.place.centre) + sway;
+    const double radius_px = led.place.radius_px + 6.0 / zoom_;
+    picture.ring(centre, radius_px, colour);
+    write(picture.image, picture.at(centre) - cv::Point2d(6.0, radius_px * zoom_ + 11.0), name,
+          colour);
   }
 
   [[nodiscard]] std::size_t nearest_seen(std::size_t index) const {

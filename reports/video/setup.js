@@ -112,7 +112,9 @@ function shapes(unit) {
     const isFound = !ownPlace(target);
     const radius = target === BALL ? place.radius : Math.max(place.radius ?? 0, 11 * unit);
     const path = ring(place, radius) + (isFound ? "" : cross(place));
-    all.push({ ...target, path, isFound, x: place.x, top: place.y - radius });
+    // The LEDs often stand side by side, where two labels would not fit.
+    const y = target === DETACH_LED ? place.y + radius + 15 * unit : place.y - radius - 6 * unit;
+    all.push({ ...target, path, isFound, x: place.x, y });
   }
   return all;
 }
@@ -126,9 +128,9 @@ function drawMarks() {
   };
   svg.replaceChildren();
   const unit = data.width / stage.clientWidth;
-  for (const { path, colour, isFound, tag, x, top } of shapes(unit)) {
+  for (const { path, colour, isFound, tag, x, y } of shapes(unit)) {
     add("path", { d: path, color: colour, class: isFound ? "found" : "" });
-    if (tag) add("text", { x, y: top - 6 * unit, color: colour, "font-size": 13 * unit }).textContent = tag;
+    if (tag) add("text", { x, y, color: colour, "font-size": 13 * unit }).textContent = tag;
   }
 }
 

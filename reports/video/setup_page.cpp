@@ -118,9 +118,12 @@ json given_json(const Rig& rig) {
 
 std::string outcome_html(const RecordingSurvey& survey) {
   if (!survey.error.empty()) {
+    const std::size_t referral = survey.error.find("; `slipfit setup`");  // To this very page.
     return fmt::format(
         R"(<div class="result unsure"><p><b>slipfit needs your help.</b> {}</p></div>)",
-        escaped(survey.error));
+        escaped(referral == std::string::npos
+                    ? survey.error
+                    : survey.error.substr(0, referral) + ", by clicking below."));
   }
   return fmt::format(
       R"(<div class="result good"><p><b>Found {} and the scale.</b> Check the )"
