@@ -46,7 +46,7 @@ bool is_covered(const LedReading& reading, const LedReading& lit, const LedReadi
 
 }  // namespace
 
-LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led) {
+LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led, float scene_level) {
   constexpr int kRingPoints = 32;
   const double ring_px = 2.0 * led.radius_px + 2.0;
   std::array<std::vector<float>, 3> ring;
@@ -58,8 +58,8 @@ LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led) {
   }
   LedReading reading{frame, static_cast<float>(led_level(rgb, led))};
   for (int c = 0; c < 3; ++c) {
-    reading.surroundings[c] = quantile_of(ring[c], 0.25);
-    reading.surroundings[c + 3] = quantile_of(ring[c], 0.75);
+    reading.surroundings[c] = quantile_of(ring[c], 0.25) - scene_level;
+    reading.surroundings[c + 3] = quantile_of(ring[c], 0.75) - scene_level;
   }
   return reading;
 }

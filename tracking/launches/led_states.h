@@ -12,10 +12,13 @@ namespace slipfit {
 struct LedReading {
   int frame = 0;
   float level = 0.0F;
-  cv::Vec6f surroundings;  // The lower and the upper quartile of their R, G and B.
+  // The lower and the upper quartile of their R, G and B, above the whole picture's mean level:
+  // that follows the camera's exposure.
+  cv::Vec6f surroundings;
 };
 
-[[nodiscard]] LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led);
+[[nodiscard]] LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led,
+                                  float scene_level);
 
 // Frames in which the LED keeps one state.
 struct LedState {

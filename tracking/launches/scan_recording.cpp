@@ -18,7 +18,8 @@ namespace {
 
 constexpr int kWavePreviews = 240;  // Decoded at a time, while the wave before is searched.
 constexpr int kLeastPiecePreviews = 12;
-constexpr double kGravity = 9.81;  // In m/s². It only paces the search.
+constexpr int kMostLeftOutFrames = 20;  // In a row: more than any run of B-frames.
+constexpr double kGravity = 9.81;       // In m/s². It only paces the search.
 
 // Frames that one decoder turns into previews.
 struct Piece {
@@ -59,17 +60,28 @@ struct Cursor {
 };
 
 void read_piece(Piece& piece, Cursor& cursor, const PreviewScale& scale) {
+  const auto note_damage = [&](int first, int last) {
+    piece.damaged = {piece.damaged ? piece.damaged->first : first, last};
+  };
+  // Coarse decoding passes over frames that cannot be decoded.
+  int next_frame = piece.frames.first;
+  const auto reach = [&](int frame) {
+    if (frame - next_frame > kMostLeftOutFrames) note_damage(next_frame, frame - 1);
+    next_frame = frame + 1;
+  };
   int next_slot = 0;
   for (; cursor.frame && cursor.frame->index <= piece.frames.last;
        cursor.frame = cursor.reader->next()) {
     const VideoFrame& frame = *cursor.frame;
+    reach(frame.index);
     if (frame.damaged) {
-      piece.damaged = {piece.damaged ? piece.damaged->first : frame.index, frame.index};
+      note_damage(frame.index, frame.index);
     } else if (frame.index / scale.step >= next_slot) {
       next_slot = frame.index / scale.step + 1;
       piece.previews.push_back(make_preview(frame, scale.factor));
     }
   }
+  reach(piece.frames.last + 1);
 }
 
 // `carried` continues the last piece of the wave before, if that stopped short of its `group`.
@@ -189,12 +201,14 @@ void explain_other_steps(std::span<const LedStep> steps, Scan& scan) {
     });
     const bool is_followed = next != steps.end() && next->frame - step->frame < longest;
     const LedStep release = *step;
-    if (is_followed && is_of(*next, &FoundLaunch::detachment)) {
-      step = next;
-      if (std::ranges::none_of(scan.launches, holds_step))
-        scan.without_ball.push_back({release, *next});
-    } else if (!is_followed && is_partly_unseen(scan, release.frame, release.frame + usual)) {
+    const bool is_paired = is_followed && is_of(*next, &FoundLaunch::detachment);
+    if (is_paired) step = next;
+    if (std::ranges::any_of(scan.launches, holds_step)) continue;
+    if ((is_paired || !is_followed) &&
+        is_partly_unseen(scan, release.frame, release.frame + usual)) {
       scan.cut_short.push_back(release.frame);
+    } else if (is_paired) {
+      scan.without_ball.push_back({release, *next});
     } else {
       scan.false_starts.push_back(release.frame);
     }

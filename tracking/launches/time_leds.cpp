@@ -29,13 +29,16 @@ class PatchPasses {
  public:
   using Take = std::function<void(std::size_t led, const LedPatch&)>;
 
-  PatchPasses(const VideoSource& video, std::span<const Pixel> near) : video_(video) {
+  PatchPasses(const VideoSource& video, std::span<const Pixel> near)
+      : video_(video), scene_levels_(video.info().frames.size()) {
     for (const Pixel& pixel : near) {
       followers_.emplace_back(pixel, video.info().width, video.info().height);
     }
   }
 
   const PatchFollower& follower(std::size_t led) const { return followers_[led]; }
+
+  float scene_level(int frame) const { return scene_levels_[frame]; }  // Once it has passed.
 
   void run(const Take& take) {
     if (cache_.empty()) return decode(take);
@@ -50,6 +53,7 @@ class PatchPasses {
                                     decoders_within(kDecoderBudgetBytes, info.width, info.height));
     while (const std::optional<VideoFrame> frame = reader->next()) {
       if (frame->damaged) continue;
+      scene_levels_[frame->index] = static_cast<float>(cv::mean(frame->luma)[0]);
       for (std::size_t led = 0; led < followers.size(); ++led) {
         const LedPatch patch{frame->index, static_cast<double>(info.frames[frame->index].tick),
                              followers[led].next(*frame)};
@@ -62,6 +66,7 @@ class PatchPasses {
   }
 
   const VideoSource& video_;
+  std::vector<float> scene_levels_;       // Each frame's mean luma.
   std::vector<PatchFollower> followers_;  // As they are before the first frame.
   std::vector<LedPatch> cache_;
 };
@@ -188,7 +193,9 @@ std::vector<TimedLed> time_leds(const VideoSource& video, std::span<const Pixel>
   for (const ChangeMap& change : changes) spots.push_back(change.spot());
   std::vector<std::vector<LedReading>> readings(near.size());
   passes.run([&](std::size_t led, const LedPatch& patch) {
-    if (spots[led]) readings[led].push_back(read_led(patch.frame, patch.rgb, *spots[led]));
+    if (spots[led])
+      readings[led].push_back(
+          read_led(patch.frame, patch.rgb, *spots[led], passes.scene_level(patch.frame)));
   });
 
   std::vector<SwitchWeigher> weighers;

@@ -69,6 +69,11 @@ TEST_CASE("every switch of an LED is timed to half a frame") {
   SUBCASE("while the exposure falls by a third") {
     scene.in_front = [](int frame, cv::Mat& rgb) { rgb *= 1.0 - frame / 300.0; };
   }
+  SUBCASE("while the exposure hunts") {
+    scene.in_front = [](int frame, cv::Mat& rgb) {
+      rgb += cv::Scalar::all(45.0 * std::sin(frame / 9.0) - 20.0);
+    };
+  }
   SUBCASE("while a hand passes") {
     scene.in_front = [](int frame, cv::Mat& rgb) {
       cv::circle(rgb, {150 + 8 * (frame - 70), 80}, 25, {200, 150, 130}, cv::FILLED);
