@@ -16,6 +16,9 @@ namespace {
 // The rig's inputs move a track in about this many independent ways.
 constexpr double kVisibleInputs = 6.0;
 constexpr double kImitationCharge = 25.0;  // In chi-square.
+// Beyond these, a scale, an angle or the wall's friction would rather imitate some other fault.
+constexpr double kUsualRelativeError = 0.25;
+constexpr double kMostWallExcess = 0.3;
 // No hand pushes much harder. Without a prior, a small push is lost in the time of the release.
 constexpr Prior kPush{0.0, 1.0};
 // Scores need chi-square only to a few tenths.
@@ -28,7 +31,7 @@ struct SuspectTraits {
   double handicap;
 };
 
-constexpr std::array<SuspectTraits, 11> kSuspects{{
+constexpr std::array<SuspectTraits, 12> kSuspects{{
     {Suspect::plain, "plain", 0.0},
     {Suspect::rate, "rate", 0.0},
     {Suspect::ramp, "ramp", 12.0},
@@ -36,21 +39,33 @@ constexpr std::array<SuspectTraits, 11> kSuspects{{
     {Suspect::coulomb, "coulomb", 0.0},
     {Suspect::viscous, "viscous", 2.0},
     {Suspect::stribeck, "stribeck", 0.0},
-    {Suspect::angle, "angle", 6.0},
-    {Suspect::scale, "scale", 6.0},
+    {Suspect::separate, "separate", 1.0},
+    {Suspect::angle, "angle", 5.0},
+    {Suspect::scale, "scale", 8.0},
     {Suspect::release, "release", 4.0},
     {Suspect::rate_and_push, "rate_and_push", 6.0},
 }};
 
+// Repairs can imitate another fault, unless they only set aside single points within the track.
+bool has_deep_repairs(const Assumptions& assumptions) {
+  const std::vector<bool>& aside = assumptions.set_aside;
+  return !assumptions.drops.empty() || aside.front() || aside.back() ||
+         std::ranges::search_n(aside, 2, true).size() > 0;
+}
+
 bool applies(Suspect suspect, const Samples& samples, const LaunchFit& plain) {
   const LaunchTrack& track = samples.launch->track;
   if (suspect == Suspect::plain || law_of(suspect) == plain.assumptions.law) return false;
+  if (suspect == Suspect::separate && samples.launch->rig.fit.separate_friction) return false;
   if (suspect == Suspect::release) return track.release.has_value();
   // Without its start, a track cannot tell a push from an earlier release.
   if (frees(suspect, Slot::push) && track.starts_after_release) return false;
-  // A knee anywhere would bend to a few hand readings, whatever their fault.
+  // A knee would bend to a few hand readings, whatever their fault; but so would repairs.
   constexpr std::size_t kFewestForRamp = 18;
-  if (suspect == Suspect::ramp && samples.size() < kFewestForRamp) return false;
+  if (suspect == Suspect::ramp && samples.size() < kFewestForRamp &&
+      !has_deep_repairs(plain.assumptions)) {
+    return false;
+  }
   const auto freed = static_cast<double>(slots_of(suspect).size());
   return static_cast<double>(plain.kept_residuals_m().size()) - plain.spent() - freed >= 2.0;
 }
@@ -66,13 +81,22 @@ void set_free(Suspect suspect, Assumptions& assumptions, std::vector<Parameter>&
     parameters[slot].prior.reset();
   }
   if (frees(suspect, Slot::push)) parameters[Slot::push].prior = kPush;
-  // Far beyond these, an angle or a scale would only imitate another fault.
-  constexpr double kMostRelativeError = 0.25;
-  if (suspect == Suspect::angle || suspect == Suspect::scale) {
-    Parameter& input = parameters[slots_of(suspect).front()];
-    input.lower = (1.0 - kMostRelativeError) * input.value;
-    input.upper = (1.0 + kMostRelativeError) * input.value;
+  if (suspect == Suspect::separate) {
+    parameters[Slot::wall_excess].lower = -parameters[Slot::mu].value;
+    parameters[Slot::wall_excess].upper = kMostWallExcess;
   }
+  if (suspect == Suspect::scale) {
+    Parameter& scale = parameters[Slot::ruler_scale];
+    scale.lower = (1.0 - kUsualRelativeError) * scale.value;
+    scale.upper = (1.0 + kUsualRelativeError) * scale.value;
+  }
+}
+
+// A forgotten angle may be off by any amount, but so far off it can also imitate another fault.
+bool is_far_fetched(Suspect suspect, const Samples& samples, const LaunchFit& fit) {
+  const double stated = *describe_input(*samples.launch, Slot::start).value;
+  return suspect == Suspect::angle &&
+         std::abs(fit.value(Slot::start) / stated - 1.0) > kUsualRelativeError;
 }
 
 // Friction that is lowest at rest is not Stribeck's, but imitates some other fault.
@@ -92,7 +116,8 @@ LaunchFit repaired(const Samples& samples, LaunchFit fit, double chance) {
   return fit;
 }
 
-Candidate scored(Suspect suspect, LaunchFit fit, double chance, double degrees_of_freedom) {
+Candidate scored(const Samples& samples, Suspect suspect, LaunchFit fit, double chance,
+                 double degrees_of_freedom) {
   // A repair pays what the best of all possible ones could gain by chance.
   const auto places = static_cast<double>(fit.residuals_m.size());
   const double charge = gain_limit(chance / places, 1.0, degrees_of_freedom);
@@ -109,7 +134,8 @@ Candidate scored(Suspect suspect, LaunchFit fit, double chance, double degrees_o
     doubt = gain_limit(chance, freed, degrees_of_freedom) - chi_square_limit(chance, freed);
     score += chi_square_limit(chance, freed) + doubt;
   }
-  if (is_imitation(suspect, fit)) score += kImitationCharge;
+  if (is_imitation(suspect, fit) || is_far_fetched(suspect, samples, fit))
+    score += kImitationCharge;
   return {suspect, std::move(fit), chi_square, score, doubt};
 }
 
@@ -123,7 +149,7 @@ double ranking_degrees(const LaunchFit& fit) {
 // Each suspect from the plain fit, at its sigma: enough to show that a sound launch is sound.
 std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain, double chance) {
   const double degrees = ranking_degrees(plain);
-  std::vector<Candidate> candidates{scored(Suspect::plain, plain, chance, degrees)};
+  std::vector<Candidate> candidates{scored(samples, Suspect::plain, plain, chance, degrees)};
   for (const SuspectTraits& traits : kSuspects) {
     // A wrong rate alone shows these two well enough.
     if (traits.suspect == Suspect::ramp || traits.suspect == Suspect::rate_and_push) continue;
@@ -133,16 +159,10 @@ std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain, do
     set_free(traits.suspect, assumptions, start);
     std::optional<LaunchFit> fit =
         fit_at_sigma(samples, std::move(assumptions), std::move(start), plain.sigma_m, kForRanking);
-    if (fit) candidates.push_back(scored(traits.suspect, std::move(*fit), chance, degrees));
+    if (fit)
+      candidates.push_back(scored(samples, traits.suspect, std::move(*fit), chance, degrees));
   }
   return candidates;
-}
-
-// Repairs can imitate another fault, unless they only set aside single points within the track.
-bool has_deep_repairs(const Assumptions& assumptions) {
-  const std::vector<bool>& aside = assumptions.set_aside;
-  return !assumptions.drops.empty() || aside.front() || aside.back() ||
-         std::ranges::search_n(aside, 2, true).size() > 0;
 }
 
 // A fault raises the plain fit's sigma and so hides its own gain: any sign of one is followed up.
@@ -195,7 +215,8 @@ std::vector<Candidate> investigate(const FirstFit& first, const LaunchFit& plain
     std::optional<LaunchFit> fit =
         fit_at_sigma(first.samples, std::move(repairs), candidate.fit.parameters(),
                      quietest.sigma_m, kForRanking);
-    return fit ? scored(candidate.suspect, std::move(*fit), chance, ranking_degrees(quietest))
+    return fit ? scored(first.samples, candidate.suspect, std::move(*fit), chance,
+                        ranking_degrees(quietest))
                : Candidate{candidate.suspect, candidate.fit, HUGE_VAL, HUGE_VAL};
   };
   std::vector<Candidate> candidates;
@@ -239,6 +260,8 @@ std::vector<std::size_t> slots_of(Suspect suspect) {
       return {Slot::sigma};
     case Suspect::stribeck:
       return {Slot::mu_static, Slot::log_stribeck_speed};
+    case Suspect::separate:
+      return {Slot::wall_excess};
     case Suspect::angle:
       return {Slot::start};
     case Suspect::scale:

@@ -15,6 +15,7 @@ enum class Suspect {
   coulomb,
   viscous,
   stribeck,
+  separate,  // The wall's friction is not the floor's.
   angle,
   scale,
   release,

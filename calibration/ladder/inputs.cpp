@@ -19,6 +19,8 @@ constexpr double kDistortionU = 0.04e-3;
 constexpr Uncertain kReadoutFrames{0.5, 0.5};
 // Within a factor of three of 0.1 m/s. Without a prior, it is lost where mu_static nears mu.
 constexpr Prior kLogStribeckSpeed{-2.3, 1.1};
+// In s/m. Below it, any usual friction would turn negative within its fall.
+constexpr double kLowestSigma = -0.5;
 constexpr double kLeastReleaseUFrames = 0.02;
 constexpr double kRoughestMu = 2.0;
 
@@ -33,6 +35,7 @@ constexpr std::array<Label, Slot::distortion + 1> kLabels{{
     {"sigma", "s/m"},
     {"mu_static", ""},
     {"v_s", "m/s"},
+    {"mu_wall_excess", ""},
     {"push", "rad/s"},
     {"release_time", "s"},
     {"offset", "m"},
@@ -157,6 +160,7 @@ std::vector<Parameter> stated_parameters(const LadderLaunch& launch) {
     parameters[slot].fixed = false;
   }
   parameters[Slot::mu_wall].fixed = !launch.rig.fit.separate_friction;
+  parameters[Slot::sigma].lower = kLowestSigma;
   parameters[Slot::ramp_ratio].value = 1.0;
   parameters[Slot::log_stribeck_speed].value = kLogStribeckSpeed.mean;
   parameters[Slot::log_stribeck_speed].prior = kLogStribeckSpeed;

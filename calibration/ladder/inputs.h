@@ -24,6 +24,7 @@ struct Slot {
     sigma,
     mu_static,
     log_stribeck_speed,
+    wall_excess,  // Of the wall's friction over the floor's, where mu_wall is not fitted.
     push,
     release,     // On the stated clock, from clock_origin_s().
     offset,      // The displacement that is measured at rest.
@@ -103,10 +104,10 @@ template <typename T>
                   .sigma_s_m = values[Slot::sigma],
                   .stribeck_speed_m_s = exp(values[Slot::log_stribeck_speed])};
   ladder.wall = ladder.floor;
-  if (rig.fit.separate_friction) {
-    ladder.wall.mu = values[Slot::mu_wall];
-    ladder.wall.mu_static += ladder.wall.mu - ladder.floor.mu;
-  }
+  const T excess = rig.fit.separate_friction ? values[Slot::mu_wall] - values[Slot::mu]
+                                             : values[Slot::wall_excess];
+  ladder.wall.mu += excess;
+  ladder.wall.mu_static += excess;
   return ladder;
 }
 

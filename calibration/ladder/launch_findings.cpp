@@ -67,6 +67,10 @@ Finding law_finding(const Candidate& believed) {
     const Estimate estimate = estimate_of(slot, believed.fit.value(slot), 0.0, 1.0);
     finding.figures[estimate.symbol] = estimate.value;
   }
+  if (believed.suspect == Suspect::separate) {
+    finding.figures["mu_wall"] =
+        believed.fit.value(Slot::mu) + believed.fit.value(Slot::wall_excess);
+  }
   return finding;
 }
 
@@ -97,6 +101,7 @@ std::optional<Finding> suspect_finding(const Judgement& judgement) {
       return ramp_finding(judgement.samples, believed.fit);
     case Suspect::push:
       return push_finding(judgement);
+    case Suspect::separate:
     case Suspect::coulomb:
     case Suspect::viscous:
     case Suspect::stribeck:
@@ -106,21 +111,25 @@ std::optional<Finding> suspect_finding(const Judgement& judgement) {
   }
 }
 
-// The other kinds of fault that explain the launch about as well, each with its odds.
+// The figure that says that a suspect fits about as well as the believed one; none where a finding
+// would put the two in the same words.
+const char* rival_figure(Suspect rival, Suspect believed) {
+  const auto is_of_friction = [](Suspect s) { return law_of(s) || s == Suspect::separate; };
+  if (rival == believed || rival == Suspect::plain) return nullptr;
+  if (is_of_the_clock(rival)) return is_of_the_clock(believed) ? nullptr : "rival_rate";
+  if (is_of_friction(rival)) return is_of_friction(believed) ? nullptr : "rival_law";
+  return rival == Suspect::push ? "rival_push" : "rival_input";
+}
+
+// Each with its odds against the believed one.
 void add_rivals(Finding& finding, const Judgement& judgement) {
-  const auto kind_of = [](Suspect suspect) -> std::string {
-    if (is_of_the_clock(suspect)) return "rival_rate";
-    if (suspect == Suspect::push) return "rival_push";
-    return law_of(suspect) ? "rival_law" : "rival_input";
-  };
   const Candidate& believed = judgement.candidates.front();
   for (const Candidate& rival : judgement.candidates) {
-    const double behind = rival.score - believed.score;
-    if (rival.suspect == Suspect::plain || believed.suspect == Suspect::rate_and_push ||
-        behind >= kUndecidedScore || kind_of(rival.suspect) == kind_of(believed.suspect)) {
-      continue;
+    const char* figure = rival_figure(rival.suspect, believed.suspect);
+    const double behind = std::max(0.0, rival.score - believed.score);
+    if (figure != nullptr && behind < kUndecidedScore) {
+      finding.figures.try_emplace(figure, std::exp(-behind / 2.0));
     }
-    finding.figures.try_emplace(kind_of(rival.suspect), std::exp(-std::max(0.0, behind) / 2.0));
   }
 }
 

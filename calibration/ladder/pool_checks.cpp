@@ -26,7 +26,8 @@ void add_limit_finding(Analysis& analysis, const JointMember& typical) {
   if (std::abs(up - down) <= kLopsidedFrom * std::max(up, down)) return;
   const double sticking = sticking_mu(stated_ladder(*typical.samples->launch, 0.0));
   const bool at_zero = mu.low95 <= 0.0;
-  if (!at_zero && mu.high95 + down < sticking) return;
+  const bool can_stick = typical.fit.assumptions.law != FrictionLaw::stribeck;
+  if (!at_zero && !(can_stick && mu.high95 + down >= sticking)) return;
   analysis.findings.push_back(
       {.kind = FindingKind::near_limit, .figures = {{"limit_mu", at_zero ? 0.0 : sticking}}});
 }

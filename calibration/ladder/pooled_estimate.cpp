@@ -137,7 +137,7 @@ PooledEstimate pool_slot(const JointFit& joint, std::span<const PoolMember> memb
                              ? noise_part(*members.front().joint, slot)
                              : VariancePart{result.own_u, result.pooled.degrees_of_freedom}};
   result.degrees_of_freedom = effective_degrees_of_freedom(u, parts);
-  result.estimate = members.size() == 1
+  result.estimate = members.size() == 1 && between_sd == 0.0
                         ? launch_estimate(joint, members.front(), slot)
                         : estimate_of(slot, result.pooled.value, u, result.degrees_of_freedom);
   return result;

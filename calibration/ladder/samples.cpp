@@ -34,9 +34,11 @@ std::vector<Sample> measured_points(const LaunchTrack& track) {
 
 // Cuts `samples` to the stretch in which the ball advances, and some of the rest before it.
 void crop_to_motion(std::vector<Sample>& samples, const LaunchTrack& track, double travel_m) {
+  // The first value is passed over, since no filter can mend it.
   const std::vector<double> smooth = median_filtered(samples);
   const auto first_above = [&](double level_m) {
-    return std::ranges::find_if(smooth, [&](double x) { return x >= level_m; }) - smooth.begin();
+    const auto is_above = [&](double x) { return x >= level_m; };
+    return std::find_if(smooth.begin() + 1, smooth.end(), is_above) - smooth.begin();
   };
   const double rest_m = smooth[1];
   const double reach_m = *std::max_element(smooth.begin() + 1, smooth.end()) - rest_m;

@@ -131,11 +131,15 @@ constexpr FindingPhrases kPhrases[] = {
      "That velocity was fitted[, which moved μ by {mu_shift:+}].",
      "Withdraw the stopper cleanly, without touching the body."},
     {friction_law, "friction_law", "friction-law", problem, "Another friction law fits better",
-     "Another friction law fits the track better[{=viscous}: viscous friction][, with μ = {mu:3} + "
-     "{sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from {mu_static:3} at rest "
-     "to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does not depend on speed].",
-     "The μ that is given is then only an average over this launch's speeds.",
-     "Look for oil, dirt or sticking in the grooves.[ To fit that law, give `--law {subject}`.]"},
+     "Another friction law fits the track better[{=viscous}: viscous friction][, with μ = "
+     "{mu:3} + {sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from "
+     "{mu_static:3} at rest to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does "
+     "not depend on speed][{=separate}: one with μ = {mu:3} on the floor and {mu_wall:2} on the "
+     "wall].",
+     "The μ that is given is then only an average over this launch.",
+     "Look for oil, dirt or sticking in the grooves.[{=viscous} To fit that law, give `--law "
+     "viscous`.][{=stribeck} To fit that law, give `--law stribeck`.][{=coulomb} To fit that law, "
+     "give `--law coulomb`.][{=separate} To fit the two apart, give `--separate-friction`.]"},
     {detachment, "detachment", "detachment", problem, "Detachment is not as predicted",
      "LED 2 disagrees with the prediction[: it switched {measured_s~u_s} s after the release, "
      "against {predicted_s~u_s} ± {u_s:2} s][: it switched with the ball at {measured_mm~u_mm} mm, "

@@ -19,8 +19,8 @@ namespace {
 constexpr std::string_view kRivals =
     "[{rival_push?} A push at the release would explain it about as well.]"
     "[{rival_rate?} Another frame rate would explain it about as well.]"
-    "[{rival_law?} Friction that depends on speed would explain it about as well.]"
-    "[{rival_input?} A wrong angle, scale or release time would explain it about as well.]";
+    "[{rival_law?} Another friction law would explain it about as well.]"
+    "[{rival_input?} Another angle, scale or release time would explain it about as well.]";
 
 std::optional<double> figure_of(const Finding& finding, std::string_view name) {
   const auto found = finding.figures.find(std::string(name));

@@ -58,8 +58,8 @@ std::string title_of(std::string_view name) {
       {"ramp", "A changing frame rate"},
       {"rate_and_push", "Another frame rate and a push"},
       {"push", "A push at the release"},
-
       {"angle", "Another release angle"},
+      {"separate", "Floor and wall apart"},
       {"scale", "Another scale"},
       {"release", "Another moment of release"},
       {"coulomb", "Coulomb friction"},

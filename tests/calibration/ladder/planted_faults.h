@@ -3,7 +3,7 @@
 
 #include <array>
 #include <set>
-#include <span>
+#include <string>
 
 #include "calibration/ladder/inputs.h"
 #include "tests/calibration/ladder/synthetic.h"
@@ -19,7 +19,18 @@ enum class Lab {
   camera,    // The paper's rig in a video, with both LEDs.
 };
 
-enum class Fault { rate, ramp, push, typo, drop, repeat, stribeck, viscous };
+// Those before `rate` can be repaired.
+enum class Fault { typo, drop, repeat, push, rate, ramp, stribeck, viscous };
+
+inline std::string name_of(Lab lab, const std::set<Fault>& faults) {
+  constexpr std::array kLabs{"paper", "varied", "by hand", "slippery", "sticky", "camera"};
+  constexpr std::array kFaults{"typo", "drop", "repeat",   "push",
+                               "rate", "ramp", "stribeck", "viscous"};
+  std::string name = kLabs[static_cast<std::size_t>(lab)];
+  for (const Fault fault : faults)
+    name.append(" + ").append(kFaults[static_cast<std::size_t>(fault)]);
+  return name;
+}
 
 struct Planted {
   LadderLaunch launch;

@@ -1,6 +1,8 @@
 // Launches of known truth, and ways to ask an analysis about them.
 #pragma once
 
+#include <doctest/doctest.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -102,9 +104,25 @@ inline void hide_drop(LaunchTrack& track, int first, int count) {
 
 inline Analysis analyze(const LadderLaunch& launch) { return analyze_ladder({&launch, 1}); }
 
-inline const Finding* find(const Analysis& analysis, FindingKind kind) {
+inline bool has(const Analysis& analysis, FindingKind kind) {
+  return std::ranges::count(analysis.findings, kind, &Finding::kind) > 0;
+}
+
+// Of the first finding of a kind; NaN without one.
+inline double figure(const Analysis& analysis, FindingKind kind, const char* name) {
   const auto found = std::ranges::find(analysis.findings, kind, &Finding::kind);
-  return found == analysis.findings.end() ? nullptr : &*found;
+  return found == analysis.findings.end() ? NAN : found->figures.at(name);
+}
+
+inline std::vector<int> frames(const Analysis& analysis, FindingKind kind) {
+  const auto found = std::ranges::find(analysis.findings, kind, &Finding::kind);
+  return found == analysis.findings.end() ? std::vector<int>{} : found->frames;
+}
+
+// Equal to whatever lies within `reach` of `value`.
+inline doctest::Approx near(double value, double reach) {
+  constexpr double kScale = 1e9;  // Far above any value, which makes the tolerance absolute.
+  return doctest::Approx(value).scale(kScale).epsilon(reach / kScale);
 }
 
 inline const Check* find(const Analysis& analysis, CheckKind kind) {
