@@ -42,7 +42,7 @@ std::vector<BallPath::Sighting> centres_of(const Clip& clip, std::span<const Sho
 }
 
 // Of the centre across the groove: a part that the ball's look causes, and one of the pixels.
-double outline_u_px(double radius_px) { return std::hypot(0.012 * radius_px, 0.5); }
+double outline_u_px(double radius_px) { return std::hypot(0.012 * radius_px, 0.3); }
 
 // Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
 double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
@@ -62,8 +62,7 @@ double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
 
 // Reflections slide by radius / (2 * distance) of the travel.
 double slide_u(const BallOptics& optics, std::span<const Shot> shots) {
-  constexpr double kDistanceU = 0.03;
-  return kDistanceU * shots.front().view.radius_px() / (2 * optics.scale.focal_px());
+  return optics.scale.distance_u() * shots.front().view.radius_px() / (2 * optics.scale.focal_px());
 }
 
 std::vector<GroovePoint> groove_points(std::span<const Shot> shots,

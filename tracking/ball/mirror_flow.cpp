@@ -64,7 +64,7 @@ MirrorFlow::MirrorFlow(const PatchGrid& grid, Mirrored mirrored, double first_an
   const double tube = mirrored == Mirrored::groove ? 1.4 : 1e4;
   // The flow fades out over this width, to leave the outline in its place.
   constexpr double kFadeWidth = 0.1;
-  const double reach = mirrored == Mirrored::groove ? 0.97 : 0.85;
+  const double reach = mirrored == Mirrored::groove ? 1.0 : 0.85;
   middle_angle_rad_ = (first_angle_rad + last_angle_rad) / 2;
   const double turn = std::max(std::abs(last_angle_rad - first_angle_rad) / 2, 0.01);
   for (int y = 0; y < terms_.rows; ++y) {

@@ -17,7 +17,8 @@ constexpr double kProfileStart = 0.6;
 constexpr double kProfileStep = 0.005;
 constexpr int kProfileSteps = 160;
 
-// One plane of a short arc of the outline. Outside, the picture is the groove's, lit in any way.
+// One plane of a short arc of the outline. Outside, the picture is the groove's, lit in any way
+// and darker towards the ball.
 // Inside, it changes with the slant of the surface, sqrt(1 - r²), as a reflection does. An edge
 // finder would take that steep change for the outline, and put it too far in.
 struct Sector {
@@ -92,18 +93,24 @@ void add_sectors(const Arc& arc, const PatchGrid& grid, cv::Point2d centre, doub
   }
 }
 
-// The mean square that the best mix of the sector's six shapes leaves.
+// The mean square that the best mix of the sector's shapes leaves.
 double misfit(const Sector& sector, cv::Point2d centre) {
-  cv::Matx66d normal = cv::Matx66d::eye() * 1e-6;
-  cv::Vec6d pull;
+  constexpr int kShapes = 7;
+  using Shapes = cv::Vec<double, kShapes>;
+  cv::Matx<double, kShapes, kShapes> normal = decltype(normal)::eye() * 1e-6;
+  // The last shape, the shadow, must earn its place: left free, it can stand in for a faint
+  // outline.
+  constexpr double kShadowRidge = 0.02;
+  normal(kShapes - 1, kShapes - 1) = kShadowRidge;
+  Shapes pull;
   double squares = 0.0;
   for (const Sector::Sample& sample : sector.samples) {
-    const auto step =
-        static_cast<float>((cv::norm(sample.place - centre) - kProfileStart) / kProfileStep);
+    const double radius = cv::norm(sample.place - centre);
+    const auto step = static_cast<float>((radius - kProfileStart) / kProfileStep);
     const double ball = value_at(sector.profiles, step, 0);
     const double groove = 1 - ball;
-    const cv::Vec6d shapes(ball, value_at(sector.profiles, step, 1), ball * sample.turn_rad, groove,
-                           groove * sample.groove, groove * sample.turn_rad);
+    const Shapes shapes(ball, value_at(sector.profiles, step, 1), ball * sample.turn_rad, groove,
+                        groove * sample.groove, groove * sample.turn_rad, groove * (radius - 1));
     normal += shapes * shapes.t();
     pull += shapes * sample.value;
     squares += sample.value * sample.value;

@@ -115,6 +115,10 @@ TEST_CASE("drawn balls of other finishes, under other lamps") {
   SUBCASE("lamps 0.6 m away, which alone would cost 0.4 mm") { ball.lamp_distance_m = 0.6; }
   SUBCASE("scratched chrome") { ball.scratch_contrast = 0.05; }
   SUBCASE("matt") { ball.is_matt = true; }
+  SUBCASE("matt, with scratches as strong as highlights") {
+    ball = {.is_matt = true, .scratch_contrast = 0.6};
+    limit_mm = 0.4;
+  }
   SUBCASE("matt and scratched") {
     ball = {.is_matt = true, .scratch_contrast = 0.15};
     limit_mm = 0.2;
