@@ -3,6 +3,7 @@ target_sources(slipfit_tracking PRIVATE
   calibration_file.cpp
   camera.cpp
   camera_fit.cpp
+  camera_priors.cpp
   groove_scale.cpp
   landmarks.cpp
   ruler_map.cpp

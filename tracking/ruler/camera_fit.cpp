@@ -10,87 +10,14 @@
 #include <limits>
 #include <numbers>
 
+#include "tracking/ruler/camera_priors.h"
+
 namespace slipfit {
 namespace {
 
-enum Unknown {
-  kLogFocal,
-  kCentreX,  // From the picture's middle or the calibration's centre, in half diagonals.
-  kCentreY,
-  kRadial1,
-  kRadial2,  // Beyond what undoes a purely cubic distortion.
-  kOriginX,  // Where the ruler's x = 0 is seen, in the same way.
-  kOriginY,
-  kLogScale,    // Focal length over depth there, in px/mm.
-  kRoll,        // The ruler's direction in the picture,
-  kYaw,         // and out of it.
-  kElevation,   // Of the camera, about the ruler.
-  kHiddenEdge,  // From the graduated edge up the picture to the edge that is seen, in px.
-  kToward,      // The rig's offset, in mm.
-  kAbove,
-  kSkew,        // Between the groove and the ruler, in the ruler's plane.
-  kPrintSlant,  // Of ticks against the edge's normal, which digits beside them also feign.
-};
-constexpr int kUnknowns = kPrintSlant + 1;
 using Unknowns = Eigen::Matrix<double, kUnknowns, 1>;
 using Jacobian = Eigen::Matrix<double, Eigen::Dynamic, kUnknowns>;
 using Normal = Eigen::Matrix<double, kUnknowns, kUnknowns>;
-
-struct Prior {
-  double value = 0.0;
-  double u = 0.0;  // 0: none.
-  bool has_heavy_tails = false;
-
-  [[nodiscard]] double residual(double x) const {
-    constexpr double kDegrees = 2.0;  // Of Student's t, whose -2 log density this squares to.
-    const double z = u > 0.0 ? (x - value) / u : 0.0;
-    if (!has_heavy_tails) return z;
-    return std::copysign(std::sqrt((kDegrees + 1.0) * std::log1p(z * z / kDegrees)), z);
-  }
-};
-
-double half_diagonal_px(const RulerView& view) {
-  return 0.5 * std::hypot(view.picture.width, view.picture.height);
-}
-
-double px_per_mm_of(const RulerView& view) {
-  const auto& edge = view.points.edge;
-  return cv::norm(edge.back().place - edge.front().place) / (edge.back().x_mm - edge.front().x_mm);
-}
-
-// What is known before the picture is seen: what cameras and labs are like, and the rig file.
-std::array<Prior, kUnknowns> priors_for(const RulerView& view) {
-  std::array<Prior, kUnknowns> priors;
-  if (view.lens) {  // Refocusing changes a calibrated lens a little.
-    priors[kLogFocal] = {std::log(view.lens->focal_px.x), 0.01, true};
-    priors[kCentreX] = priors[kCentreY] = {0.0, 0.003};
-    priors[kRadial1] = {0.0, 0.002, true};
-    priors[kRadial2] = {0.0, 0.0005};
-  } else {  // From a phone's wide lens to a telephoto; a cropped picture moves the centre.
-    priors[kLogFocal] = {std::log(2.4 * half_diagonal_px(view)), 0.7};
-    priors[kCentreX] = priors[kCentreY] = {0.0, 0.015, true};
-    priors[kRadial1] = {0.0, 0.04, true};
-    priors[kRadial2] = {0.0, 0.003, true};
-  }
-  priors[kYaw] = {0.0, 15.0 * kRadiansPerDegree};
-  priors[kElevation] = {35.0 * kRadiansPerDegree, 25.0 * kRadiansPerDegree};
-  // The groove's far lip may hide the edge of a ruler behind it, by about this much as seen.
-  constexpr double kLipHidesMm = 0.8;
-  const bool is_behind = view.offset.toward_camera_m && view.offset.toward_camera_m->value < 0.0;
-  const double lip_px = is_behind && !view.from_marks ? kLipHidesMm * px_per_mm_of(view) : 0.0;
-  priors[kHiddenEdge] = {lip_px, std::hypot(view.points.edge_u_px, lip_px), true};
-  priors[kSkew] = {0.0, (view.from_marks ? 1.0 : 0.1) * kRadiansPerDegree, !view.from_marks};
-  priors[kPrintSlant] = {0.0, 0.002, true};
-  // With no offset given, the edge is taken to be level with the ball's centre and near the groove.
-  const auto offset = [](const std::optional<Uncertain>& given_m, double unknown_u_mm) {
-    constexpr double kLeastUMm = 1e-3;
-    return given_m ? Prior{1e3 * given_m->value, std::max(1e3 * given_m->u, kLeastUMm)}
-                   : Prior{0.0, unknown_u_mm};
-  };
-  priors[kToward] = offset(view.offset.toward_camera_m, 5.0 * view.ball_radius_mm);
-  priors[kAbove] = offset(view.offset.above_m, 0.5 * view.ball_radius_mm);
-  return priors;
-}
 
 struct Geometry {
   Camera camera;
@@ -194,7 +121,7 @@ class CameraProblem {
     double least_cost = 0.0;
     for (const bool trusts_edge : {true, false}) {
       if (!trusts_edge && priors[kHiddenEdge].u == 0.0) break;
-      for (Prior& prior : priors) prior.has_heavy_tails = false;
+      for (CameraPrior& prior : priors) prior.has_heavy_tails = false;
       if (!trusts_edge) priors[kHiddenEdge].u = 0.0;
       Unknowns x = first_guess();
       solve(x);
@@ -242,7 +169,7 @@ class CameraProblem {
 
   [[nodiscard]] double px_per_mm() const { return px_per_mm_; }
 
-  std::array<Prior, kUnknowns> priors;
+  std::array<CameraPrior, kUnknowns> priors;
 
  private:
   static constexpr double kNudge = 1e-7;
@@ -345,7 +272,7 @@ CameraFit refit_camera(const RulerView& view, const BallLine& ball, const Camera
   const double mismatch_mm = std::abs(x[kHiddenEdge]) / problem.px_per_mm();
   if (gain < kSignificantCost || mismatch_mm < kWidestHiddenEdgeMm) return fit;
   // One of the two offsets is wrong, and the picture cannot tell which.
-  for (const Unknown offset : {kToward, kAbove}) {
+  for (const CameraUnknown offset : {kToward, kAbove}) {
     problem.priors[offset].u = std::hypot(problem.priors[offset].u, mismatch_mm);
   }
   fit = problem.result(x);
