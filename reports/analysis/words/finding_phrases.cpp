@@ -74,8 +74,9 @@ constexpr FindingPhrases kPhrases[] = {
     {scale_from_marks, "scale_from_marks", "scale-from-marks", note,
      "The scale comes from two marks",
      "The scale comes from the two marks in the rig file, not from the ruler's ticks.",
-     "It is uncertain[ by {scale_u:%}], and two marks show neither perspective nor distortion.",
-     "Film a millimetre ruler along the groove, in focus."},
+     "It is uncertain[ by {scale_u:%}], and two marks show neither perspective nor distortion: a "
+     "turned camera bends the track, and can fail the checks.",
+     "Film square to the groove, or better, a millimetre ruler along it."},
     {camera_moved, "camera_moved", "camera-moved", note, "The camera moved",
      "The picture swayed[ by {sway_px:2} px] during the launch.",
      "The sway was measured and removed.", "A tripod gives a more precise track."},
@@ -131,11 +132,10 @@ constexpr FindingPhrases kPhrases[] = {
      "That velocity was fitted[, which moved μ by {mu_shift:+}].",
      "Withdraw the stopper cleanly, without touching the body."},
     {friction_law, "friction_law", "friction-law", problem, "Another friction law fits better",
-     "Another friction law fits the track better[{=viscous}: viscous friction][, with μ = "
-     "{mu:3} + {sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from "
-     "{mu_static:3} at rest to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does "
-     "not depend on speed][{=separate}: one with μ = {mu:3} on the floor and {mu_wall:2} on the "
-     "wall].",
+     "Another friction law fits the track better[{=viscous}: viscous friction][, with μ = {mu:3} + "
+     "{sigma:2} s/m × speed][{=stribeck}: Stribeck's][, in which μ goes from {mu_static:3} at rest "
+     "to {mu:3} beyond about {v_s:2} m/s][{=coulomb}: Coulomb's, which does not depend on "
+     "speed][{=separate}: one with μ = {mu:3} on the floor and {mu_wall:2} on the wall].",
      "The μ that is given is then only an average over this launch.",
      "Look for oil, dirt or sticking in the grooves.[{=viscous} To fit that law, give `--law "
      "viscous`.][{=stribeck} To fit that law, give `--law stribeck`.][{=coulomb} To fit that law, "

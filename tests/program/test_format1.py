@@ -1,0 +1,58 @@
+"""What format 1 promised: old rig files and results open, and no key or column goes."""
+import csv
+import json
+import shutil
+
+from program import EXAMPLES, ROOT, ProgramTest
+
+FIXTURES = ROOT / "tests/data/format1"
+
+
+def results_in(folder):
+    return json.loads((folder / "results.json").read_text(encoding="utf-8"))
+
+
+def columns_of(table):
+    with open(table, encoding="utf-8-sig") as file:
+        return set(next(csv.reader(file)))
+
+
+OLD = results_in(FIXTURES / "results")
+
+
+class Format1(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(FIXTURES, self.folder, dirs_exist_ok=True)
+
+    def assert_like_the_old_result(self, new):
+        """Better methods may move a result, but only within its uncertainty."""
+        old_mu = OLD["parameters"]["mu"]
+        self.assertAlmostEqual(new["parameters"]["mu"]["value"], old_mu["value"], delta=old_mu["u"])
+        self.assertEqual(new["verdict"], "consistent")
+        self.assertEqual([launch["pooled"] for launch in new["launches"]], [True, True, False])
+        self.assertEqual(new["notes"], OLD["notes"])
+        self.assertAlmostEqual(new["launches"][0]["detach_frame"], 175.58, delta=0.5)
+
+    def test_the_rig_file_gives_the_same_result_with_all_keys_and_columns(self):
+        self.slipfit("analyze", EXAMPLES / "bench.mp4", "readings.csv", "--rig", "rig.toml", "-o", "new")
+        new = results_in(self.folder / "new")
+        self.assert_like_the_old_result(new)
+        self.assertEqual({key: new["rig"].get(key) for key in OLD["rig"]}, OLD["rig"])
+        self.assertLessEqual(set(OLD), set(new))
+        for part in "launches", "budget", "checks", "laws":
+            self.assertLessEqual(set(OLD[part][0]), set(new[part][0]))
+        for table in "launches.csv", "launch-1.csv":
+            old_columns = columns_of(self.folder / "results" / table)
+            self.assertLessEqual(old_columns, columns_of(self.folder / "new" / table))
+
+    def test_the_output_folder_is_analysed_again(self):
+        self.slipfit("analyze", "results", "-o", "new")
+        self.assert_like_the_old_result(results_in(self.folder / "new"))
+
+    def test_the_result_is_compared_with_a_new_one(self):
+        self.slipfit("analyze", "results/launch-1.csv", "-o", "new")
+        answer = json.loads(self.slipfit("compare", "results", "new", "--json").stdout)
+        self.assertEqual(answer["a"]["value"], OLD["parameters"]["mu"]["value"])
+        self.assertFalse(answer["differs"])
+        self.assertLess(answer["difference"]["u"], answer["u_if_independent"])
