@@ -87,8 +87,8 @@ std::optional<Solution> fit_circle(const std::vector<Pixel>& points) {
 std::optional<Solution> fit_arc(std::vector<Pixel> points) {
   constexpr double kMedians = 8.0;
   constexpr double kLeastOutlierShare = 1e-3;  // Of the radius.
-  constexpr std::size_t kLeastPoints = 10;
-  while (points.size() >= kLeastPoints) {
+  constexpr std::size_t kLeastArcPoints = 10;
+  while (points.size() >= kLeastArcPoints) {
     auto circle = fit_circle(points);
     if (!circle) break;
     const Eigen::VectorXd off_px = circle->residuals.cwiseAbs();
