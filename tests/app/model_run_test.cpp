@@ -57,13 +57,13 @@ void check_model_result(const Result& result, const Truth& truth) {
   }
 }
 
-TEST_CASE("colliding pendulums are fitted from a clip, with the camera two degrees off level") {
+TEST_CASE("colliding pendulums are fitted from a clip, with the camera off level and square") {
   const ScratchFolder folder;
   const auto places = [](double /*time_s*/, const Sample& sample) {
     std::vector<Pixel> balls;
     for (const int ball : {0, 1}) {
       const double phi = sample.values[ball] + 2.0 * kRadiansPerDegree;
-      balls.push_back({150.3 + 180 * std::sin(phi), 20.6 + 180 * std::cos(phi)});
+      balls.push_back({150.3 + 180 * std::cos(0.1) * std::sin(phi), 20.6 + 180 * std::cos(phi)});
     }
     return balls;
   };
@@ -71,7 +71,7 @@ TEST_CASE("colliding pendulums are fitted from a clip, with the camera two degre
                       "kd=0.7",      "phi1_0=0.9", "phi2_0=-0.4", "T=2.5"};
   const Result result = analyze(draw_discs(folder, "pendulums", pair, 60, 13.5, places));
   check_model_result(result, {{"l", 0.4}, {"r", 0.03}, {"beta", 0.1}, {"kd", 0.7}});
-  CHECK(result.text.find("150, 21") != std::string::npos);  // The pivot.
+  CHECK(result.text.find("pixel 150, 2") != std::string::npos);  // The pivot.
 }
 
 TEST_CASE("a pendulum on a vibrating pivot is fitted from a clip that shows the pivot") {

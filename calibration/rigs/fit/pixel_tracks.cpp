@@ -20,6 +20,9 @@ using Points = std::vector<std::optional<Pixel>>;
 // How well a camera is levelled by eye, and markers are set on a centre line.
 constexpr double kCameraRollURad = 3.0 * kRadiansPerDegree;
 constexpr double kMarkerLineURad = 1.0 * kRadiansPerDegree;
+// A camera that is turned out of square by t stretches angles by t^2 / 2. This is its RMS when t
+// is 5 degrees RMS, as set up by eye.
+constexpr double kOutOfSquareU = 0.007;
 
 MeasuredTrack without_channels(const PixelTracks& pixels) {
   return {.source = pixels.source,
@@ -37,6 +40,8 @@ void require_points(const PixelTracks& pixels, std::size_t most, std::string_vie
 MeasuredTrack angles_about(const PixelTracks& balls, std::size_t count, const Points& pivot) {
   MeasuredTrack track = without_channels(balls);
   track.angle_zero_u_rad = kCameraRollURad;
+  track.scaled_unit = "rad";
+  track.scale_u = kOutOfSquareU;
   for (std::size_t ball = 0; ball < count; ++ball) {
     MeasuredChannel channel{fmt::format("phi{}", ball + 1), "rad"};
     for (std::size_t row = 0; row < pivot.size(); ++row) {
@@ -132,8 +137,7 @@ MeasuredTrack angles_from_arcs(const PixelTracks& balls) {
   MeasuredTrack track =
       angles_about(balls, balls.points.size(), Points(balls.time_s.size(), pivot));
   // An error in the radius stretches every angle alike.
-  track.scaled_unit = "rad";
-  track.scale_u = scale_u;
+  track.scale_u = std::hypot(track.scale_u, scale_u);
   Finding& found = track.findings.emplace_back(
       Finding{.kind = FindingKind::pivot_found, .source = balls.source});
   if (balls.in_pixels) {
