@@ -7,6 +7,7 @@ target_sources(slipfit_tracking PRIVATE
   launch_footage.cpp
   launch_points.cpp
   launch_search.cpp
+  led_choice.cpp
   led_light.cpp
   led_spot.cpp
   led_states.cpp

@@ -22,7 +22,7 @@ class LaunchSearch {
  public:
   static constexpr std::size_t kKeptPreviews = 200;  // The longest launch: 2.5 s.
 
-  explicit LaunchSearch(SearchSettings settings) : settings_(std::move(settings)) {}
+  explicit LaunchSearch(const SearchSettings& settings) : settings_(settings) {}
 
   // `previews` follow those added before. After `ends_scene`, the next ones follow a gap.
   void add(std::vector<Preview> previews, bool ends_scene);

@@ -57,6 +57,7 @@ Circle circle_of(const Points& points) {
 
 double level_of(const cv::Mat& brightness, const Points& points, double quantile) {
   std::vector<std::uint8_t> values;
+  values.reserve(points.size());
   for (const cv::Point& point : points) values.push_back(brightness.at<std::uint8_t>(point));
   return quantile_of(std::move(values), quantile);
 }
@@ -204,10 +205,11 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   if (body.size() < core.size() || !is_compact(body)) body = core;
   if (!is_compact(body)) return {};
   spot.place = circle_of(body);
+  const double calm = calmness(sides, body, spot.height);
+  if (calm <= 0.0) return {};
   const double plain = flatness(lit, spot.height) * flatness(dark, spot.height) *
                        suddenness(sides, body) * stillness(sides, body, spot.height);
-  spot.tidiness = calmness(sides, body, spot.height) *
-                  std::max(plain, kCoveredTidiness * persistence(sides, body, spot));
+  spot.tidiness = calm * std::max(plain, kCoveredTidiness * persistence(sides, body, spot));
   return spot;
 }
 

@@ -265,20 +265,23 @@ InputError no_launch_error(const VideoInfo& info, const Scan& scan) {
     return {file, "the file is damaged or cut short, and no whole launch was found in it",
             "Copy the file from the camera again"};
   }
+  const std::string ball_remedy =
+      std::string(scan.settings.hints.ball ? "Check that hints.ball is"
+                                           : "Give, as hints.ball in the rig file,") +
+      " the lower ball at rest; `slipfit setup` lets you click on it";
   if (!scan.without_ball.empty()) {
     const StepPair& pair = scan.without_ball.front();
     return {file,
             fmt::format("two lights switch near frames {} and {}, but no ball was seen to travel",
                         pair.release.frame, pair.detachment.frame),
-            "Give the lower ball at rest as hints.ball in the rig file; `slipfit setup` lets you "
-            "click on it"};
+            ball_remedy};
   }
   return {file,
           fmt::format("no launch was found in frames {} to {}: no ball gathers speed along a line",
                       scan.searched.first, scan.searched.last),
-          "Check that the recording holds a whole launch and that its rate (--fps) is right, or "
-          "give hints.ball and hints.frames in the rig file; `slipfit setup` lets you click on "
-          "them"};
+          "Check that those frames (hints.frames) hold a whole launch, and that their rate (--fps) "
+          "is right. " +
+              ball_remedy};
 }
 
 bool is_damaged(const VideoInfo& info) {
