@@ -3,14 +3,14 @@ project(slipfit VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Friction coefficients, with their uncertainty, from high-speed video")
 
 option(SLIPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SLIPFIT_INSTALL "Install the program and the library" ${PROJECT_IS_TOP_LEVEL})
 option(SLIPFIT_UNITY_BUILD "Compile each folder as one source: quick from scratch, slow to edit" OFF)
 option(SLIPFIT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
-include(BuildSettings)
-include(Dependencies)
-include(Embed)
+include(cmake/BuildSettings.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(acquisition)
 add_subdirectory(model)
@@ -21,8 +21,8 @@ add_subdirectory(app)
 slipfit_unite(slipfit_acquisition slipfit_model slipfit_tracking slipfit_calibration slipfit_reports
               slipfit_app slipfit_cli)
 
-if(PROJECT_IS_TOP_LEVEL)
-  include(Install)
+if(SLIPFIT_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(SLIPFIT_BUILD_TESTS)

@@ -23,6 +23,7 @@ add_library(slipfit_app OBJECT
   plan.cpp
   probe.cpp
   process.cpp
+  repeats.cpp
   rig_options.cpp
   setup.cpp
   simulate.cpp

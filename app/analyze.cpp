@@ -18,23 +18,30 @@ namespace {
 Result result_of(const Run& run, std::string results_json) {
   Result result{.text = run_summary(run), .json = std::move(results_json)};
   for (const Estimate& estimate : run.analysis.parameters) {
-    result.parameters.push_back(
-        {estimate.symbol, estimate.value, estimate.u, estimate.low95, estimate.high95});
+    result.parameters.push_back({estimate.symbol, estimate.unit, estimate.value, estimate.u,
+                                 estimate.low95, estimate.high95});
   }
   result.verdict = verdict_name(run.analysis.verdict);
   for (const FindingGroup& group : finding_groups(run.analysis)) {
     for (const WordedFinding& finding : group.members) {
-      result.findings.push_back({std::string(group.phrases().code), finding.text()});
+      result.findings.push_back({std::string(group.phrases().code),
+                                 std::string(severity_name(finding.severity)), finding.text()});
     }
   }
   for (const InputRecord& input : run.provenance.inputs) {
-    if (!input.error.empty()) result.errors.push_back(input.error);
+    if (!input.error.empty()) result.failed_inputs.push_back({input.name, input.error});
   }
   return result;
 }
 
 Result analyze_inputs(const AnalyzeOptions& options) {
   if (options.inputs.empty()) throw Error("there is no input. Give a video or a table.");
+  if (options.model == "ladder" && (!options.fit.empty() || !options.balls.empty() ||
+                                    options.first_frame != 0 || options.last_frame)) {
+    throw OptionError(
+        "--fit, --ball, --from and --to belong to --model sleigh and pendulums. For the ladder, "
+        "use --law, and the rig file's [hints].");
+  }
   if (options.output_folder) check_folder_is_writable(*options.output_folder);
   const std::vector<Input> inputs = list_inputs(options.inputs);
 

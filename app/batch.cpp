@@ -1,7 +1,6 @@
 #include "app/batch.h"
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 #include <numeric>
 
@@ -68,40 +67,20 @@ void record_failure(const Input& input, InputRecord& record, const std::function
   }
 }
 
-// The same launch counted twice would make the result look surer than it is.
-void refuse_copies(const std::vector<Input>& inputs, std::vector<InputRecord>& records) {
-  std::map<std::string, std::string> first_with;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (!records[i].error.empty()) continue;
-    const auto [first, is_new] = first_with.emplace(records[i].sha256, records[i].name);
-    if (is_new) continue;
-    records[i].error = InputError(inputs[i].path.string(),
-                                  "it is a copy of " + first->second + ", and counts once",
-                                  "Leave it out of the inputs")
-                           .what();
-  }
-}
-
 }  // namespace
 
 std::vector<InputRecord> run_batch(const std::vector<Input>& inputs, const InputJob& job,
                                    const Progress& progress) {
   std::vector<InputRecord> records(inputs.size());
+  BatchProgress batch_progress(inputs, progress);
   parallel_for(inputs.size(), [&](std::size_t i) {
+    const Progress own = [&](double share) { batch_progress.update(i, share); };
     records[i].name = inputs[i].name;
     record_failure(inputs[i], records[i], [&] {
       check_is_readable(inputs[i].path);
       records[i].sha256 = sha256_of_path(inputs[i].path);
+      job(i, records[i].sha256, own);
     });
-  });
-  refuse_copies(inputs, records);
-
-  BatchProgress batch_progress(inputs, progress);
-  parallel_for(inputs.size(), [&](std::size_t i) {
-    const Progress own = [&](double share) { batch_progress.update(i, share); };
-    if (records[i].error.empty()) {
-      record_failure(inputs[i], records[i], [&] { job(i, records[i].sha256, own); });
-    }
     own(1.0);
   });
 

@@ -6,7 +6,6 @@
 #include "acquisition/rig/rig_file.h"
 #include "acquisition/tables/read_table.h"
 #include "app/capture_rate.h"
-#include "app/launch_choices.h"
 #include "app/measurement_store.h"
 #include "app/rig_options.h"
 #include "calibration/ladder/capture_rate.h"
@@ -15,15 +14,19 @@
 namespace slipfit {
 namespace {
 
-// An earlier run's launch keeps its rig, unless the user gives another.
+// An earlier run's launch keeps its rig, unless the user gives another. If it was left out, it
+// stays so.
 Rig rig_for(const Input& input, const std::filesystem::path& source,
             const AnalyzeOptions& options) {
   RigOptions rig_options = options.rig;
   if (!rig_options.file) rig_options.file = input.stored_rig;
-  Rig rig =
-      rig_from(rig_options,
-               rig_options.file ? override_for(source, inputs_named_in(*rig_options.file)) : "");
-  for (const LeftOutLaunch& launch : options.left_out) {
+  Rig rig = rig_for_input(rig_options, source);
+  if (options.rig.file && input.stored_rig) {
+    for (Rig::Exclusion& exclusion : read_rig(input.stored_rig).exclusions) {
+      rig.exclusions.push_back(std::move(exclusion));
+    }
+  }
+  for (const ExcludedLaunch& launch : options.excluded) {
     rig.exclusions.push_back({launch.source, launch.launch, launch.reason});
   }
   return rig;

@@ -8,7 +8,9 @@
 #include "app/batch.h"
 #include "app/ladder_input.h"
 #include "app/launch_choices.h"
+#include "app/output_folder.h"
 #include "app/overlays.h"
+#include "app/repeats.h"
 #include "app/rig_options.h"
 #include "calibration/ladder/analyze_ladder.h"
 
@@ -16,7 +18,7 @@ namespace slipfit {
 namespace {
 
 void check_exclusions(const Run& run, const AnalyzeOptions& options) {
-  for (const LeftOutLaunch& launch : options.left_out) {
+  for (const ExcludedLaunch& launch : options.excluded) {
     check_exclusion({launch.source, launch.launch}, run.records, "--exclude");
   }
   // The rig file may also speak of inputs that are not in this run.
@@ -48,29 +50,32 @@ Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
 
   std::vector<LadderLaunch> launches;
   std::vector<Finding> findings;
-  std::vector<std::filesystem::path> sources;
+  std::vector<std::size_t> input_of;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     LadderInput& input = read[i];
     for (LaunchRecord& record : input.launches) {
       launches.push_back({record.track, record.rig});
       run.records.push_back(std::move(record));
-      sources.push_back(inputs[i].path);
+      input_of.push_back(i);
     }
     findings.insert(findings.end(), input.findings.begin(), input.findings.end());
   }
   check_exclusions(run, options);
+  exclude_repeats(launches, input_of);
   if (!options.rig.file) {
-    const auto has_rig = [](const Input& input) { return input.stored_rig.has_value(); };
-    if (std::ranges::all_of(inputs, has_rig)) {
-      run.rig = run.records.front().rig;
-    } else {
+    const auto is_stored = [](const Input& input) { return input.stored_rig.has_value(); };
+    const auto had_rig_file = [](const Input& input) {
+      return input.stored_rig && !is_assumed(*input.stored_rig);
+    };
+    if (std::ranges::all_of(inputs, is_stored)) run.rig = run.records.front().rig;
+    if (!std::ranges::all_of(inputs, had_rig_file)) {
       findings.push_back({.kind = FindingKind::assumed_rig});
     }
   }
 
   run.analysis = analyze_ladder(launches);
   run.analysis.findings.insert(run.analysis.findings.end(), findings.begin(), findings.end());
-  if (options.overlay && options.output_folder) files = make_overlays(run, sources);
+  if (options.overlay && options.output_folder) files = make_overlays(run, inputs, input_of);
   return run;
 }
 

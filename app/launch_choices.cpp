@@ -33,11 +33,15 @@ void check_overrides(const std::filesystem::path& rig_file, const std::vector<In
   }
 }
 
+bool is_excluded_by(const Rig::Exclusion& exclusion, const LaunchTrack& launch) {
+  return launch.name == exclusion.launch &&
+         (exclusion.source.empty() || launch.source == exclusion.source);
+}
+
 void check_exclusion(const Rig::Exclusion& exclusion, const std::vector<LaunchRecord>& launches,
                      const std::string& origin) {
   const auto matches = std::ranges::count_if(launches, [&](const LaunchRecord& launch) {
-    return launch.track.name == exclusion.launch &&
-           (exclusion.source.empty() || launch.track.source == exclusion.source);
+    return is_excluded_by(exclusion, launch.track);
   });
   if (matches == 1) return;
   const LaunchTrack& example = launches.front().track;

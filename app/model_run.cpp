@@ -8,6 +8,7 @@
 #include "acquisition/tables/read_table.h"
 #include "app/batch.h"
 #include "app/capture_rate.h"
+#include "app/launch_choices.h"
 #include "app/pointing.h"
 #include "app/rig_options.h"
 #include "calibration/rigs/fit/analyze_model.h"
@@ -46,11 +47,23 @@ ModelInput track_video(const Input& input, const Rig& rig, const AnalyzeOptions&
   return pixel_tracks_of(balls, video->info(), rate->hz, input.name);
 }
 
-ModelInput read_track(const Input& input, const FitRequest& request, const AnalyzeOptions& options) {
+ModelInput read_track(const Input& input, const Rig& rig, const FitRequest& request,
+                      const AnalyzeOptions& options) {
   FramesToFit frames;
   if (options.first_frame != 0) frames.first = options.first_frame;
   if (options.last_frame) frames.last = *options.last_frame;
-  return track_in_table(request, read_named_columns(input.path, request.rig.table), input.name, frames);
+  return track_in_table(request, read_named_columns(input.path, rig.table), input.name, frames);
+}
+
+// The same track counted twice would make the result look surer than it is.
+bool refuse_if_copy(std::vector<InputRecord>& records, std::size_t index) {
+  InputRecord& record = records[index];
+  const auto first = std::ranges::find(records, record.sha256, &InputRecord::sha256);
+  if (&*first == &record) return false;
+  record.error = InputError(record.name, "it is a copy of " + first->name + ", and counts once",
+                            "Leave it out of the inputs")
+                     .what();
+  return true;
 }
 
 // Such an input gave no results, like one that could not be read.
@@ -60,32 +73,33 @@ void record_unfitted(Run& run) {
     const auto record = std::ranges::find_if(run.provenance.inputs, [&](const InputRecord& input) {
       return finding.source == input.name || finding.source.starts_with(input.name + " + ");
     });
-    if (record != run.provenance.inputs.end()) record->error = finding.source + ": " + finding.subject + ".";
+    if (record != run.provenance.inputs.end())
+      record->error = finding.source + ": " + finding.subject + ".";
   }
 }
 
 }  // namespace
 
 Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
-  if (options.overlay || !options.left_out.empty()) {
-    throw InputError(options.overlay ? "--overlay" : "--exclude", "it serves only the ladder",
-                     "Leave it out");
+  if (options.overlay || !options.excluded.empty()) {
+    throw OptionError("--overlay and --exclude serve only the ladder. Leave them out.");
   }
   Run run{.rig = rig_from(without_symbols(options.rig))};
   const FitRequest request =
       fit_request(find_model(options.model), symbol_settings(options.rig), options.fit, run.rig);
 
+  if (options.rig.file) check_overrides(*options.rig.file, inputs);
   std::vector<std::optional<ModelInput>> read(inputs.size());
   const auto read_one = [&](std::size_t i, const std::string& /*sha256*/, const Progress&) {
-    read[i] = is_table_file(inputs[i].path)
-? read_track(inputs[i], request, options)
-                  : track_video(inputs[i], run.rig, options);
+    const Rig rig = rig_for_input(without_symbols(options.rig), inputs[i].path);
+    read[i] = is_table_file(inputs[i].path) ? read_track(inputs[i], rig, request, options)
+                                            : track_video(inputs[i], rig, options);
   };
   run.provenance.inputs = run_batch(inputs, read_one, options.progress);
 
   std::vector<ModelInput> tracks;
-  for (std::optional<ModelInput>& track : read) {
-    if (track) tracks.push_back(std::move(*track));
+  for (std::size_t i = 0; i < read.size(); ++i) {
+    if (read[i] && !refuse_if_copy(run.provenance.inputs, i)) tracks.push_back(std::move(*read[i]));
   }
   run.analysis = analyze_model(request, std::move(tracks));
   record_unfitted(run);

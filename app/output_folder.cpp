@@ -1,13 +1,12 @@
 #include "app/output_folder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <fstream>
 #include <set>
 #include <string>
 
 #include "acquisition/input_error.h"
+#include "reports/analysis/files/launch_tables.h"
 #include "reports/tables/rig_text.h"
 
 namespace slipfit {
@@ -19,7 +18,7 @@ constexpr const char* kResultsName = "results.json";
 // Lists the files of the last run, one a line. Only those are ever removed.
 constexpr const char* kManifestName = "reuse/files.txt";
 
-std::string table_name(std::size_t index) { return fmt::format("launch-{}.csv", index + 1); }
+constexpr const char* kAssumedMark = "# No rig file was given.";
 
 fs::path rig_name(const fs::path& table) {
   return "reuse" / table.filename().replace_extension(".toml");
@@ -47,8 +46,8 @@ bool is_results_file(const fs::path& path) {
 std::vector<StoredLaunch> stored_launches(const fs::path& folder) {
   std::vector<StoredLaunch> launches;
   const std::set<std::string> names = earlier_files(folder);
-  while (names.contains(table_name(launches.size()))) {
-    const fs::path table = folder / table_name(launches.size());
+  while (names.contains(launch_table_name(launches.size()))) {
+    const fs::path table = folder / launch_table_name(launches.size());
     launches.push_back({table, stored_rig_of(table)});
   }
   return launches;
@@ -61,13 +60,29 @@ std::optional<fs::path> stored_rig_of(const fs::path& table) {
   return rig;
 }
 
+bool is_assumed(const fs::path& stored_rig) {
+  std::ifstream file(stored_rig);
+  std::string first_line;
+  return std::getline(file, first_line) && first_line.starts_with(kAssumedMark);
+}
+
+void check_holds_no_results(const fs::path& folder) {
+  if (earlier_files(folder).empty()) return;
+  throw InputError(folder.string(), "it holds the results of an analysis, which would be spoilt",
+                   "Choose another output folder with -o");
+}
+
 std::vector<OutputFile> rig_files(const Run& run) {
+  const bool assumed =
+      std::ranges::count(run.analysis.findings, FindingKind::assumed_rig, &Finding::kind) > 0;
+  const std::string head = assumed ? std::string(kAssumedMark) + '\n' : "";
   std::vector<OutputFile> files;
   for (const LaunchRecord& record : run.records) {
     Rig rig = record.rig;
     rig.table = {};  // It said how to read the input, not the launch's own table.
     rig.camera.calibration_file.reset();
-    files.push_back({rig_name(table_name(files.size())).generic_string(), rig_toml(rig)});
+    files.push_back(
+        {rig_name(launch_table_name(files.size())).generic_string(), head + rig_toml(rig)});
   }
   return files;
 }

@@ -25,6 +25,12 @@ struct StoredLaunch {
 [[nodiscard]] std::optional<std::filesystem::path> stored_rig_of(
     const std::filesystem::path& table);
 
+// Whether a stored rig comes from a run that had no rig file.
+[[nodiscard]] bool is_assumed(const std::filesystem::path& stored_rig);
+
+// Throws InputError if `folder` holds the results of `analyze`, whose report would be replaced.
+void check_holds_no_results(const std::filesystem::path& folder);
+
 // The files that stored_launches() finds the rigs in.
 [[nodiscard]] std::vector<OutputFile> rig_files(const Run& run);
 

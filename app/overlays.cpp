@@ -43,7 +43,8 @@ class ScratchFolder {
 
 }  // namespace
 
-std::vector<OutputFile> make_overlays(Run& run, const std::vector<fs::path>& sources) {
+std::vector<OutputFile> make_overlays(Run& run, const std::vector<Input>& inputs,
+                                      const std::vector<std::size_t>& input_of) {
   const ScratchFolder scratch;
   std::vector<OutputFile> files(run.records.size());
   parallel_for(files.size(), [&](std::size_t i) {
@@ -51,7 +52,7 @@ std::vector<OutputFile> make_overlays(Run& run, const std::vector<fs::path>& sou
     if (!record.evidence) return;
     record.overlay_file = fmt::format("launch-{}.mp4", i + 1);
     const fs::path path = scratch.path() / record.overlay_file;
-    write_overlay(*open_video(sources[i]), record, run.analysis.launches[i], path);
+    write_overlay(*open_video(inputs[input_of[i]].path), record, run.analysis.launches[i], path);
     std::ifstream video(path, std::ios::binary);
     files[i] = {record.overlay_file, {std::istreambuf_iterator<char>(video), {}}};
   });

@@ -1,16 +1,17 @@
 #pragma once
 
-#include <filesystem>
+#include <cstddef>
 #include <vector>
 
+#include "app/inputs.h"
 #include "reports/analysis/run.h"
 #include "reports/output_files.h"
 
 namespace slipfit {
 
-// An overlay video for each launch that was filmed, whose name is put in its record. `sources` has
-// the path of each launch's input.
-[[nodiscard]] std::vector<OutputFile> make_overlays(
-    Run& run, const std::vector<std::filesystem::path>& sources);
+// An overlay video for each launch that was filmed, whose name is put in its record. `input_of` has
+// the index of each launch's input.
+[[nodiscard]] std::vector<OutputFile> make_overlays(Run& run, const std::vector<Input>& inputs,
+                                                    const std::vector<std::size_t>& input_of);
 
 }  // namespace slipfit

@@ -13,7 +13,7 @@ Answer plan(const PlanOptions& options) {
                         .mu = options.mu,
                         .noise_m = options.tracking_noise_mm * 1e-3,
                         .launches = options.launches,
-                        .between_launch_sd = options.scatter,
+                        .between_launch_sd = options.mu_scatter_sd,
                         .has_leds = options.has_leds};
     if (const auto& rate_hz = request.rig.camera.frame_rate_hz)
       request.frame_rate_hz = rate_hz->value;

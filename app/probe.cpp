@@ -13,7 +13,7 @@ Answer probe(const std::filesystem::path& input, const RigOptions& rig) {
     const auto describe = [&](const auto& contents) {
       return Answer{probe_text(input.string(), contents), probe_json(input.string(), contents)};
     };
-    const Rig::Table options = rig_from(rig, input.filename().string()).table;
+    const Rig::Table options = rig_for_input(rig, input).table;
     return is_table_file(input) ? describe(probe_table(input, options))
                                 : describe(open_video(input)->info());
   });

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <new>
+#include <string>
 
 #include "acquisition/input_error.h"
 #include "slipfit/slipfit.h"
@@ -19,6 +21,12 @@ auto with_public_errors(const Body& body) {
                            "cannot be used (" + error.code().message() + ")",
                            "Check the path and its permissions")
                     .what());
+  } catch (const Error&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw Error("there is not enough memory. Close other programs, or give fewer inputs.");
+  } catch (const std::exception& error) {
+    throw Error(std::string("failed unexpectedly (") + error.what() + "). Please report this.");
   }
 }
 

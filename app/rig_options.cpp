@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "acquisition/rig/rig_file.h"
+#include "app/launch_choices.h"
 
 namespace slipfit {
 namespace {
@@ -15,9 +16,19 @@ bool names_symbol(const std::string& setting) { return setting.find('.') >= sett
 Rig rig_from(const RigOptions& options, const std::string& input_name) {
   std::vector<std::string> settings = options.settings;
   if (options.frame_rate_hz) {
-    settings.push_back(fmt::format("camera.frame_rate_hz={}", *options.frame_rate_hz));
+    // An uncertainty that the user has stated for the rate is kept, as a share of it.
+    const double rate_hz = *options.frame_rate_hz;
+    const auto stated = read_rig(options.file, settings, input_name).camera.frame_rate_hz;
+    settings.push_back(stated && !stated->u_is_default
+                           ? fmt::format("camera.frame_rate_hz={{value={},u={}}}", rate_hz,
+                                         stated->u * rate_hz / stated->value)
+                           : fmt::format("camera.frame_rate_hz={}", rate_hz));
   }
   return read_rig(options.file, settings, input_name);
+}
+
+Rig rig_for_input(const RigOptions& options, const std::filesystem::path& path) {
+  return rig_from(options, options.file ? override_for(path, inputs_named_in(*options.file)) : "");
 }
 
 std::vector<std::string> symbol_settings(const RigOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@ namespace slipfit {
 
 // The rig for the input `input_name`, or with no input's overrides.
 [[nodiscard]] Rig rig_from(const RigOptions& options, const std::string& input_name = {});
+
+// The rig for the input at `path`, with the overrides that the rig file has for it.
+[[nodiscard]] Rig rig_for_input(const RigOptions& options, const std::filesystem::path& path);
 
 // The settings that name a model's symbol ("mu=0.2"), and the options without them.
 [[nodiscard]] std::vector<std::string> symbol_settings(const RigOptions& options);

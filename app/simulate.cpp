@@ -3,6 +3,7 @@
 
 #include "acquisition/tables/text.h"
 #include "app/inputs.h"
+#include "app/output_folder.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
 #include "calibration/rigs/registry.h"
@@ -14,15 +15,19 @@ namespace slipfit {
 namespace {
 
 Answer write_model_report(const ModelReport& report, const std::filesystem::path& folder) {
+  check_holds_no_results(folder);
   write_files(folder, report.files);
   return {
       fmt::format("{}Report: {}\n", report.summary, printable((folder / "report.html").string()))};
 }
 
+bool names_table(const std::filesystem::path& output) {
+  return lower_case(output.extension().string()) == ".csv" || std::filesystem::is_other(output);
+}
+
 Answer simulate_cases(const ModelDefinition& model, const Settings& defaults, const Rig& rig,
                       const std::filesystem::path& cases, const std::filesystem::path& output) {
-  const bool table_alone =
-      lower_case(output.extension().string()) == ".csv" || std::filesystem::is_other(output);
+  const bool table_alone = names_table(output);
   check_is_readable(cases);
   check_is_not_input(table_alone ? output : output / "cases.csv", cases);
   const Sweep sweep =
@@ -52,7 +57,13 @@ Answer simulate(const SimulateOptions& options) {
     const Rig rig = rig_from(without_symbols(options.rig));
     const Settings settings = model.settings(symbol_settings(options.rig), rig);
     if (options.cases) return simulate_cases(model, settings, rig, *options.cases, options.output);
-    return write_model_report(motion_report(model, model.run(settings), options.rig.frame_rate_hz),
+    if (names_table(options.output)) {
+      throw InputError(options.output.string(), "one run writes several files, not a table alone",
+                       "Name a folder with -o, or give --cases");
+    }
+    const auto& rate_hz = rig.camera.frame_rate_hz;
+    return write_model_report(motion_report(model, model.run(settings),
+                                            rate_hz ? std::optional(rate_hz->value) : std::nullopt),
                               options.output);
   });
 }
@@ -61,6 +72,7 @@ Answer basins(const BasinOptions& options) {
   return with_public_errors([&] {
     const ModelDefinition& model = find_model(options.model);
     check_folder_is_writable(options.output_folder);
+    check_holds_no_results(options.output_folder);
     const BasinGrid grid = basin_grid(model, {.assignments = symbol_settings(options.rig),
                                               .rig = rig_from(without_symbols(options.rig)),
                                               .x_axis = options.x_axis,

@@ -27,6 +27,7 @@ function(slipfit_configure target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
       -ftree-vectorize -fno-math-errno
+      "$<$<CONFIG:>:-O2;-DNDEBUG>"  # As part of a project that has chosen no build type.
       $<$<BOOL:${SLIPFIT_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
 endfunction()

@@ -29,6 +29,10 @@ install(EXPORT slipfit NAMESPACE slipfit:: FILE slipfitConfig.cmake DESTINATION 
 write_basic_package_version_file(slipfitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/slipfitConfigVersion.cmake" DESTINATION "${package_folder}")
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The slipfit authors")

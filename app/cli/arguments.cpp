@@ -32,7 +32,7 @@ bool is_count(double number) {
 }
 
 [[noreturn]] void reject(const std::string& text, std::string_view form, std::string_view example) {
-  throw UsageError(fmt::format("\"{}\" is not {}. Write it as in {}.", text, form, example));
+  throw OptionError(fmt::format("\"{}\" is not {}. Write it as in {}.", text, form, example));
 }
 
 }  // namespace
@@ -48,6 +48,18 @@ int parse_count(const std::string& text) {
   if (parts.size() != 1 || !is_count(parts[0]))
     reject(text, "a whole number of zero or more", "12");
   return static_cast<int>(parts[0]);
+}
+
+int parse_positive_count(const std::string& text) {
+  const int count = parse_count(text);
+  if (count == 0) reject(text, "a whole number of one or more", "12");
+  return count;
+}
+
+// An unset shell variable must not stand for the working folder.
+std::filesystem::path parse_path(const std::string& text) {
+  if (text.empty()) reject(text, "the name of a file or folder", "-o results");
+  return text;
 }
 
 double parse_rate(const std::string& text) {
@@ -72,7 +84,7 @@ BallInPicture parse_ball(const std::string& text) {
   return {parts[0], parts[1], parts[2]};
 }
 
-LeftOutLaunch parse_left_out(const std::string& text) {
+ExcludedLaunch parse_excluded(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
     reject(text, "a launch with the reason to leave it out", "--exclude \"3=the rod was touched\"");

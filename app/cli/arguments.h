@@ -1,7 +1,7 @@
-// Reads the values of options.
+// Reads the values of options, and throws OptionError for a wrong one.
 #pragma once
 
-#include <stdexcept>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -9,19 +9,15 @@
 
 namespace slipfit::cli {
 
-// The command line is wrong.
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-[[nodiscard]] double parse_number(const std::string& text);           // Zero or more.
-[[nodiscard]] int parse_count(const std::string& text);               // Zero or more.
-[[nodiscard]] double parse_rate(const std::string& text);             // "240", "240000/1001"
-[[nodiscard]] PointInPicture parse_point(const std::string& text);    // "X,Y"
-[[nodiscard]] BallInPicture parse_ball(const std::string& text);      // "X,Y,RADIUS"
-[[nodiscard]] LeftOutLaunch parse_left_out(const std::string& text);  // "[FILE:]LAUNCH=REASON"
-[[nodiscard]] std::string parse_setting(const std::string& text);     // "KEY=VALUE"
+[[nodiscard]] double parse_number(const std::string& text);  // Zero or more.
+[[nodiscard]] int parse_count(const std::string& text);      // Zero or more.
+[[nodiscard]] int parse_positive_count(const std::string& text);
+[[nodiscard]] std::filesystem::path parse_path(const std::string& text);  // Not empty.
+[[nodiscard]] double parse_rate(const std::string& text);                 // "240", "240000/1001"
+[[nodiscard]] PointInPicture parse_point(const std::string& text);        // "X,Y"
+[[nodiscard]] BallInPicture parse_ball(const std::string& text);          // "X,Y,RADIUS"
+[[nodiscard]] ExcludedLaunch parse_excluded(const std::string& text);     // "[FILE:]LAUNCH=REASON"
+[[nodiscard]] std::string parse_setting(const std::string& text);         // "KEY=VALUE"
 
 // The words as one line that a POSIX shell reads back to the same words.
 [[nodiscard]] std::string shell_line(const std::vector<std::string>& words);

@@ -37,7 +37,7 @@ auto set(bool& target, bool value) {
 
 template <typename T>
 Option output_option(T& target, Text value, Text help, Count count = Count::optional) {
-  return {"--output", value, help, store(target), count, "-o"};
+  return {"--output", value, help, store(target, parse_path), count, "-o"};
 }
 
 Option video_argument(std::filesystem::path& video) {
@@ -86,27 +86,24 @@ int show(const Answer& answer, bool json = false) {
   return kDone;
 }
 
-int run_analyze(AnalyzeOptions& options, Text command_line) {
-  if (options.model == "ladder" && (!options.fit.empty() || !options.balls.empty() ||
-                                    options.first_frame != 0 || options.last_frame)) {
-    throw UsageError(
-        "--fit, --ball, --from and --to belong to --model sleigh and pendulums. For the ladder, "
-        "use --law, and the rig file's [hints].");
-  }
+int run_analyze(AnalyzeOptions& options, Text command_line, bool json) {
   options.command = command_line;
   const Result result = [&] {
     ProgressBar bar;
     options.progress = bar.callback();
     return analyze(options);
   }();
-  fmt::print("{}Report: {}\n", result.text,
-             printable((*options.output_folder / "report.html").string()));
-  if (!result.errors.empty()) throw Error(joined(result.errors, "\n"));
+  const std::string report = printable((*options.output_folder / "report.html").string());
+  show({fmt::format("{}Report: {}\n", result.text, report), result.json}, json);
+  std::vector<std::string> messages;
+  for (const Result::FailedInput& input : result.failed_inputs) messages.push_back(input.message);
+  if (!messages.empty()) throw Error(joined(messages, "\n"));
   return kDone;
 }
 
 Command analyze_command() {
   const auto o = std::make_shared<AnalyzeOptions>();
+  const auto json = std::make_shared<bool>();
   o->output_folder = "slipfit-results";
   const auto add_symbols = [o](Text text) {
     for (const std::string_view symbol : split(text, ',')) o->fit.emplace_back(trimmed(symbol));
@@ -128,7 +125,7 @@ Command analyze_command() {
        {"--separate-friction", "", "Fit the floor's and the wall's friction apart",
         [o](Text) { o->rig.settings.emplace_back("fit.separate_friction=true"); }},
        {"--exclude", "[FILE:]LAUNCH=REASON", "Leave a launch out, and record why",
-        append(o->left_out, parse_left_out), Count::any},
+        append(o->excluded, parse_excluded), Count::any},
        {"--overlay", "", "Also write each launch as a slowed video, with the measurement drawn on",
         set(o->overlay, true)},
        {"--fresh", "", "Measure again even the videos that have not changed", set(o->reuse, false)},
@@ -142,11 +139,12 @@ Command analyze_command() {
        ball_option(o->balls, Count::any),
        from_option(o->first_frame),
        to_option(o->last_frame),
+       json_option(*json),
        threads_option()},
       {"slipfit analyze examples/bench.mp4 --rig examples/bench.toml -o bench",
        "slipfit analyze examples/table1.csv --fps 120 -o table1",
        "slipfit analyze examples/pendulums/track.csv --model pendulums --fit l,r,beta,kd"},
-      [o](Text command_line) { return run_analyze(*o, command_line); }};
+      [o, json](Text command_line) { return run_analyze(*o, command_line, *json); }};
 }
 
 Command init_command() {
@@ -210,11 +208,12 @@ Command plan_command() {
       "plan",
       "Before filming: will it move, for how many frames, and how sure will mu be",
       {{"--mu", "MU", "The friction that you expect (default: 0.2)", store(o->mu, parse_number)},
-       {"--launches", "N", "How many you will film (default: 5)", store(o->launches, parse_count)},
+       {"--launches", "N", "How many you will film (default: 5)",
+        store(o->launches, parse_positive_count)},
        {"--noise-mm", "MM", "The error of one position (default: 0.05; by eye, about 1)",
         store(o->tracking_noise_mm, parse_number)},
        {"--scatter", "SD", "How much mu differs between launches (default: 0)",
-        store(o->scatter, parse_number)},
+        store(o->mu_scatter_sd, parse_number)},
        {"--no-leds", "", "There will be no LEDs in the picture", set(o->has_leds, false)},
        rig_option(o->rig),
        fps_option(o->rig.frame_rate_hz),
@@ -282,11 +281,12 @@ Command basins_command() {
   o->output_folder = "slipfit-basins";
   const std::string axis = "SYMBOL=FIRST:LAST:COUNT";
   return {"basins",
-          "Map how the pendulums end, over two initial values",
+          "Map how a motion ends, over two initial values",
           {model_argument(o->model, "The model, by default the pendulums", Count::optional),
            {"--x", axis, "Across the map (default: phi0=-3:3:21)", store(o->x_axis)},
            {"--y", axis, "Up the map (default: rate0=-10:10:21)", store(o->y_axis)},
            set_option(o->rig.settings, "Set a model's symbol"),
+           rig_option(o->rig),
            {"--robust", "", "Also test whether each cell survives a change of 1e-5 in x",
             set(o->check_robustness, true)},
            output_option(o->output_folder, "DIR", "Where to write (default: slipfit-basins)"),

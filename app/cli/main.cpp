@@ -37,8 +37,8 @@ int run_command(const Command& command, const std::vector<std::string>& words) {
     parse_options(command, {words.begin() + 1, words.end()});
     configure_dependencies();
     return command.run("slipfit " + shell_line(words));
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{} See `slipfit {} --help`.", error.what(), command.name));
+  } catch (const OptionError& error) {
+    throw OptionError(fmt::format("{} See `slipfit {} --help`.", error.what(), command.name));
   }
 }
 
@@ -66,17 +66,14 @@ int main(int argc, char** argv) {
   namespace cli = slipfit::cli;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   try {
-    return cli::run({argv + 1, argv + argc});
-  } catch (const cli::UsageError& error) {
+    const int status = cli::run({argv + 1, argv + argc});
+    if (std::fflush(stdout) == 0) return status;
+    cli::print_error("standard output cannot be written. Free some space, or send it elsewhere.");
+  } catch (const slipfit::OptionError& error) {
     cli::print_error(error.what());
     return cli::kBadCommandLine;
-  } catch (const slipfit::Error& error) {
-    cli::print_error(error.what());
-  } catch (const std::bad_alloc&) {
-    cli::print_error("there is not enough memory. Close other programs, or give fewer inputs.");
   } catch (const std::exception& error) {
-    cli::print_error(std::string("failed unexpectedly (") + error.what() +
-                     "). Please report this.");
+    cli::print_error(error.what());
   }
   return cli::kBadInput;
 }

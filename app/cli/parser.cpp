@@ -14,7 +14,7 @@ namespace {
 void require_one_of(const std::string& word, const std::vector<std::string>& known,
                     const std::string& kind) {
   if (std::ranges::find(known, word) != known.end()) return;
-  throw UsageError(
+  throw OptionError(
       fmt::format("there is no {} \"{}\". {}.", kind, word, suggest_name(word, known)));
 }
 
@@ -71,7 +71,7 @@ void parse_options(const Command& command, const std::vector<std::string>& words
   try {
     parser.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + ".");
+    throw OptionError(std::string(error.what()) + ".");
   }
 }
 

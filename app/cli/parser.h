@@ -7,11 +7,11 @@
 
 namespace slipfit::cli {
 
-// Throws UsageError, with a suggestion, if there is no such command.
+// Throws OptionError, with a suggestion, if there is no such command.
 [[nodiscard]] const Command& find_command(const std::vector<Command>& commands,
                                           const std::string& name);
 
-// Hands the words after the command's name to its options. Throws UsageError.
+// Hands the words after the command's name to its options. Throws OptionError.
 void parse_options(const Command& command, const std::vector<std::string>& words);
 
 }  // namespace slipfit::cli

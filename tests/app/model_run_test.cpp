@@ -127,8 +127,8 @@ TEST_CASE("a table is cut to the frames asked for, and a track too short costs o
   options.last_frame = 240;
   const Result result = analyze(options);
   CHECK(result.parameters.at(1).u > 2.0 * whole_u);
-  REQUIRE(result.errors.size() == 1);
-  CHECK(result.errors[0].starts_with("short.csv: it has 2 values"));
+  REQUIRE(result.failed_inputs.size() == 1);
+  CHECK(result.failed_inputs[0].message.starts_with("short.csv: it has 2 values"));
 }
 
 }  // namespace

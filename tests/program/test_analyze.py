@@ -59,14 +59,33 @@ class AnalyzeTest(ProgramTest):
         self.assertAlmostEqual(pooled["value"], together["value"], delta=1e-7)
         self.assertAlmostEqual(pooled["u"], together["u"], delta=1e-7)
 
-    def test_a_bad_input_or_a_copy_costs_only_itself(self):
+    def test_a_bad_input_costs_only_itself(self):
         (self.folder / "junk.mp4").write_bytes(bytes(range(256)) * 50)
-        shutil.copy(TABLE, self.folder / "copy.csv")
-        done = self.slipfit("analyze", "junk.mp4", TABLE, "copy.csv", "gone.mp4", "-o", "out", status=1)
+        done = self.slipfit("analyze", "junk.mp4", TABLE, "gone.mp4", "-o", "out", status=1)
         self.assertEqual(len(self.results()["launches"]), 2)
-        for name in "junk.mp4", "copy.csv", "gone.mp4":
+        for name in "junk.mp4", "gone.mp4":
             self.assertIn(name, done.stderr)
             self.assertIn(name, (self.folder / "out/report.html").read_text())
+
+    def test_a_launch_that_comes_twice_is_pooled_once(self):
+        once = self.analyze(TABLE, "--fps", 120, folder="earlier")["parameters"]
+        shutil.copy(TABLE, self.folder / "copy.csv")
+        thrice = self.analyze(TABLE, "copy.csv", "earlier", "--fps", 120)
+        self.assertEqual([one["pooled"] for one in thrice["launches"]], [True] * 2 + [False] * 4)
+        self.assertEqual(thrice["parameters"], once)
+
+    def test_earlier_results_keep_their_exclusions_and_that_their_rig_was_assumed(self):
+        self.analyze(TABLE, "--fps", 120, "--exclude", "set 2=touched", folder="earlier")
+        codes = lambda results: [finding["code"] for finding in results["findings"]]
+        self.assertIn("assumed-rig", codes(self.analyze("earlier")))
+        again = self.analyze("earlier", "--rig", RIG)
+        self.assertNotIn("assumed-rig", codes(again))
+        self.assertEqual([one["pooled"] for one in again["launches"]], [True, False])
+
+    def test_fps_keeps_the_rates_stated_uncertainty(self):
+        stated = ["--set", "camera.frame_rate_hz={value=120,u=5}"]
+        self.assertEqual(numbers(self.analyze(TABLE, *stated, "--fps", 120)),
+                         numbers(self.analyze(TABLE, *stated)))
 
     def test_a_failed_run_leaves_the_earlier_results_as_they_were(self):
         self.analyze(TABLE, "--fps", 120)
@@ -75,6 +94,7 @@ class AnalyzeTest(ProgramTest):
         self.slipfit("analyze", "gone.mp4", "-o", "out", status=1)
         self.slipfit("analyze", TABLE, "--set", "body.length_mm=5", "-o", "out", status=1)
         self.assertIn("overwritten", self.slipfit("analyze", "out", "-o", "out", status=1).stderr)
+        self.slipfit("simulate", "ladder", "-o", "out", status=1)
         full_disk = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
         done = self.slipfit("analyze", TABLE, "-o", "out", status=1, preexec_fn=full_disk)
         self.assertIn("Free some space", done.stderr)

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from program import EXAMPLES, ProgramTest
+from program import EXAMPLES, PROGRAM, ProgramTest
 
 
 class CommandLineTest(ProgramTest):
@@ -28,11 +28,16 @@ class CommandLineTest(ProgramTest):
             ("analyze a.mp4 --set angle", "KEY=VALUE"),
             ("analyze a.mp4 --fit k", "--model"),
             ("analyze", "INPUT"),
+            ("plan --launches 0", "one or more"),
             ("simulate sledge", "sleigh"),
             ("track a.mp4 --ball 1,2 -o a.csv", "X,Y,RADIUS"),
         ]:
             with self.subTest(words):
                 self.assertIn(expected, self.slipfit(*words.split(), status=2).stderr)
+
+    def test_an_empty_output_name_and_a_full_standard_output_are_errors(self):
+        self.slipfit("analyze", EXAMPLES / "table1.csv", "-o", "", status=2)
+        self.run_words("sh", "-c", '"$0" --version > /dev/full', PROGRAM, status=1)
 
     def test_init_writes_a_rig_that_works_and_never_replaces_one(self):
         self.slipfit("init")

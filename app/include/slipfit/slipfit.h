@@ -19,7 +19,14 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Options that contradict each other, whatever the files hold.
+class OptionError : public Error {
+ public:
+  using Error::Error;
+};
+
 // Told the share of the work that is done, from 0 to 1. Calls come from any thread, one at a time.
+// It must not throw.
 using Progress = std::function<void(double share_done)>;
 
 // What a command has to say, for people and for programs.
@@ -47,7 +54,7 @@ struct RigOptions {
   std::optional<double> frame_rate_hz;        // The capture rate.
 };
 
-struct LeftOutLaunch {
+struct ExcludedLaunch {
   std::string source;  // The input's file name; empty for any.
   std::string launch;  // Its number within that input, from "1", or its label in a table.
   std::string reason;
@@ -58,7 +65,7 @@ struct AnalyzeOptions {
   std::vector<std::filesystem::path> inputs;
   RigOptions rig;
   std::optional<std::filesystem::path> output_folder;  // Empty: nothing is written.
-  std::vector<LeftOutLaunch> left_out;
+  std::vector<ExcludedLaunch> excluded;
   bool overlay = false;  // Also write a slowed video of each launch, with the measurement drawn on.
   bool reuse = true;     // Take unchanged videos' measurements from the output folder.
 
@@ -75,6 +82,7 @@ struct AnalyzeOptions {
 struct Result {
   struct Parameter {
     std::string symbol;
+    std::string unit;  // Empty for a pure number.
     double value = 0.0;
     double u = 0.0;  // The whole standard uncertainty.
     double low95 = 0.0;
@@ -82,15 +90,20 @@ struct Result {
   };
   struct Finding {
     std::string code;
+    std::string severity;  // "note", "warning" or "problem".
     std::string text;
+  };
+  struct FailedInput {
+    std::string name;
+    std::string message;  // As in Error.
   };
 
   std::vector<Parameter> parameters;  // Pooled over the launches. For the ladder, mu comes first.
   std::string verdict;                // "consistent", "inconsistent" or "inconclusive".
   std::vector<Finding> findings;
-  std::vector<std::string> errors;  // Of the inputs that gave no results, when others did.
-  std::string text;                 // A short summary.
-  std::string json;                 // results.json, which holds all the rest.
+  std::vector<FailedInput> failed_inputs;  // Those that gave no results, when others did.
+  std::string text;                        // A short summary.
+  std::string json;                        // results.json, which holds all the rest.
 };
 
 // Measures, fits and validates. Throws Error if no input gives a result.
@@ -174,7 +187,7 @@ struct PlanOptions {
   double mu = 0.2;  // As expected.
   int launches = 5;
   double tracking_noise_mm = 0.05;
-  double scatter = 0.0;  // The standard deviation of mu between launches, if known.
+  double mu_scatter_sd = 0.0;  // The standard deviation of mu between launches, if known.
   bool has_leds = true;
 };
 
@@ -187,7 +200,7 @@ std::string version();
 // The most threads that slipfit uses; 0, the default, stands for every core.
 void limit_threads(int threads);
 
-// Silences Ceres' log, and leaves the cores to slipfit's own threads rather than
+// Silences Ceres' and libav's logs, and leaves the cores to slipfit's own threads rather than
 // OpenCV's. These settings are process-wide, so the library does not make them unasked.
 void configure_dependencies();
 

@@ -1,0 +1,14 @@
+// A launch that is counted twice makes the result look surer than it is.
+#pragma once
+
+#include <vector>
+
+#include "calibration/ladder/analyze_ladder.h"
+
+namespace slipfit {
+
+// Leaves out, with that reason, each launch that repeats one of another input: a copied file, or a
+// video together with its earlier results. `input_of` has the index of each launch's input.
+void exclude_repeats(std::vector<LadderLaunch>& launches, const std::vector<std::size_t>& input_of);
+
+}  // namespace slipfit
