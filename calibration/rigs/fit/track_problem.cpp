@@ -89,6 +89,9 @@ std::vector<Parameter> TrackProblem::parameters_at(const std::vector<double>& gu
   parameters.push_back(
       known_roughly("optical_scale", 1.0, u_if_any(track_.scaled_unit, track_.scale_u)));
   parameters.push_back(known_roughly("angle_zero", 0.0, u_if_any("rad", track_.angle_zero_u_rad)));
+  // A camera that is out of square sees a circle as an ellipse, which bends angles by sin(2 phi).
+  parameters.push_back(
+      known_roughly("camera_squint", 0.0, track_.scaled_unit == "rad" ? track_.scale_u : 0.0));
   return parameters;
 }
 
@@ -120,9 +123,14 @@ bool TrackProblem::predict(std::span<const Parameter> parameters, std::span<cons
     for (std::size_t c = 0; c < channels(); ++c) {
       const std::string& unit = track_.channels[c].unit;
       const T gain = unit == track_.scaled_unit ? 1.0 / errors[kScaleRatio] : T(1.0);
+      const bool is_bent = unit == "rad" && unit == track_.scaled_unit;
       const T offset = unit == "rad" ? errors[kAngleZero] : T(0.0);
       for (std::size_t row = 0; row < times_s.size(); ++row) {
-        measured[row * channels() + c] = gain * truth[row * model_.channels.size() + c] + offset;
+        using std::sin;
+        const T& value = truth[row * model_.channels.size() + c];
+        T& seen = measured[row * channels() + c];
+        seen = gain * value + offset;
+        if (is_bent) seen += errors[kSquint] * sin(2.0 * value) / 2.0;
       }
     }
     return true;

@@ -13,7 +13,13 @@
 namespace slipfit {
 
 // The parameters are the model's symbols, in order, and then these errors of the measurement.
-enum MeasuringError : std::size_t { kClockRatio, kScaleRatio, kAngleZero, kMeasuringErrors };
+enum MeasuringError : std::size_t {
+  kClockRatio,
+  kScaleRatio,
+  kAngleZero,
+  kSquint,
+  kMeasuringErrors
+};
 
 // What a fit does with a symbol.
 enum class Treatment {

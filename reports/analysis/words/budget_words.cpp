@@ -40,6 +40,7 @@ constexpr InputPhrases kInputs[] = {
     {"optical_distortion", "Distortion of the track", "film from further away, square on"},
     {"g", "Local gravity", "enter your local gravity"},
     {"angle_zero", "Zero of the angles", "level the camera, or film the balls at rest"},
+    {"camera_squint", "Camera out of square", "aim the camera squarely at the plane of the swing"},
     {"model_error", "Misfit of the model", "remove the cause of the failed check"},
 };
 
