@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <optional>
@@ -166,8 +167,8 @@ class Painter {
       return least;
     };
     const cv::Point far(picture.cols - side, picture.rows - side);
-    const cv::Point corner = std::ranges::max(
-        {cv::Point(), cv::Point(far.x, 0), cv::Point(0, far.y), far}, {}, clearance);
+    const std::array corners{cv::Point(), cv::Point(far.x, 0), cv::Point(0, far.y), far};
+    const cv::Point corner = *std::ranges::max_element(corners, {}, clearance);
 
     const Circle& ball = *track_.points[nearest_seen(index)].ball;
     const double span_px = kRadiiAcross * track_.points[seen_.front()].ball->radius_px;
