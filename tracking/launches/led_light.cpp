@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdint>
 #include <opencv2/core.hpp>
-#include <ranges>
 
 #include "tracking/ball/robust.h"
 #include "tracking/launches/light_meter.h"
@@ -69,7 +68,8 @@ cv::Mat pixels_in_state(std::span<const LedPatch> patches, const cv::Mat& state,
 void doubt_reversals(std::span<FadeSample> samples, std::size_t first_after) {
   constexpr double kReversal = 0.2;
   double most = 0.0;
-  for (FadeSample& sample : samples.first(first_after) | std::views::reverse) {
+  for (std::size_t i = first_after; i-- > 0;) {
+    FadeSample& sample = samples[i];
     if (sample.old_share < most - kReversal) sample.sigma = kUselessSigma;
     most = std::max(most, std::min(sample.old_share, 1.0));
   }

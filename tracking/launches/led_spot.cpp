@@ -188,7 +188,7 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   const cv::Rect picture({}, change.size());
   const cv::Point reach(kLongestLedPx, kLongestLedPx);
   const cv::Rect window = cv::Rect(peak - reach, peak + reach + cv::Point(1, 1)) & picture;
-  const Points core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2,
+  const Points core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2.0,
                                    peak - window.tl(), window.tl());
   change((bounds_of(core) + cv::Size(4, 4) - cv::Point(2, 2)) & picture) = 0;
   if (length_of(core) > kLongestLedPx) return {};

@@ -22,8 +22,11 @@ BallPath path_in_clip(BallPath path, const ClipPlan& plan) {
     sighting = {static_cast<int>(std::lround(plan.clip_frame(sighting.frame))),
                 plan.reduction.to_preview(sighting.centre)};
   }
-  const auto twins = std::ranges::unique(path.sightings, {}, &BallPath::Sighting::frame);
-  path.sightings.erase(twins.begin(), twins.end());
+  const auto are_twins = [](const BallPath::Sighting& a, const BallPath::Sighting& b) {
+    return a.frame == b.frame;
+  };
+  path.sightings.erase(std::unique(path.sightings.begin(), path.sightings.end(), are_twins),
+                       path.sightings.end());
   path.radius_px /= plan.reduction.factor;
   return path;
 }

@@ -54,7 +54,12 @@ std::vector<Outcome> measure_all(const VideoSource& video, const Scan& scan, con
       }
       outcomes[i] = measure_launch(video, launch, plans[i], rig, launch_options);
     } catch (const InputError& error) {
-      outcomes[i] = error;
+      // Damage to the release makes a launch seem to start later than it did.
+      const FrameRange frames{launch.frames.first - length_of(launch.frames), launch.frames.last};
+      outcomes[i] = has_damage(scan, frames)
+                        ? InputError(error.file(), "the file is damaged in the middle of a launch",
+                                     "Copy the file from the camera again")
+                        : error;
     }
     if (options.on_progress) {
       options.on_progress(std::lerp(kScanShare, 1.0, ++done / static_cast<double>(plans.size())));

@@ -162,9 +162,7 @@ void drop_contrary(std::vector<FoundLaunch>& launches) {
 // Whether some of the frames from `first` to `last` were not searched, or are damaged.
 bool is_partly_unseen(const Scan& scan, int first, int last) {
   return first < scan.searched.first || last > scan.searched.last ||
-         std::ranges::any_of(scan.damaged, [&](FrameRange damaged) {
-           return length_of(within(damaged, {first, last})) > 0;
-         });
+         has_damage(scan, {first, last});
 }
 
 // Sorts out the steps of the rig's LEDs that no launch accounts for.
@@ -282,6 +280,11 @@ InputError no_launch_error(const VideoInfo& info, const Scan& scan) {
           "Check that those frames (hints.frames) hold a whole launch, and that their rate (--fps) "
           "is right. " +
               ball_remedy};
+}
+
+bool has_damage(const Scan& scan, FrameRange frames) {
+  return std::ranges::any_of(
+      scan.damaged, [&](FrameRange damaged) { return length_of(within(damaged, frames)) > 0; });
 }
 
 bool is_damaged(const VideoInfo& info) {

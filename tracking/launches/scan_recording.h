@@ -36,6 +36,9 @@ struct Scan {
 // Why a scan has no launches, and which hint would help.
 [[nodiscard]] InputError no_launch_error(const VideoInfo& info, const Scan& scan);
 
+// Whether the scan met damaged frames within `frames`.
+[[nodiscard]] bool has_damage(const Scan& scan, FrameRange frames);
+
 // Whether the file's index shows damage.
 [[nodiscard]] bool is_damaged(const VideoInfo& info);
 

@@ -63,6 +63,15 @@ struct Edit {
     return measure_recording(video, bench_rig(), {.frame_rate_hz = 240.0});
   }
 
+  std::string refusal() const {
+    try {
+      static_cast<void>(measured());
+    } catch (const InputError& error) {
+      return error.cause();
+    }
+    return "not refused";
+  }
+
   LaunchTrack track() const {
     const MeasuredRecording recording = measured();
     REQUIRE(recording.launches.size() == 1);
@@ -137,13 +146,13 @@ TEST_CASE("without LEDs the track starts at rest, or is refused") {
   CHECK(track.points.front().frame > kReleaseFrame - 25.0);
 
   edit.shown.erase(edit.shown.begin(), edit.shown.begin() + 90);
-  std::string cause;
-  try {
-    static_cast<void>(edit.measured());
-  } catch (const InputError& error) {
-    cause = error.cause();
-  }
-  CHECK(cause.find("already moving") != std::string::npos);
+  CHECK(edit.refusal().find("already moving") != std::string::npos);
+}
+
+TEST_CASE("damage that hides the release is named as the cause") {
+  Edit edit;
+  edit.damaged = {10, 100};
+  CHECK(edit.refusal().find("damaged") != std::string::npos);
 }
 
 TEST_CASE("a speed ramp does not hide the release, so that the fit can name the ramp") {
