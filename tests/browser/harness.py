@@ -77,7 +77,6 @@ class PageTest(unittest.TestCase):
 
     def setUp(self) -> None:
         self.driver = browser()
-        self.driver.get("about:blank")
         self.opened: set[str] = set()
         for log in ("browser", "performance"):
             self.driver.get_log(log)
@@ -92,11 +91,14 @@ class PageTest(unittest.TestCase):
         urls = (event["params"]["request"]["url"] for event in sent)
         return [u for u in urls if u not in self.opened and not u.startswith(("data:", "blob:"))]
 
-    def open(self, page: Path, size: tuple[int, int] = DESKTOP) -> None:
+    def resize(self, size: tuple[int, int]) -> None:
         self.driver.execute_cdp_cmd(
             "Emulation.setDeviceMetricsOverride",
             {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False},
         )
+
+    def open(self, page: Path, size: tuple[int, int] = DESKTOP) -> None:
+        self.resize(size)
         self.opened.add(page.as_uri())
         self.driver.get(page.as_uri())
 

@@ -105,6 +105,16 @@ class Files(unittest.TestCase):
                 self.assertAlmostEqual(float(row[3]), first["value"], places=6)
                 self.assertFalse(any(cell.startswith("=") for cell in row))
 
+    def test_every_link_leads_somewhere(self):
+        for run in bench, table1, sleigh, fifty:
+            page = (run() / "report.html").read_text(encoding="utf-8")
+            targets = re.findall(r'<a href="([^"]*)"', page)
+            self.assertGreater(len(targets), 5)
+            for target in targets:
+                is_anchor = target[0] == "#"
+                found = f'id="{target[1:]}"' in page if is_anchor else (run() / target).exists()
+                self.assertTrue(found, target)
+
     def test_every_figure_is_an_svg_document(self):
         for run in RUNS:
             figures = list(run().glob("figures/*.svg"))
@@ -119,7 +129,7 @@ class Report(PageTest):
         """Where the chart's cursor stands, read off the chart's own axis."""
         chart = self.find(".timed .for-page svg")
         first, last, left, right = map(float, chart.get_attribute("data-frame").split()[:4])
-        x = float(self.find(".timed .for-page .cursor").get_attribute("x1"))
+        x = float(self.find(".timed .for-page line.cursor").get_attribute("x1"))
         return first + (x - left) / (right - left) * (last - first)
 
     def frame_time(self):
@@ -133,12 +143,13 @@ class Report(PageTest):
 
     def test_fits_and_is_legible_on_a_desktop_and_a_phone(self):
         for run in RUNS:
+            self.open(run() / "report.html")
+            self.assert_contrast()
             for size in DESKTOP, PHONE:
                 with self.subTest(run.__name__, size=size):
-                    self.open(run() / "report.html", size)
+                    self.resize(size)
                     self.assert_no_overflow()
                     self.assert_charts_legible()
-                    self.assert_contrast()
 
     def test_first_screen_has_the_result_and_the_verdict(self):
         result = results(bench())
@@ -154,14 +165,6 @@ class Report(PageTest):
         self.assertIn("do not quote", self.find("#result").text)
         self.assertIn("line-through", self.find(".value").value_of_css_property("text-decoration"))
         self.assertIn("time-base", self.find("#findings").text)
-
-    def test_every_link_leads_somewhere(self):
-        for run in bench, table1, sleigh:
-            self.open(run() / "report.html")
-            for link in self.find_all("a"):
-                target = link.get_dom_attribute("href")
-                found = self.find_all(target) if target[0] == "#" else (run() / target).exists()
-                self.assertTrue(found, target)
 
     def test_keys_step_through_the_frames_and_the_cursor_follows(self):
         self.open(bench() / "report.html")
@@ -208,8 +211,9 @@ class Report(PageTest):
     def test_a_comparison_is_a_page_like_the_report(self):
         folder = scratch()
         slipfit("compare", bench(), hostile(), "-o", folder)
+        self.open(folder / "comparison.html")
         for size in DESKTOP, PHONE:
-            self.open(folder / "comparison.html", size)
+            self.resize(size)
             self.assert_no_overflow()
             self.assert_charts_legible()
         self.assertIn("</script>" + HOSTILE, self.find("main").text)

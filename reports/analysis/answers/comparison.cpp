@@ -76,7 +76,7 @@ std::string results_table_html(const ComparedPair& pair) {
                               {"Notes"}}};
   for (const StoredResult* result : {&pair.first, &pair.second}) {
     std::vector<std::string> notes;
-    for (const auto& [name, text] : result->notes) notes.push_back(name + ": " + text);
+    for (const auto& [name, text] : result->notes) notes.push_back(note_title(name) + ": " + text);
     const Verdict verdict = result->analysis.verdict;
     table.rows.push_back({(result == &pair.first ? "A: " : "B: ") + result->name,
                           value_text(headline_of(*result)),

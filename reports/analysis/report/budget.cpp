@@ -47,11 +47,15 @@ std::string method_text(const Analysis& analysis) {
 Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& result,
                      std::vector<std::string> legend, std::string file) {
   constexpr double kSmallestDrawn = 0.0005;
+  legend.emplace_back("a fault: find its cause");
   BarChart chart{"Each input's share of the variance of " + result, std::move(legend)};
   for (const BudgetLine& line : merged_by_input(budget)) {
     if (line.share < kSmallestDrawn && !chart.bars.empty()) continue;
+    const bool is_misfit = line.input == "model_error";
     chart.bars.push_back({marked_title(line), line.share, percent(line.share),
-                          line.belongs_to_rig ? kBlue : kOrange});
+                          is_misfit             ? kGreen
+                          : line.belongs_to_rig ? kBlue
+                                                : kOrange});
   }
   const bool any_default = std::ranges::any_of(budget, &BudgetLine::u_is_default);
   return {bar_chart_svg(chart, kPageFigureWidthPx), bar_chart_svg(chart, kPhoneFigureWidthPx),
@@ -71,10 +75,11 @@ std::string budget_table_html(const std::vector<BudgetLine>& budget, const std::
   double variance = 0.0;
   for (const BudgetLine& line : budget) variance += line.contribution * line.contribution;
   for (const BudgetLine& line : budget.size() > kMostLines ? merged_by_input(budget) : budget) {
+    // Only an input with a value has a direction.
+    const double effect = line.value ? line.contribution : std::abs(line.contribution);
     // One place further than the result, so that the small effects show.
     table.rows.push_back({marked_title(line), input_value_text(line), input_u_text(line),
-                          rounded_by(line.contribution, std::sqrt(variance) / 10.0),
-                          percent(line.share)});
+                          rounded_by(effect, std::sqrt(variance) / 10.0), percent(line.share)});
   }
   return table_html(table);
 }

@@ -183,7 +183,7 @@ LaunchViewer launch_viewer(const Run& run, std::size_t most_bytes) {
     viewer.shown[page.index] = true;
     viewer.part.html += fmt::format(R"(<article class="launch{}{}" id="launch-{}">)",
                                     pages.size() <= kMostLaunchesPrinted ? " printed" : "",
-                                    page.index == first ? " first" : "", page.index + 1);
+                                    page.index == first ? "" : " put-away", page.index + 1);
     for (ReportPart* part : {&page.fit, &page.frames, &page.rest}) {
       viewer.part.html += part->html;
       std::ranges::move(part->figures, std::back_inserter(viewer.part.figures));

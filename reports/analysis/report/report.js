@@ -19,11 +19,16 @@ function place(cursor, attributes) {
 function timeChart(svg) {
   const [first, last, left, right, top, bottom] = numbers(svg.dataset.frame);
   const cursor = addCursor(svg, "line");
+  const label = addCursor(svg, "text");
   return {
     svg,
-    showTime(time) {
+    show(time, frameNumber) {
       const x = left + ((time - first) / (last - first)) * (right - left);
-      place(cursor, x >= left && x <= right ? { x1: x, x2: x, y1: top, y2: bottom } : null);
+      const within = x >= left && x <= right;
+      const side = x < (left + right) / 2 ? 1 : -1;
+      label.textContent = `frame ${frameNumber}`;
+      place(cursor, within ? { x1: x, x2: x, y1: top, y2: bottom } : null);
+      place(label, within ? { x: x + 5 * side, y: bottom - 5, "text-anchor": side > 0 ? "start" : "end" } : null);
     },
     timeAt(event) {
       const pointer = new DOMPoint(event.clientX, event.clientY);
@@ -50,7 +55,7 @@ function startStepper(launch) {
     for (const other of frames) other.classList.toggle("current", other === frame);
     stepper.querySelector("output").textContent = frame.dataset.reading;
     slider.setAttribute("aria-valuetext", frame.dataset.reading);
-    for (const chart of charts) chart.showTime(times[slider.valueAsNumber]);
+    for (const chart of charts) chart.show(times[slider.valueAsNumber], frame.dataset.number);
     const [cx, cy, r] = numbers(frame.dataset.ball ?? "");
     for (const ring of rings) place(ring, r ? { cx, cy, r } : null);
   }
@@ -98,7 +103,7 @@ function startChooser() {
   // Before the browser follows the link, since it cannot scroll to what is put away.
   for (const link of all('a[href^="#launch-"]')) link.addEventListener("click", () => follow(link.hash));
   addEventListener("hashchange", () => follow(location.hash));
-  show(launches.findIndex((launch) => launch.classList.contains("first")));
+  show(launches.findIndex((launch) => !launch.classList.contains("put-away")));
   follow(location.hash);
 }
 

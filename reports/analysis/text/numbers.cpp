@@ -144,7 +144,7 @@ std::string symbol_text(std::string_view symbol) {
   }
   if (rest == "_0") return text + "(0)";
   if (rest == "_s") return text + "ₛ";
-  if (rest.size() > 2 && rest.front() == '_') return text + " " + std::string(rest.substr(1));
+  if (rest.size() > 2 && rest.front() == '_') return text + replaced(rest, "_", " ");
   return text + std::string(rest);
 }
 
