@@ -36,7 +36,7 @@ struct Aligner {
     const Patch patch = blurred(shot, blur, planes);
     cv::Point2d start = shot.centre;
     double best = -1.0;
-    const int strides = static_cast<int>(reach / kStride);
+    const int strides = cvRound(reach / kStride);
     for (int i = -strides; strides > 0 && i <= strides; ++i) {
       const cv::Point2d trial = shot.centre + cv::Point2d(i * kStride, 0);
       const double match = pattern.step_from(patch, flow, shot.view.angle_rad(), trial).match;
@@ -93,12 +93,13 @@ void calibrate_sigmas(std::span<Shot> shots) {
   constexpr double kLeastFactor = 2.0;
   constexpr double kMedianSize = 0.6745;  // Of a standard normal variable.
   constexpr double kWholePerQuick = 1.5;  // Differences miss what neighbouring frames share.
+  constexpr double kUnderWay = 0.01;      // In radii. An encoder repeats what lies still.
   constexpr std::array kDifference{1.0, -4.0, 6.0, -4.0, 1.0};
   std::vector<double> sizes;
   for (std::size_t first = 0; first + kDifference.size() <= shots.size(); ++first) {
     const std::span<const Shot> run = shots.subspan(first, kDifference.size());
     const bool has_gap = run.back().index - run.front().index >= run.size();
-    if (has_gap || run.front().travel < 0.01) continue;  // An encoder repeats what lies still.
+    if (has_gap || run.front().travel < kUnderWay) continue;
     double sum = 0.0;
     double variance = 0.0;
     for (std::size_t i = 0; i < run.size(); ++i) {
@@ -150,14 +151,14 @@ double estimate_exposure(std::span<const Shot> shots, const MirrorFlow& flow,
   const Stretch fast = some(0.7, 0.9);
   const std::size_t planes = planes_of(layout);
   const double speed = fast[1]->speed;
-  const Pattern sharp_as_seen(average_of(fast, kShotGrid, flow, {0.0, 0.0, kSmoothing}, planes),
-                              kShotGrid, layout);
+  const Pattern fastest(average_of(fast, kShotGrid, flow, {0.0, 0.0, kSmoothing}, planes),
+                        kShotGrid, layout);
   const MirrorFlow still(kShotGrid);
   double best = kUsualExposure;
   double best_match = 0.0;
   for (const double exposure : {0.15, 0.4, 0.65, 0.9}) {
     const Patch trial = average_of(slow, kShotGrid, flow, {exposure, speed, kSmoothing}, planes);
-    if (const double match = sharp_as_seen.align(trial, still, 0.0, {}).match; match > best_match) {
+    if (const double match = fastest.align(trial, still, 0.0, {}).match; match > best_match) {
       best_match = match;
       best = exposure;
     }
@@ -168,9 +169,10 @@ double estimate_exposure(std::span<const Shot> shots, const MirrorFlow& flow,
 }  // namespace
 
 BallLook align_roughly(std::vector<Shot>& shots) {
-  constexpr double kReach = 0.31;  // How far off the follower may be, in radii.
+  constexpr double kReach = 0.3;  // How far off the follower may be, in radii.
+  constexpr double kShortestStretch = 1.5;
   const double travel = whole_travel(shots);
-  const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * travel, 1.5));
+  const Stretch early = stretch_of(shots, kClearOfFinger, std::max(0.2 * travel, kShortestStretch));
   const Stretch late = stretch_of(shots, 0.7 * travel, travel);
   const Blur blur = common_blur(shots, {.exposure = kUsualExposure});
   MirrorFlow flow = flow_of_room(shots);

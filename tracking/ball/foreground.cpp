@@ -163,13 +163,15 @@ bool lacks_colour(const Planes& scene) {
 cv::Mat share_from(const cv::Mat& difference, bool is_grey) {
   constexpr int kStride = 7;
   constexpr double kLeastFloor = 0.04 * Planes::kBrightness;
+  constexpr double kNoiseQuantile = 0.6;  // Most of the picture is still.
+  // Without colour the ball stands out less.
   const double full_contrast = (is_grey ? 0.12 : 0.3) * Planes::kBrightness;
   std::vector<uchar> samples;
   for (int y = 0; y < difference.rows; y += kStride) {
     for (int x = 0; x < difference.cols; x += kStride)
       samples.push_back(difference.at<uchar>(y, x));
   }
-  const double floor = kLeastFloor + 2.0 * quantile_of(std::move(samples), 0.6);
+  const double floor = kLeastFloor + 2.0 * quantile_of(std::move(samples), kNoiseQuantile);
   cv::Mat share;
   difference.convertTo(share, CV_8U, 255.0 / full_contrast, -floor * 255.0 / full_contrast);
   // Without colour, parts of the ball match what lies behind them.

@@ -20,7 +20,7 @@ constexpr std::size_t kLeastShots = 6;
 [[noreturn]] void throw_ball_lost(const Clip& clip) {
   throw InputError(clip.source, "the lower ball could not be followed along the groove",
                    "Give its centre and radius at rest as hints.ball in the rig file; `slipfit "
-                   "setup` lets you click it");
+                   "setup` lets you click on it");
 }
 
 // How many times larger the ball looks than the ruler says that it should, if that is more than
@@ -41,8 +41,12 @@ std::vector<BallPath::Sighting> centres_of(const Clip& clip, std::span<const Sho
   return centres;
 }
 
-// Of the centre across the groove: a part that the ball's look causes, and one of the pixels.
-double outline_u_px(double radius_px) { return std::hypot(0.012 * radius_px, 0.3); }
+// Of the centre across the groove, as found on rendered recordings.
+double outline_u_px(double radius_px) {
+  constexpr double kFromLook = 0.012;  // In radii.
+  constexpr double kFromPixels = 0.3;
+  return std::hypot(kFromLook * radius_px, kFromPixels);
+}
 
 // Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
 double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
@@ -50,8 +54,8 @@ double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
   const Stretch slow = stretch_of(shots, 0.02 * travel, 0.3 * travel);
   const Stretch fast = stretch_of(shots, 0.4 * travel, 0.8 * travel);
   const MirrorFlow still(kShotGrid);
-  // The search is drawn upwards by the mirrored horizon.
-  const cv::Point2d start(0, look.is_mirror ? 0.035 : 0.0);
+  constexpr double kHorizonPull = 0.035;  // The mirrored horizon drew the search this far upwards.
+  const cv::Point2d start(0, look.is_mirror ? kHorizonPull : 0.0);
   const cv::Point2d offset =
       fit_outline(average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}),
                   kShotGrid, start, softness_of(slow.front()->view.radius_px()),

@@ -13,7 +13,7 @@ namespace slipfit {
 [[nodiscard]] cv::Point2d search_outline(const Patch& patch, const PatchGrid& grid,
                                          cv::Point2d near, double reach);
 
-// To about 0.01 radii, from `start`, which is within 0.1. In `slow` the ball is sharp; in `fast`
+// To about 0.02 radii, from `start`, which is within 0.1. In `slow` the ball is sharp; in `fast`
 // the rod has come down and bared the top, and the ball is smeared over `smear` radii. `softness`
 // is the standard deviation, in radii, of what blurs a sharp edge in the luma.
 [[nodiscard]] cv::Point2d fit_outline(const Patch& slow, const Patch& fast, const PatchGrid& grid,

@@ -49,7 +49,8 @@ struct Blur {
 [[nodiscard]] double softness_of(double radius_px);
 // Over `length` radii along the travel, and by a Gaussian of `smoothing` samples.
 [[nodiscard]] cv::Mat1f smeared(const cv::Mat1f& plane, double length, double smoothing);
-// Only the first `planes` planes. Colours are relative to the luma, so shadows change them little.
+// Only the first `planes` planes; with no smoothing, the patch as it is.
+// Colours are relative to the luma, so shadows change them little.
 [[nodiscard]] Patch blurred(const Shot& shot, const Blur& blur, std::size_t planes);
 
 // In the middle view of `flow`, with the ball in the middle of `grid`, which is the shots' own.

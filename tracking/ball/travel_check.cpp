@@ -12,8 +12,7 @@ namespace {
 // What each cue is off by on rendered recordings, in radii between the two averages.
 constexpr double kGrooveError = 0.003;
 constexpr double kOutlineError = 0.01;
-constexpr double kBlurErrorPx =
-    0.08;  // In a small picture the outline runs into the groove's image.
+constexpr double kBlurErrorPx = 0.08;  // In a small picture the outline blurs into the rest.
 // Neighbouring samples share their errors, so a fit's own sigma is too small by about this factor.
 constexpr double kSigmaFactor = 3.0;
 // The share of the travel by which marks drag, for each unit by which they change the face.

@@ -37,6 +37,24 @@ TEST_CASE("the cues are weighed by what each can be off by") {
   }
 }
 
+TEST_CASE("where the camera's distance is unsure, the outline outweighs the groove's image") {
+  const TravelCues cues{{0.0, 5e-4}, {-0.002, 1e-3}};
+  const Stretching sure = check_mirror(cues, 0.0).best;
+  const Stretching unsure = check_mirror(cues, 0.003).best;
+  CHECK(std::abs(sure.share) < 3e-4);
+  CHECK(unsure.share < -0.0015);
+  CHECK(unsure.u > 2 * sure.u);
+}
+
+TEST_CASE("a dull ball's travel is never corrected, but its cues' quarrel and its marks count") {
+  const TravelCheck quarrel = check_dull({{0.006, 1e-3}, {0.0, 1e-3}});
+  CHECK(quarrel.best.share == 0.0);
+  CHECK(quarrel.best.u > 0.006);
+  const TravelCheck grey_and_marked = check_dull({{0.0, 1e3}, {0.0, 1e-3}, 0.005});
+  CHECK(grey_and_marked.disagreement == 0.0);
+  CHECK(grey_and_marked.best.u > 0.005);
+}
+
 TEST_CASE("the rest position comes from the motion when the ball was hidden at rest") {
   constexpr double kRestM = 0.25;
   constexpr double kRelease = 10.3;

@@ -60,6 +60,23 @@ TEST_CASE("a camera on its side measures the same") {
   CHECK(launch.rms_error_mm(launch.measure()) < kPromisedMm);
 }
 
+TEST_CASE("the positions' sigmas grow to a jitter that no single frame shows") {
+  constexpr double kJitterM = 0.1e-3;
+  constexpr double kPxPerM = 4650;
+  KnownLaunch launch = drawn_launch({});
+  cv::RNG random(3);
+  for (VideoFrame& frame : launch.clip.frames) {
+    const Pixel centre = launch.centres[frame.index];
+    const cv::Mat around = frame.luma({cvRound(centre.x) - 50, cvRound(centre.y) - 50, 100, 80});
+    const cv::Matx23d shift(1, 0, random.gaussian(kJitterM * kPxPerM), 0, 1, 0);
+    cv::warpAffine(around.clone(), around, shift, around.size(), cv::INTER_LINEAR,
+                   cv::BORDER_REPLICATE);
+  }
+  const double sigma_m = launch.measure().positions[40].value().sigma_m;
+  CHECK(sigma_m > 0.7 * kJitterM);
+  CHECK(sigma_m < 2.5 * kJitterM);
+}
+
 TEST_CASE("hidden and damaged frames are left empty, and the track goes on after them and a jump") {
   KnownLaunch launch = bench_launch();
   launch.drop(70, 2);
