@@ -37,8 +37,8 @@ double agreement(const RoughTrack& track, const std::vector<Seed>& seeds, double
 }
 
 // From the followed point to the ball's centre, in radii.
-cv::Point2d offset_to_centre(const Clip& clip, const BallOptics& optics, const RoughTrack& track,
-                             std::optional<Pixel> at_rest) {
+OutlineMatch offset_to_centre(const Clip& clip, const BallOptics& optics, const RoughTrack& track,
+                              std::optional<Pixel> at_rest) {
   constexpr PatchGrid kWideGrid{24, 58, 46};
   std::vector<Shot> shots = plan_shots(clip, optics, track);
   // While the ball is sharp, and moving enough to smear out the wood's grain behind it.
@@ -72,8 +72,8 @@ double handedness_of(const GrooveScale& scale, const BallPath& path) {
   return up.dot(point_of(beside) - point_of(sighting.centre)) < 0 ? 1.0 : -1.0;
 }
 
-std::optional<RoughTrack> locate_ball(const Clip& clip, const BallOptics& optics,
-                                      const BallPath& path, std::optional<Pixel> at_rest) {
+std::optional<LocatedBall> locate_ball(const Clip& clip, const BallOptics& optics,
+                                       const BallPath& path, std::optional<Pixel> at_rest) {
   constexpr double kGoodAgreement = 0.8;
   constexpr double kLeastAgreement = 0.4;
   constexpr double kWellCentred = 0.3;
@@ -101,15 +101,15 @@ std::optional<RoughTrack> locate_ball(const Clip& clip, const BallOptics& optics
   const auto centred = [&](std::size_t index, Pixel followed, cv::Point2d offset) {
     return BallView(optics, clip.frames[index].index, followed).pixel(offset);
   };
-  cv::Point2d offset = offset_to_centre(clip, optics, track, at_rest);
-  if (cv::norm(offset) > kWellCentred) {  // Then the nut or a shadow has had too much say.
-    track = follow_ball(clip, optics, seed.index, centred(seed.index, seed.centre, offset));
+  OutlineMatch offset = offset_to_centre(clip, optics, track, at_rest);
+  if (cv::norm(offset.centre) > kWellCentred) {  // Then the nut or a shadow has had too much say.
+    track = follow_ball(clip, optics, seed.index, centred(seed.index, seed.centre, offset.centre));
     offset = offset_to_centre(clip, optics, track, at_rest);
   }
   for (std::size_t i = 0; i < track.size(); ++i) {
-    if (track[i]) track[i] = centred(i, *track[i], offset);
+    if (track[i]) track[i] = centred(i, *track[i], offset.centre);
   }
-  return track;
+  return LocatedBall{std::move(track), offset.score};
 }
 
 }  // namespace slipfit

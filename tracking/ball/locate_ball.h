@@ -11,9 +11,14 @@ namespace slipfit {
 // The sign that makes b point away from the side on which the rod rises.
 [[nodiscard]] double handedness_of(const GrooveScale& scale, const BallPath& path);
 
+struct LocatedBall {
+  RoughTrack track;
+  double outline_score = 0.0;  // See OutlineMatch.
+};
+
 // `at_rest` is the user's word on the centre. Empty if what was followed does not keep to `path`.
-[[nodiscard]] std::optional<RoughTrack> locate_ball(const Clip& clip, const BallOptics& optics,
-                                                    const BallPath& path,
-                                                    std::optional<Pixel> at_rest);
+[[nodiscard]] std::optional<LocatedBall> locate_ball(const Clip& clip, const BallOptics& optics,
+                                                     const BallPath& path,
+                                                     std::optional<Pixel> at_rest);
 
 }  // namespace slipfit

@@ -23,14 +23,30 @@ constexpr std::size_t kLeastShots = 6;
                    "setup` lets you click on it");
 }
 
-// How many times larger the ball looks than the ruler says that it should, if that is more than
-// the rough path's radius can be off by; otherwise 1.
-double size_mismatch(const GrooveScale& scale, const BallPath& path) {
+// Sets the optics' radius. That is the rig file's, unless the rough path's is far from it and the
+// outline sides with the path. A shadow alone can make the path's radius twice too large.
+RoughTrack find_track(const Clip& clip, const BallPath& path, const Rig& rig, BallOptics& optics) {
   constexpr double kSmallest = 0.68;
   constexpr double kLargest = 1.55;
+  const auto at_rest = rig.hints.ball ? std::optional(rig.hints.ball->centre) : std::nullopt;
+  optics.radius_m = rig.body.lower_radius_m.value;
+  std::optional<LocatedBall> best = locate_ball(clip, optics, path, at_rest);
+
   const BallPath::Sighting& sighting = path.sightings[path.sightings.size() / 2];
-  const double ratio = path.radius_px / scale.ball_radius_px(sighting.frame, sighting.centre);
-  return ratio < kSmallest || ratio > kLargest ? ratio : 1.0;
+  const double ratio =
+      path.radius_px / optics.scale.ball_radius_px(sighting.frame, sighting.centre);
+  if (ratio < kSmallest || ratio > kLargest) {
+    BallOptics resized = optics;
+    resized.radius_m *= ratio;
+    std::optional<LocatedBall> other = locate_ball(clip, resized, path, at_rest);
+    printf("[ratio %.2f: %.1f other %.1f]\n", ratio, best ? best->outline_score : -99,
+    if (other && (!best || other->outline_score > best->outline_score)) {
+      best = std::move(other);
+      optics = resized;
+    }
+  }
+  if (!best) throw_ball_lost(clip);
+  return std::move(best->track);
 }
 
 std::vector<BallPath::Sighting> centres_of(const Clip& clip, std::span<const Shot> shots) {
@@ -115,19 +131,15 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
   if (clip.frames.size() < kLeastShots || path.sightings.size() < 2) throw_ball_lost(clip);
   const RulerSurvey survey = survey_ruler(clip, path, rig);
   BallOptics optics{GrooveScale(survey)};
-  const double size_ratio = size_mismatch(optics.scale, path);
-  optics.radius_m = size_ratio * rig.body.lower_radius_m.value;
   optics.handedness = handedness_of(optics.scale, path);
   const auto refit_camera = [&](std::span<const Shot> shots) {
     optics.scale =
         GrooveScale(survey, centres_of(clip, shots), outline_u_px(shots.front().view.radius_px()));
   };
 
-  const std::optional<RoughTrack> track = locate_ball(
-      clip, optics, path, rig.hints.ball ? std::optional(rig.hints.ball->centre) : std::nullopt);
-  if (!track) throw_ball_lost(clip);
-
-  std::vector<Shot> shots = plan_shots(clip, optics, *track);
+  const RoughTrack track = find_track(clip, path, rig, optics);
+  const double size_ratio = optics.radius_m / rig.body.lower_radius_m.value;
+  std::vector<Shot> shots = plan_shots(clip, optics, track);
   if (shots.size() < kLeastShots) throw_ball_lost(clip);
   parallel_for(shots.size(), [&](std::size_t i) {
     shots[i].patch = sample_patch(clip, clip.frames[shots[i].index], shots[i].view, kShotGrid);

@@ -8,10 +8,15 @@
 
 namespace slipfit {
 
+struct OutlineMatch {
+  cv::Point2d centre;
+  double score = 0.0;  // The higher, the more it looks like a circle of the expected size.
+};
+
 // To about 0.04 radii, within `reach` radii of `near` each way. The patch's last columns must show
 // the groove ahead of the ball.
-[[nodiscard]] cv::Point2d search_outline(const Patch& patch, const PatchGrid& grid,
-                                         cv::Point2d near, double reach);
+[[nodiscard]] OutlineMatch search_outline(const Patch& patch, const PatchGrid& grid,
+                                          cv::Point2d near, double reach);
 
 // To about 0.02 radii, from `start`, which is within 0.1. In `slow` the ball is sharp; in `fast`
 // the rod has come down and bared the top, and the ball is smeared over `smear` radii. `softness`

@@ -72,22 +72,18 @@ double circle_score(const Structure& structure, const std::vector<cv::Point2f>& 
 
 }  // namespace
 
-cv::Point2d search_outline(const Patch& patch, const PatchGrid& grid, cv::Point2d near,
-                           double reach) {
+OutlineMatch search_outline(const Patch& patch, const PatchGrid& grid, cv::Point2d near,
+                            double reach) {
   const Structure structure = structure_of(patch, grid);
   const std::vector<cv::Point2f> directions = visible_directions();
   const int steps = cvRound(reach * grid.per_radius);
-  cv::Point2d best = near;
-  double best_score = -std::numeric_limits<double>::infinity();
+  OutlineMatch best{near, -std::numeric_limits<double>::infinity()};
   for (int y = -steps; y <= steps; ++y) {
     for (int x = -steps; x <= steps; ++x) {
       const cv::Point2d place = near + cv::Point2d(x, y) / grid.per_radius;
       const double score = circle_score(structure, directions, grid.sample(place),
                                         static_cast<float>(grid.per_radius));
-      if (score > best_score) {
-        best_score = score;
-        best = place;
-      }
+      if (score > best.score) best = {place, score};
     }
   }
   return best;

@@ -117,6 +117,18 @@ TEST_CASE("a ruler that disagrees with the ball's size gives no confident number
   }
 }
 
+TEST_CASE("a rough path of the wrong size costs nothing") {
+  const KnownLaunch launch = bench_launch();
+  for (const double radius_px : {28.0, 80.0}) {
+    BallPath path = launch.find().value();
+    path.radius_px = radius_px;
+    const BallMeasurement measurement =
+        measure_ball(launch.clip, path, launch.release_frame, bench_rig());
+    CHECK(measurement.findings.empty());
+    CHECK(launch.rms_error_mm(measurement) < kPromisedMm);
+  }
+}
+
 TEST_CASE("a path with no ball on it is refused, naming the hint") {
   KnownLaunch launch = bench_launch();
   const BallPath path = launch.find().value();
