@@ -22,6 +22,18 @@ bool times_give_order(const std::vector<StoredPacket>& packets) {
   return true;
 }
 
+// The most pictures that are stored before one and shown after it.
+int reordering_depth(const std::vector<StoredPacket>& packets) {
+  std::ptrdiff_t depth = 0;
+  for (auto packet = packets.begin(); packet != packets.end(); ++packet) {
+    const auto earlier = packet - std::min<std::ptrdiff_t>(packet - packets.begin(), longest_b_run);
+    depth = std::max(depth, std::count_if(earlier, packet, [&](const StoredPacket& other) {
+                       return other.order > packet->order;
+                     }));
+  }
+  return static_cast<int>(depth);
+}
+
 // A recording that was cut at its start begins with pictures that lack their references.
 std::optional<Picture> first_picture(const StoredStream& stream, PacketReader& packets) {
   constexpr int most_packets = 2000;  // Several times the longest spacing of key frames in use.
@@ -80,13 +92,15 @@ std::vector<int> shown_by_decoding(StoredStream& stream, PacketReader& packets) 
   return shown;
 }
 
+// Canon's cameras, among others, begin with B-frames that are shown before the first key frame.
 std::vector<int> shown_by_order(const StoredStream& stream, int first_packet) {
   std::vector<int> shown;
+  std::int64_t first_order = stream.packets[first_packet].order;
   for (int number = 0; number < std::ssize(stream.packets); ++number) {
     // A key packet that does not decode is damaged, and keeps its place.
     const StoredPacket& packet = stream.packets[number];
-    if (packet.key && number < first_packet) first_packet = number;
-    if (packet.order >= stream.packets[first_packet].order) shown.push_back(number);
+    if (packet.key && number < first_packet) first_order = std::min(first_order, packet.order);
+    if (packet.order >= first_order) shown.push_back(number);
   }
   std::ranges::stable_sort(shown, {}, [&](int number) { return stream.packets[number].order; });
   return shown;
@@ -107,8 +121,14 @@ libav::Owner<AVFrame> number_frames(StoredStream& stream, PacketReader& packets,
         number > 0 && packet.pts != AV_NOPTS_VALUE && packet.pts < stream.packets[number - 1].pts;
     order_unknown |= reorders && !by_time && stored_early;
   }
-  // H.264 marks the pictures in which it concealed a fault, which is more exact.
-  stream.strict = stream.parameters->codec_id != AV_CODEC_ID_H264;
+  const bool h264 = stream.parameters->codec_id == AV_CODEC_ID_H264;
+  // H.264 need not state how many pictures to hold back, and its decoder drops some to find out.
+  constexpr int deepest_in_use = 4;
+  if (h264) {
+    stream.parameters->video_delay =
+        order_unknown ? deepest_in_use : reordering_depth(stream.packets);
+  }
+  stream.strict = !h264;  // H.264 marks the pictures in which it hid a fault, which is more exact.
   std::optional<Picture> first = first_picture(stream, packets);
   if (!first && stream.strict) {
     stream.strict = false;

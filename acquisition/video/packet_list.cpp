@@ -178,7 +178,6 @@ void drop_broken_end(std::vector<StoredPacket>& packets) {
   packets.pop_back();
   if (std::ranges::is_sorted(packets, {}, &StoredPacket::pts)) return;
   const auto shown_last = std::ranges::max_element(packets, {}, &StoredPacket::pts);
-  constexpr int longest_b_run = 16;
   if (packets.end() - shown_last <= longest_b_run + 1) packets.erase(shown_last, packets.end());
 }
 

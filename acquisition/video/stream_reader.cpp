@@ -116,7 +116,6 @@ class StreamReader : public FrameReader {
 
   bool is_b_frame(int frame) const {
     const int number = stream_.packet_of_frame[frame];
-    constexpr int longest_b_run = 16;
     for (int earlier = std::max(number - longest_b_run, 0); earlier < number; ++earlier) {
       if (stream_.packets[earlier].order > stream_.packets[number].order) return true;
     }
