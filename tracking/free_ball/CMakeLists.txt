@@ -5,6 +5,7 @@ target_sources(slipfit_tracking PRIVATE
   colour_picture.cpp
   outline_fit.cpp
   path_search.cpp
+  rough_ball.cpp
   scene.cpp
   sightings.cpp
   stretch_search.cpp

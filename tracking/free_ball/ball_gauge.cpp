@@ -27,11 +27,24 @@ bool is_round(const OutlineFit& fit) { return fit.rim_share >= 0.5 && fit.misfit
 // Size and blur follow only such fits, lest their drift move a ball that rests.
 bool is_clean(const OutlineFit& fit) { return fit.rim_share >= 0.75 && fit.misfit < 0.12; }
 
+// 0 for a perfect outline, and 1 or more for none.
+double flaws_of(const OutlineFit& fit) {
+  return fit.misfit + fit.halo + 0.5 * (1.0 - fit.rim_share);
+}
+
 // Colour and shape vouch for each other: a faint sighting needs a clean outline, and a ragged
 // outline, as of a mirror ball, a sighting that is nearly perfect.
-bool is_the_ball(const OutlineFit& fit, double likeness) {
-  if (is_clean(fit)) return likeness > 1.5;
-  return is_round(fit) ? likeness > 3.0 : likeness > 4.3 && fit.misfit < 0.75;
+bool is_the_ball(const OutlineFit& fit, const RoughBall& ball) {
+  const double likeness = ball.sighting.likeness;
+  if (is_clean(fit)) return likeness > 1.5 || likeness == 0.0 || ball.in_line;
+  if (is_round(fit)) return likeness > 3.0 || (ball.in_line && fit.halo < 0.25);
+  return likeness > (ball.in_line ? 3.8 : 4.3) && fit.misfit < 0.75;
+}
+
+// Shade weakens a colour by up to half, and lamps tint it a little.
+bool is_same_hue(cv::Point2d a, cv::Point2d b) {
+  constexpr double tint = 10.0;
+  return cv::norm(a - b) < tint + 0.5 * std::max(cv::norm(a), cv::norm(b));
 }
 
 // Where the rim is no plain step, as on a mirror ball, its sectors err together, which their
@@ -45,9 +58,9 @@ double whole_sigma_px(const OutlineFit& fit, double swerve_px) {
 
 }  // namespace
 
-std::optional<OutlineFit> BallGauge::fit(const Backdrop& backdrop, const RoughBall& ball,
-                                         std::span<const RoughBall> others, double radius_px,
-                                         double radius_doubt) const {
+std::optional<OutlineFit> BallGauge::fit(const BallScene& scene, const RoughBall& ball,
+                                         double radius_px, double radius_doubt) const {
+  const Backdrop& backdrop = scene.backdrop;
   const double speed = cv::norm(ball.velocity);
   Outline guess{ball.sighting.centre, radius_px, usual_.edge_px, exposure_share_ * speed};
   if (speed > 0.0) guess.direction = ball.velocity / speed;
@@ -59,7 +72,7 @@ std::optional<OutlineFit> BallGauge::fit(const Backdrop& backdrop, const RoughBa
                    .empty = brightened(view_of(backdrop.empty, backdrop.empty_from_frame, region),
                                        backdrop.gain),
                    .usable = cv::Mat(region.size(), CV_8UC1, 255)};
-  for (const RoughBall& other : others) {
+  for (const RoughBall& other : scene.others) {
     const cv::Point2d half_streak = other.velocity * (0.5 * exposure_share_);
     const cv::Point2d centre = other.sighting.centre - origin;
     cv::line(view.usable, centre - half_streak, centre + half_streak, 0,
@@ -84,28 +97,78 @@ void BallGauge::remember(const OutlineFit& fit, const RoughBall& ball) {
   }
 }
 
-void BallGauge::learn_size(const Backdrop& backdrop, const RoughBall& ball,
-                           std::span<const RoughBall> others) {
+std::optional<OutlineFit> BallGauge::fit_about(const BallScene& scene, double radius_px) const {
+  constexpr double most_log_ratio = 0.5;
   std::optional<OutlineFit> best;
   for (const double scale : {1.0, 0.8, 1.25}) {
-    const auto trial = fit(backdrop, ball, others, scale * ball.radius_px, unknown_size);
-    if (!trial || std::abs(std::log(trial->outline.radius_px / ball.radius_px)) > 0.5) continue;
+    const auto trial = fit(scene, scene.places.front(), scale * radius_px, unknown_size);
+    if (!trial || std::abs(std::log(trial->outline.radius_px / radius_px)) > most_log_ratio)
+      continue;
     if (!best || trial->misfit < best->misfit) best = trial;
   }
   if (best && getenv("DBG"))
-    printf("learn %d R %.2f e %.2f L %.1f rim %.2f mis %.2f\n", backdrop.frame.index,
-           best->outline.radius_px, best->outline.edge_px, best->outline.streak_px, best->rim_share,
-           best->misfit);  // DBG
-  if (best && is_round(*best)) remember(*best, ball);
+    printf("learn %d %.1f R %.2f e %.2f L %.1f rim %.2f mis %.2f halo %.2f\n",
+           scene.backdrop.frame.index, radius_px, best->outline.radius_px, best->outline.edge_px,
+           best->outline.streak_px, best->rim_share, best->misfit, best->halo);  // DBG
+  return best;
 }
 
-std::optional<BallPoint> BallGauge::measure(const Backdrop& backdrop, const RoughBall& ball,
-                                            std::span<const RoughBall> others) {
-  std::optional<OutlineFit> found = fit(backdrop, ball, others, usual_.radius_px, known_size);
+double BallGauge::typical_flaws(std::span<const BallScene> scenes, double radius_px) const {
+  std::vector<double> flaws;
+  for (const BallScene& scene : scenes) {
+    const std::optional<OutlineFit> found = fit_about(scene, radius_px);
+    flaws.push_back(found ? flaws_of(*found) : 1.0);
+  }
+  return median_of(flaws);
+}
+
+std::vector<std::optional<Outline>> BallGauge::learn_size(std::span<const BallScene> scenes) {
+  constexpr double least_radius_px = 2.0;  // Below it, size and blur cannot be told apart.
+  constexpr double few_flaws = 0.2;
+  constexpr double clearly_fewer = 0.6;
+  double radius_px = usual_.radius_px;
+  double flaws_to_beat = std::min(clearly_fewer * typical_flaws(scenes, radius_px), 0.6);
+  if (flaws_to_beat > clearly_fewer * few_flaws) {
+    for (const double other_px : {0.5 * radius_px, 2.0 * radius_px}) {
+      if (other_px < least_radius_px) continue;
+      const double flaws = typical_flaws(scenes, other_px);
+      if (flaws >= flaws_to_beat) continue;
+      flaws_to_beat = flaws;
+      radius_px = other_px;
+    }
+  }
+  std::vector<std::optional<Outline>> outlines(scenes.size());
+  for (std::size_t i = scenes.size(); i-- > 0;) {  // So that what is learnt last suits the start.
+    const std::optional<OutlineFit> found = fit_about(scenes[i], radius_px);
+    if (!found || !is_round(*found)) continue;
+    remember(*found, scenes[i].places.front());
+    outlines[i] = found->outline;
+  }
+  return outlines;
+}
+
+std::optional<BallPoint> BallGauge::measure(const BallScene& scene) {
+  for (const RoughBall& place : scene.places) {
+    if (const std::optional<BallPoint> point = measure_at(scene, place)) return point;
+  }
+  return std::nullopt;
+}
+
+std::optional<BallPoint> BallGauge::measure_at(const BallScene& scene, const RoughBall& ball) {
+  const Backdrop& backdrop = scene.backdrop;
+  std::optional<OutlineFit> found = fit(scene, ball, usual_.radius_px, known_size);
+  // A pattern on the ball or a finger beside it can hold the outline in a false place.
+  for (const cv::Point2d way : {cv::Point2d(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
+    if (!found || is_clean(*found)) break;
+    RoughBall aside = ball;
+    aside.sighting.centre += way * (0.4 * usual_.radius_px);
+    const auto other = fit(scene, aside, usual_.radius_px, known_size);
+    if (other && flaws_of(*other) < 0.8 * flaws_of(*found)) found = other;
+  }
   if (!found || !is_clean(*found) ||
       std::abs(found->outline.radius_px / usual_.radius_px - 1.0) > known_size) {
     // It may have come nearer or gone away, if another size fits much better.
-    const auto resized = fit(backdrop, ball, others, usual_.radius_px, unknown_size);
+    const auto resized = fit(scene, ball, usual_.radius_px, unknown_size);
     if (resized && is_clean(*resized) &&
         std::abs(std::log(resized->outline.radius_px / usual_.radius_px)) < unknown_size &&
         (!found || resized->misfit < 0.7 * found->misfit)) {
@@ -117,15 +180,24 @@ std::optional<BallPoint> BallGauge::measure(const Backdrop& backdrop, const Roug
     printf("%d at %.1f %.1f like %.2f oct %d", backdrop.frame.index, ball.sighting.centre.x,
            ball.sighting.centre.y, likeness, ball.sighting.octave);
     if (found)
-      printf(" -> %.2f %.2f s %.3f R %.2f e %.2f L %.1f rim %.2f mis %.2f", found->outline.centre.x,
-             found->outline.centre.y, found->sigma_px, found->outline.radius_px,
-             found->outline.edge_px, found->outline.streak_px, found->rim_share, found->misfit);
+      printf(" -> %.2f %.2f s %.3f R %.2f e %.2f L %.1f rim %.2f mis %.2f halo %.2f",
+             found->outline.centre.x, found->outline.centre.y, found->sigma_px,
+             found->outline.radius_px, found->outline.edge_px, found->outline.streak_px,
+             found->rim_share, found->misfit, found->halo);
     puts("");
   }  // DBG
-  if (!found || !is_the_ball(*found, likeness)) return std::nullopt;
+  if (!found || !is_the_ball(*found, ball)) return std::nullopt;
   const cv::Point2d centre = found->outline.centre;
   if (!cv::Rect2d({-0.5, -0.5}, cv::Size2d(backdrop.frame.luma.size())).contains(centre))
     return std::nullopt;
+  constexpr int longest_blink = 3;  // After a longer absence it must be recognised.
+  const int frame = backdrop.frame.index;
+  if (hue_ && frame - last_seen_ > longest_blink && !is_same_hue(found->hue, *hue_)) {
+    return std::nullopt;
+  }
+  constexpr double learning_rate = 0.1;
+  hue_ = hue_ ? *hue_ + learning_rate * (found->hue - *hue_) : found->hue;
+  last_seen_ = frame;
   if (is_clean(*found)) remember(*found, ball);
   return BallPoint{{centre.x, centre.y}, whole_sigma_px(*found, ball.swerve * exposure_share_)};
 }

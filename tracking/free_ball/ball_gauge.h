@@ -4,21 +4,14 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "acquisition/video/video_frame.h"
 #include "tracking/free_ball/outline_fit.h"
-#include "tracking/free_ball/sightings.h"
+#include "tracking/free_ball/rough_ball.h"
 #include "tracking/free_ball/track_balls.h"
 
 namespace slipfit {
-
-// A ball as the search found it in one frame.
-struct RoughBall {
-  Sighting sighting;
-  cv::Point2d velocity;  // In pixels a frame.
-  double swerve = 0.0;   // By how much the velocity changes in this frame.
-  double radius_px = 0.0;
-};
 
 // A frame, and the empty scene behind it.
 struct Backdrop {
@@ -28,24 +21,32 @@ struct Backdrop {
   double gain = 1.0;  // Of the frame's light over the empty scene's.
 };
 
+// One ball in one frame.
+struct BallScene {
+  Backdrop backdrop;
+  std::vector<RoughBall> places;  // At least one.
+  std::vector<RoughBall> others;
+};
+
 class BallGauge {
  public:
   explicit BallGauge(double radius_px) : usual_{.radius_px = radius_px} {}
 
-  // Tries sizes about the user's. Call it on a few frames before measuring any.
-  void learn_size(const Backdrop& backdrop, const RoughBall& ball,
-                  std::span<const RoughBall> others);
+  // Finds the ball's size, which may be a third or three times what was assumed, from a few frames
+  // in order. Returns its outline in each, where that is round. Call it before measuring.
+  std::vector<std::optional<Outline>> learn_size(std::span<const BallScene> scenes);
 
   // Empty if what is there does not look like the ball after all.
-  [[nodiscard]] std::optional<BallPoint> measure(const Backdrop& backdrop, const RoughBall& ball,
-                                                 std::span<const RoughBall> others);
+  [[nodiscard]] std::optional<BallPoint> measure(const BallScene& scene);
 
   [[nodiscard]] double radius_px() const { return usual_.radius_px; }
 
  private:
-  std::optional<OutlineFit> fit(const Backdrop& backdrop, const RoughBall& ball,
-                                std::span<const RoughBall> others, double radius_px,
+  std::optional<OutlineFit> fit(const BallScene& scene, const RoughBall& ball, double radius_px,
                                 double radius_doubt) const;
+  std::optional<OutlineFit> fit_about(const BallScene& scene, double radius_px) const;
+  double typical_flaws(std::span<const BallScene> scenes, double radius_px) const;
+  std::optional<BallPoint> measure_at(const BallScene& scene, const RoughBall& ball);
   void remember(const OutlineFit& fit, const RoughBall& ball);
 
   Outline usual_;
@@ -53,6 +54,8 @@ class BallGauge {
   std::deque<double> radii_px_;  // The latest good values of each.
   std::deque<double> edges_px_;
   std::deque<double> exposure_shares_;
+  std::optional<cv::Point2d> hue_;
+  int last_seen_ = 0;
 };
 
 }  // namespace slipfit

@@ -62,9 +62,12 @@ Lingering::Lingering(const BallLook& look, const cv::Mat& first, std::optional<c
     : look_(start ? look_of(first, *start, look.radius_px) : look) {
   const double contrast_squared = look_.contrast * look_.contrast;
   limit_ = cv::min(0.5 * mismatch(first) - 0.1 * contrast_squared, contrast_squared);
-  if (start) {
-    cv::circle(limit_, *start, cvRound(0.7 * look.radius_px), 0.25 * contrast_squared, cv::FILLED);
-  }
+  if (!start) return;
+  // Here the first frame shows the ball, and so cannot tell how like it the scene is.
+  const double close_match = 0.25 * contrast_squared;
+  cv::Mat around = limit_(square_about(*start, 2.0 * look.radius_px) & cv::Rect({}, first.size()));
+  around = cv::min(around, close_match);
+  cv::circle(limit_, *start, cvRound(0.7 * look.radius_px), close_match, cv::FILLED);
 }
 
 // The mean squared colour distance between nine points of the ball's core and the picture, about

@@ -20,6 +20,7 @@ using Normal = cv::Matx<double, 5, 5>;
 constexpr std::array<double, 3> channel_weights = {1.0, 0.5, 0.5};
 // Compression and resampling make about this many neighbouring pixels share one error.
 constexpr double pixels_per_error = 6.0;
+constexpr double neutral_chroma = 128.0;
 
 struct RimPixel {
   cv::Vec3d change;  // Picture less empty.
@@ -131,7 +132,10 @@ struct SectorEquations {
   Shape pull;
   double residual = 0.0;  // Mean squares,
   double plain = 0.0;     // and the same without an outline.
+  double inside = 0.0;    // Of the change within the outline,
+  double outside = 0.0;   // and beyond it.
   double weight = 1e-9;
+  double cover = 1e-9;
 };
 
 SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
@@ -145,6 +149,8 @@ SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
     result.residual += pixel.weight * size_squared(residual);
     result.plain += pixel.weight * size_squared(pixel.change);
     mean_change += pixel.change * pixel.weight;
+    result.inside += pixel.cover * size_squared(sector.inside - pixel.empty);
+    result.cover += pixel.cover;
     result.weight += pixel.weight;
     if (pixel.slope[2] == 0.0) continue;
     const Shape slope = pixel.slope * pixel.weight;
@@ -158,6 +164,8 @@ SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
     result.normal -= coupling[channel] * inverse * coupling[channel].t() * channel_weights[channel];
   }
   result.residual /= result.weight;
+  result.inside /= result.cover;
+  result.outside = size_squared(sector.outside);
   result.plain = result.plain / result.weight - size_squared(mean_change / result.weight);
   return result;
 }
@@ -208,6 +216,8 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     Normal scatter;
     double residual = 0.0;
     double plain = 1e-9;
+    double inside = 1e-9;
+    double outside = 0.0;
     int seen = 0;
     for (const SectorEquations& part : parts) {
       const double weight = 2.0 / (pixels_per_error * (part.residual + typical));
@@ -216,6 +226,8 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
       scatter += part.pull * part.pull.t() * (weight * weight);
       residual += part.residual;
       plain += part.plain;
+      inside += part.inside;
+      outside += part.outside;
       seen += part.plain > 2.0 * part.residual + 1.0 ? 1 : 0;
     }
     const Normal covariance = normal.inv(cv::DECOMP_CHOLESKY);
@@ -223,9 +235,10 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     const Normal by_scatter = covariance * scatter * covariance;
     const auto variance = [&](int i) { return std::max(covariance(i, i), by_scatter(i, i)); };
     fit.sigma_px = std::sqrt(0.5 * (variance(0) + variance(1)));
-
+    fit.hue = {common_inside[1] - neutral_chroma, common_inside[2] - neutral_chroma};
     fit.rim_share = seen / static_cast<double>(sectors.size());
     fit.misfit = residual / plain;
+    fit.halo = outside / inside;
     const Shape change = covariance * pull;
     move_by(change, fit.outline);
     if (std::hypot(change[0], change[1]) < settled_px && std::abs(change[2]) < 4 * settled_px)

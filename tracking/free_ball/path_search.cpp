@@ -19,6 +19,8 @@ constexpr double bounce_cost = 2.5;
 constexpr double collision_cost = 1.0;
 constexpr double passing_through_cost = 6.0;
 constexpr double reappearance_cost = 14.0;  // Anywhere at all: it takes several frames to earn.
+constexpr double surprising_cost = 6.0;
+constexpr double usual_likeness_spread = 1.0;
 
 double squared(cv::Point2d way) { return way.dot(way); }
 
@@ -59,12 +61,18 @@ double size_cost(const Motion& motion, double time, const Sighting& sighting, do
 }
 
 Motion moved_to(const Motion& motion, double time, const Sighting& sighting) {
+  constexpr double learning_rate = 0.2;
   const double elapsed = time - motion.time;
   const cv::Point2d velocity = (sighting.centre - motion.place) / elapsed;
   const cv::Point2d change = motion.sightings > 1 ? velocity - motion.velocity : cv::Point2d();
-  return {
-      sighting.centre, time,          velocity, change / elapsed, std::min(motion.sightings + 1, 3),
-      sighting.octave, sighting.trail};
+  return {sighting.centre,
+          time,
+          velocity,
+          change / elapsed,
+          std::min(motion.sightings + 1, 3),
+          sighting.octave,
+          sighting.trail,
+          std::lerp(motion.usual_likeness, sighting.likeness, learning_rate)};
 }
 
 // Trails are easily confused close by, so this holds only beyond the ball's reach.
@@ -72,6 +80,7 @@ bool is_another_thing(const Motion& motion, double time, const Sighting& sightin
                       double radius_px) {
   constexpr double longest_reckoning = 3.0;
   if (sighting.trail_began > motion.time || sighting.trail == motion.trail) return false;
+  if (cv::norm(sighting.came_from - motion.place) < 2.0 * radius_px) return false;
   const double elapsed = std::min(time - motion.time, longest_reckoning);
   return cv::norm(sighting.centre - motion.place) >
          3.0 * radius_px + 2.0 * cv::norm(motion.velocity) * elapsed;
@@ -94,20 +103,31 @@ bool have_same_state(const std::vector<Motion>& a, const std::vector<Motion>& b)
 }  // namespace
 
 PathSearch::PathSearch(std::span<const cv::Point2d> starts, std::vector<double> radii_px,
-                       double time, std::vector<std::vector<Sighting>> sightings)
+                       double time)
     : radii_px_(std::move(radii_px)), latest_time_(time), beam_(1) {
   for (const cv::Point2d start : starts) beam_[0].balls.push_back({.place = start, .time = time});
-  for (std::size_t ball = 0; ball < starts.size(); ++ball) {
-    trails_.emplace_back(radii_px_[ball]).link(time, sightings[ball]);
-  }
 }
 
-void PathSearch::advance(double time, std::vector<std::vector<Sighting>> sightings) {
+void PathSearch::advance(double time, std::span<const std::vector<Sighting>> sightings) {
   for (std::size_t ball = 0; ball < sightings.size(); ++ball) {
-    trails_[ball].link(time, sightings[ball]);
     advance_ball(ball, time, sightings[ball]);
   }
   latest_time_ = time;
+  commit_to_past();
+}
+
+// Else a ball that leaves the picture would lose, in the end, to any like thing that stays.
+void PathSearch::commit_to_past() {
+  constexpr std::size_t frames_in_doubt = 8;
+  const auto root_of = [&](const Hypothesis& hypothesis) {
+    int step = hypothesis.last_step;
+    for (std::size_t i = 0; i < frames_in_doubt * radii_px_.size() && step >= 0; ++i) {
+      step = steps_[step].previous;
+    }
+    return step;
+  };
+  const int best_root = root_of(beam_.front());
+  std::erase_if(beam_, [&](const Hypothesis& other) { return root_of(other) != best_root; });
 }
 
 // Balls before `ball` have already moved on to this frame.
@@ -139,6 +159,9 @@ double PathSearch::cost_among_others(const Hypothesis& hypothesis, std::size_t b
       hop = std::min(hop, collision_cost);
     }
   }
+  // Whatever stays in view long enough earns any cost, so a surprise has to look right as well.
+  const bool looks_right = sighting.likeness > own.usual_likeness - usual_likeness_spread;
+  if (hop > surprising_cost && !looks_right) return impossible;
   return hop + clashes + size_cost(own, time, sighting, radius_px);
 }
 

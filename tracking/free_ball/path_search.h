@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "tracking/free_ball/sightings.h"
-#include "tracking/free_ball/trails.h"
 
 namespace slipfit {
 
@@ -14,12 +13,10 @@ namespace slipfit {
 // each other. Times are in frame periods.
 class PathSearch {
  public:
-  // `sightings` are those of the first frame.
-  PathSearch(std::span<const cv::Point2d> starts, std::vector<double> radii_px, double time,
-             std::vector<std::vector<Sighting>> sightings);
+  PathSearch(std::span<const cv::Point2d> starts, std::vector<double> radii_px, double time);
 
-  // One list of sightings for each ball.
-  void advance(double time, std::vector<std::vector<Sighting>> sightings);
+  // One list of sightings for each ball, with their trails.
+  void advance(double time, std::span<const std::vector<Sighting>> sightings);
 
   // Settles on the best paths since the last call: [ball][frame], empty where it was not seen.
   [[nodiscard]] std::vector<std::vector<std::optional<Sighting>>> settle();
@@ -32,6 +29,7 @@ class PathSearch {
     int sightings = 1;  // Two tell the velocity, and three the acceleration.
     int octave = 0;
     int trail = -1;
+    double usual_likeness = perfect_likeness;
   };
 
  private:
@@ -46,11 +44,11 @@ class PathSearch {
   };
 
   void advance_ball(std::size_t ball, double time, const std::vector<Sighting>& sightings);
+  void commit_to_past();
   [[nodiscard]] double cost_among_others(const Hypothesis& hypothesis, std::size_t ball,
                                          double time, const Sighting& sighting) const;
 
   std::vector<double> radii_px_;
-  std::vector<Trails> trails_;
   double latest_time_;
   std::vector<Hypothesis> beam_;  // The best first.
   std::vector<Step> steps_;

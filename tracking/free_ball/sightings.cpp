@@ -146,7 +146,14 @@ std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empt
                             std::log1p(std::pow(clutter / blob.strength, 2.0) * 4.0) -
                             1.5 * std::log1p(std::pow(colour_miss / colour_tolerance, 2.0)) -
                             6.0 * std::max(share_attached(change, blob, look.radius_px) - 0.2, 0.0);
-    if (likeness > 0.0) sightings.push_back({blob.centre, likeness, blob.octave});
+    if (likeness <= 0.0) continue;
+    // Where the empty scene is wrong, the picture differs from it with nothing there.
+    const double own = look_of(picture, blob.centre, look.radius_px * (1 << blob.octave)).contrast;
+    const double ghostliness =
+        2.0 * std::log(std::max(full_answer * blob.strength / (own + 1.0), 1.0));
+    if (likeness > ghostliness) {
+      sightings.push_back({blob.centre, likeness - ghostliness, blob.octave});
+    }
   }
   std::ranges::stable_sort(sightings, std::greater{}, &Sighting::likeness);
   sightings.resize(std::min(sightings.size(), most_sightings));

@@ -14,9 +14,10 @@ struct Sighting {
   // `perfect_likeness`.
   double likeness = 0.0;
   int octave = 0;  // It is 2^octave times as large as the ball: a streak, or a ball come nearer.
-  // What `Trails` adds: the thing that it seems to be, by its nearness from frame to frame.
+  // What `Trails` adds: the thing that it seems to be, from frame to frame.
   int trail = -1;
   double trail_began = 0.0;
+  cv::Point2d came_from;
 };
 
 inline constexpr double perfect_likeness = 5.0;

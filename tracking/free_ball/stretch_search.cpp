@@ -9,15 +9,17 @@
 
 namespace slipfit {
 
-StretchSearch::StretchSearch(std::span<const Circle> starts, std::span<const FrameEntry> frames)
-    : frames_(frames) {
+StretchSearch::StretchSearch(std::span<const BallStart> starts, std::span<const FrameEntry> frames)
+    : frames_(frames), starts_(starts.begin(), starts.end()) {
   constexpr double least_radius_px = 3.5;
-  const double smallest = std::ranges::min(starts, {}, &Circle::radius_px).radius_px;
+  const auto radius_of = [](const BallStart& start) { return start.circle.radius_px; };
+  const double smallest = radius_of(std::ranges::min(starts, {}, radius_of));
   factor_ = std::max(1, static_cast<int>(smallest / least_radius_px));
-  for (const Circle& start : starts) {
-    looks_.push_back({.radius_px = start.radius_px / factor_});
-    latest_.emplace_back(
-        Sighting{to_shrunk({start.centre.x, start.centre.y}, factor_), perfect_likeness});
+  for (const BallStart& start : starts) {
+    const auto [centre, radius_px] = start.circle;
+    looks_.push_back({.radius_px = radius_px / factor_});
+    latest_.emplace_back(Sighting{to_shrunk({centre.x, centre.y}, factor_), perfect_likeness});
+    trails_.emplace_back(radius_px / factor_);
   }
 }
 
@@ -31,6 +33,7 @@ cv::Mat StretchSearch::scene_without_balls(const Scene& scene) const {
       start = to_shrunk(mapped(scene.canvas_from(scene.range.first), in_frame), factor_);
     }
     balls.emplace_back(looks_[ball], first, start);
+    if (start && starts_[ball].sharp) balls.emplace_back(looks_[ball], first, std::nullopt);
   }
   const cv::Mat empty = empty_scene(scene, [&](const SceneSample& sample) {
     const cv::Mat small = shrunk_picture(sample.steady, factor_);
@@ -88,18 +91,36 @@ void StretchSearch::begin(const Scene& scene) {
     radii_px.push_back(looks_[ball].radius_px);
   }
   take_looks();
-  paths_.emplace(starts, radii_px, static_cast<double>(frames_[first.index].tick), sightings);
+  for (std::size_t ball = 0; ball < looks_.size(); ++ball) {
+    if (const std::optional<Portrait>& sharp = starts_[ball].sharp) {
+      looks_[ball] =
+          look_of(shrunk_picture(colour_picture(scene.samples[sharp->sample].frame), factor_),
+                  to_shrunk(sharp->centre, factor_), looks_[ball].radius_px);
+    }
+  }
+  paths_.emplace(starts, radii_px, static_cast<double>(frames_[first.index].tick));
 }
 
 StretchPaths StretchSearch::search(const Scene& scene,
                                    const std::function<std::optional<VideoFrame>()>& next_frame) {
-  if (!paths_) begin(scene);
+  const bool continues = paths_.has_value();
+  if (!continues) begin(scene);
   const cv::Mat empty = scene_without_balls(scene);
   StretchPaths result;
-  while (const std::optional<VideoFrame> frame = next_frame()) {
-    auto sightings = sightings_in(*frame, scene, empty, result.gains.emplace_back(1.0));
-    if (frame->index == scene.range.first) continue;
-    paths_->advance(static_cast<double>(frames_[frame->index].tick), std::move(sightings));
+  const auto next_sightings = [&] {
+    const std::optional<VideoFrame> frame = next_frame();
+    return frame ? sightings_in(*frame, scene, empty, result.gains.emplace_back(1.0))
+                 : std::vector<std::vector<Sighting>>(looks_.size());
+  };
+  auto next = next_sightings();
+  for (int frame = scene.range.first; frame <= scene.range.last; ++frame) {
+    auto sightings = std::exchange(next, next_sightings());
+    if (frame == scene.range.first && continues) continue;
+    const auto time = static_cast<double>(frames_[frame].tick);
+    for (std::size_t ball = 0; ball < looks_.size(); ++ball) {
+      trails_[ball].link(time, sightings[ball], next[ball]);
+    }
+    if (frame > scene.range.first) paths_->advance(time, sightings);
   }
   result.balls = paths_->settle();
   for (std::size_t ball = 0; ball < looks_.size(); ++ball) {

@@ -11,8 +11,20 @@
 #include "tracking/free_ball/ball_look.h"
 #include "tracking/free_ball/path_search.h"
 #include "tracking/free_ball/scene.h"
+#include "tracking/free_ball/trails.h"
 
 namespace slipfit {
+
+// A ball in one of a scene's samples.
+struct Portrait {
+  std::size_t sample = 0;
+  cv::Point2d centre;
+};
+
+struct BallStart {
+  Circle circle;                  // In the first frame.
+  std::optional<Portrait> sharp;  // Where to take its look from, if it is blurred at first.
+};
 
 struct StretchPaths {
   std::vector<std::vector<std::optional<Sighting>>> balls;  // [ball][frame - range.first].
@@ -22,7 +34,7 @@ struct StretchPaths {
 class StretchSearch {
  public:
   // `frames` gives the times, and must outlive this.
-  StretchSearch(std::span<const Circle> starts, std::span<const FrameEntry> frames);
+  StretchSearch(std::span<const BallStart> starts, std::span<const FrameEntry> frames);
 
   // Stretches come in order, and each begins with the last frame of the one before.
   [[nodiscard]] StretchPaths search(const Scene& scene,
@@ -35,9 +47,11 @@ class StretchSearch {
                                                   const cv::Mat& empty, double& gain) const;
 
   std::span<const FrameEntry> frames_;
+  std::vector<BallStart> starts_;
   int factor_ = 1;
-  std::vector<BallLook> looks_;                  // These three are in the small pictures' pixels.
+  std::vector<BallLook> looks_;                  // These four are in the small pictures' pixels.
   std::vector<std::optional<Sighting>> latest_;  // In the first frame of the next stretch.
+  std::vector<Trails> trails_;
   std::optional<PathSearch> paths_;
 };
 

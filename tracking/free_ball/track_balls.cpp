@@ -49,22 +49,18 @@ void require_sound(const VideoInfo& info, const std::vector<Circle>& starts, Fra
   }
 }
 
-RoughBall rough_ball(const std::vector<std::optional<Sighting>>& path, int at,
-                     std::span<const FrameEntry> frames, double radius_px) {
-  const auto hop_to = [&](int other) -> std::optional<cv::Point2d> {
-    if (other < 0 || other >= std::ssize(path) || !path[other]) return std::nullopt;
-    return (path[other]->centre - path[at]->centre) /
-           static_cast<double>(frames[other].tick - frames[at].tick);
-  };
-  const std::optional<cv::Point2d> before = hop_to(at - 1);
-  const std::optional<cv::Point2d> after = hop_to(at + 1);
-  RoughBall ball{*path[at], before.value_or(after.value_or(cv::Point2d())), 0.0, radius_px};
-  if (!before || !after) return ball;
-  ball.swerve = cv::norm(*after - *before);
-  // In a bounce the mean of the two hops says nothing of the streak.
-  const cv::Point2d longer = cv::norm(*before) > cv::norm(*after) ? *before : *after;
-  ball.velocity = 0.5 * (before->dot(*after) > 0.0 ? *before + *after : longer);
-  return ball;
+struct Stretch {
+  Scene scene;
+  StretchPaths paths;
+  cv::Mat empty;
+};
+
+using Places = std::vector<RoughBall>;  // Where one ball may be in one frame.
+
+std::vector<BallStart> starts_at(const std::vector<Circle>& circles) {
+  std::vector<BallStart> starts;
+  for (const Circle& circle : circles) starts.push_back({circle});
+  return starts;
 }
 
 class Tracker {
@@ -73,7 +69,7 @@ class Tracker {
       : video_(video),
         factor_(working_factor(starts)),
         balls_(shrunk_circles(starts, factor_)),
-        search_(balls_, video.info().frames),
+        search_(starts_at(balls_), video.info().frames),
         tracks_{.range = range, .findings = video.info().findings} {
     for (const Circle& ball : balls_) gauges_.emplace_back(ball.radius_px);
     tracks_.points.assign(starts.size(),
@@ -120,93 +116,135 @@ class Tracker {
     // A short range borrows some frames after it, in which the ball may have moved on.
     constexpr int fewest_frames = 15;
     const int last = tracks_.range.last;
-    const Scene scene =
-        survey_scene(frames_of({first, std::max(last, first + fewest_frames)}), balls_);
+    Stretch stretch{
+        survey_scene(frames_of({first, std::max(last, first + fewest_frames)}), balls_)};
+    const Scene& scene = stretch.scene;
     sway_px_ = std::max(sway_px_, scene.largest_sway_px * factor_);
-    const StretchPaths paths = search_.search(scene, frames_of(scene.range));
-    const cv::Mat empty = empty_scene(scene, [&](const SceneSample& sample) {
-      return covered_by(rough_balls(scene, paths, sample.frame.index), scene, sample);
-    });
-    if (first == tracks_.range.first) learn_sizes(scene, paths, empty);
+    search(stretch);
+    if (first == tracks_.range.first) learn_balls(stretch);
     const auto next_frame = frames_of({first, std::min(scene.range.last, last)});
     while (const std::optional<VideoFrame> frame = next_frame()) {
       if (frame->damaged) {
         first_damaged_ = first_damaged_.value_or(frame->index);
       } else {
-        measure(*frame, scene, paths, empty);
+        measure(*frame, stretch);
       }
     }
     return scene.range.last;
   }
 
-  std::vector<std::optional<RoughBall>> rough_balls(const Scene& scene, const StretchPaths& paths,
-                                                    int frame) const {
-    const int at = frame - scene.range.first;
-    const auto frames = std::span(video_.info().frames).subspan(scene.range.first);
-    std::vector<std::optional<RoughBall>> balls(paths.balls.size());
-    for (std::size_t ball = 0; ball < balls.size(); ++ball) {
-      const auto& path = paths.balls[ball];
-      if (path[at]) balls[ball] = rough_ball(path, at, frames, gauges_[ball].radius_px());
+  void search(Stretch& stretch) {
+    stretch.paths = search_.search(stretch.scene, frames_of(stretch.scene.range));
+    stretch.empty = empty_scene(stretch.scene, [&](const SceneSample& sample) {
+      return covered_by_balls(stretch, sample);
+    });
+  }
+
+  std::vector<Places> places_in(const Stretch& stretch, int frame) const {
+    const int first = stretch.scene.range.first;
+    std::vector<Places> balls;
+    for (std::size_t ball = 0; ball < gauges_.size(); ++ball) {
+      balls.push_back(rough_places(stretch.paths.balls[ball], frame - first,
+                                   std::span(video_.info().frames).subspan(first),
+                                   gauges_[ball].radius_px()));
     }
     return balls;
   }
 
-  static cv::Mat covered_by(const std::vector<std::optional<RoughBall>>& balls, const Scene& scene,
-                            const SceneSample& sample) {
+  cv::Mat covered_by_balls(const Stretch& stretch, const SceneSample& sample) const {
     cv::Mat mask = cv::Mat::zeros(sample.steady.size(), CV_8UC1);
-    for (const std::optional<RoughBall>& ball : balls) {
-      if (!ball) continue;
+    for (const Places& places : places_in(stretch, sample.frame.index)) {
+      if (places.empty()) continue;
+      const RoughBall& ball = places.front();
       const cv::Point2d centre =
-          mapped(scene.canvas_from(sample.frame.index), ball->sighting.centre);
-      const double reach_px = 1.5 * ball->radius_px + 2.0;  // The size is only roughly known.
-      cv::line(mask, centre - 0.5 * ball->velocity, centre + 0.5 * ball->velocity, 255,
+          mapped(stretch.scene.canvas_from(sample.frame.index), ball.sighting.centre);
+      const double reach_px = 1.5 * ball.radius_px + 2.0;  // The size is only roughly known.
+      cv::line(mask, centre - 0.5 * ball.velocity, centre + 0.5 * ball.velocity, 255,
                cvRound(2.0 * reach_px));
     }
     return mask;
   }
 
-  // Calls visit(ball's number, backdrop, ball, the others) for each ball seen in the frame.
-  template <typename Visit>
-  void for_each_ball(const VideoFrame& frame, const Scene& scene, const StretchPaths& paths,
-                     const cv::Mat& empty, Visit visit) const {
-    const Backdrop backdrop{frame, empty, scene.canvas_from(frame.index),
-                            paths.gains[frame.index - scene.range.first]};
-    const auto balls = rough_balls(scene, paths, frame.index);
-    for (std::size_t ball = 0; ball < balls.size(); ++ball) {
-      std::vector<RoughBall> others;
-      for (std::size_t other = 0; other < balls.size(); ++other) {
-        if (other != ball && balls[other]) others.push_back(*balls[other]);
-      }
-      if (balls[ball]) visit(ball, backdrop, *balls[ball], others);
+  std::optional<BallScene> scene_of(std::size_t ball, const VideoFrame& frame,
+                                    const Stretch& stretch) const {
+    const std::vector<Places> balls = places_in(stretch, frame.index);
+    if (balls[ball].empty()) return std::nullopt;
+    BallScene scene{.backdrop = {frame, stretch.empty, stretch.scene.canvas_from(frame.index),
+                                 stretch.paths.gains[frame.index - stretch.scene.range.first]},
+                    .places = balls[ball]};
+    for (std::size_t other = 0; other < balls.size(); ++other) {
+      if (other != ball && !balls[other].empty()) scene.others.push_back(balls[other].front());
     }
+    return scene;
   }
 
-  // Backwards, so that what is learnt last suits the start.
-  void learn_sizes(const Scene& scene, const StretchPaths& paths, const cv::Mat& empty) {
-    constexpr int most_frames = 9;
-    for (int i = std::min(static_cast<int>(scene.samples.size()), most_frames) - 1; i >= 0; --i) {
-      for_each_ball(
-          scene.samples[i].frame, scene, paths, empty,
-          [&](std::size_t ball, const Backdrop& backdrop, RoughBall rough, const auto& others) {
-            rough.radius_px = balls_[ball].radius_px;
-            gauges_[ball].learn_size(backdrop, rough, others);
-          });
+  // The user's radius may be far off, and the first look blurred. Then the search is made again.
+  void learn_balls(Stretch& stretch) {
+    constexpr double tolerated_size_ratio = 1.45;
+    std::vector<BallStart> starts;
+    bool sound = true;
+    for (std::size_t ball = 0; ball < balls_.size(); ++ball) {
+      const BallStart& start = starts.emplace_back(learn_ball(ball, stretch));
+      const double ratio = start.circle.radius_px / balls_[ball].radius_px;
+      sound &= !start.sharp && std::max(ratio, 1.0 / ratio) < tolerated_size_ratio;
     }
+    if (sound) return;
+    if (getenv("DBG"))
+      printf("again R %.2f sharp %d\n", starts[0].circle.radius_px,
+             starts[0].sharp ? int(starts[0].sharp->sample) : -1);  // DBG
+    search_ = StretchSearch(starts, video_.info().frames);
+    search(stretch);
   }
 
-  void measure(const VideoFrame& frame, const Scene& scene, const StretchPaths& paths,
-               const cv::Mat& empty) {
-    for_each_ball(
-        frame, scene, paths, empty,
-        [&](std::size_t ball, const Backdrop& backdrop, const RoughBall& rough,
-            const auto& others) {
-          const auto point = gauges_[ball].measure(backdrop, rough, others);
-          if (!point) return;
-          balls_[ball] = {point->centre, gauges_[ball].radius_px()};
-          const cv::Point2d centre = from_shrunk({point->centre.x, point->centre.y}, factor_);
-          tracks_.points[ball][frame.index - tracks_.range.first] = {{centre.x, centre.y},
-                                                                     point->sigma_px * factor_};
-        });
+  // From the first samples, up to one in which the ball is lost: what follows may be another thing.
+  BallStart learn_ball(std::size_t ball, const Stretch& stretch) {
+    constexpr std::size_t most_samples = 9;
+    std::vector<BallScene> scenes;
+    for (const SceneSample& sample : stretch.scene.samples) {
+      std::optional<BallScene> scene = scene_of(ball, sample.frame, stretch);
+      if (!scene || scenes.size() == most_samples) break;
+      scenes.push_back(std::move(*scene));
+    }
+    const std::vector<std::optional<Outline>> outlines = gauges_[ball].learn_size(scenes);
+    BallStart start{{balls_[ball].centre, gauges_[ball].radius_px()}};
+    const std::optional<Outline>& first = outlines.front();
+    if (!first) {
+      require_something_at(balls_[ball], stretch.scene.samples.front().frame);
+      return start;
+    }
+    start.circle.centre = {first->centre.x, first->centre.y};
+    const auto sharpest = std::ranges::min_element(
+        outlines, {}, [](const auto& outline) { return outline ? outline->streak_px : HUGE_VAL; });
+    // A streak longer than the ball mixes the scene into all of it.
+    if (first->streak_px > 2.0 * std::max(first->radius_px, (*sharpest)->streak_px)) {
+      start.sharp = {static_cast<std::size_t>(sharpest - outlines.begin()), (*sharpest)->centre};
+    }
+    return start;
+  }
+
+  // A look taken from a bare wall would fit any shadow or ripple of noise.
+  void require_something_at(const Circle& ball, const VideoFrame& frame) const {
+    constexpr float least_contrast = 6.0F;
+    const cv::Point2d centre(ball.centre.x, ball.centre.y);
+    if (look_of(colour_picture(frame), centre, ball.radius_px).contrast >= least_contrast) return;
+    const cv::Point2d given = from_shrunk(centre, factor_);
+    throw InputError(
+        video_.info().path.string(),
+        fmt::format("no ball stands out at {:.0f},{:.0f} in frame {}", given.x, given.y,
+                    frame.index),
+        "Check its centre and radius, and name a frame that shows it clearly with --from");
+  }
+
+  void measure(const VideoFrame& frame, const Stretch& stretch) {
+    for (std::size_t ball = 0; ball < balls_.size(); ++ball) {
+      const std::optional<BallScene> scene = scene_of(ball, frame, stretch);
+      const std::optional<BallPoint> point = scene ? gauges_[ball].measure(*scene) : std::nullopt;
+      if (!point) continue;
+      balls_[ball] = {point->centre, gauges_[ball].radius_px()};
+      const cv::Point2d centre = from_shrunk({point->centre.x, point->centre.y}, factor_);
+      tracks_.points[ball][frame.index - tracks_.range.first] = {{centre.x, centre.y},
+                                                                 point->sigma_px * factor_};
+    }
   }
 
   void report() {

@@ -4,37 +4,69 @@
 #include <cmath>
 
 namespace slipfit {
+namespace {
 
-void Trails::link(double time, std::vector<Sighting>& sightings) {
+// A ball that leaves a hand looks better than the hand did, and must not inherit its past.
+constexpr double clearly_likelier = 1.5;
+
+}  // namespace
+
+Trails::Trail* Trails::nearest_trail(double time, const Sighting& sighting) {
+  Trail* nearest = nullptr;
+  double least_miss = 1.5 * radius_px_ * (1 << sighting.octave);
+  for (Trail& trail : trails_) {
+    if (trail.time == time || sighting.likeness > trail.usual_likeness + clearly_likelier) continue;
+    const cv::Point2d expected = trail.latest.centre + trail.velocity * (time - trail.time);
+    const double miss = cv::norm(sighting.centre - expected);
+    if (miss >= least_miss) continue;
+    least_miss = miss;
+    nearest = &trail;
+  }
+  return nearest;
+}
+
+// A fast thing is near none of its other sightings, but half way between two of them.
+Trails::Trail* Trails::trail_in_line(double time, const Sighting& sighting,
+                                     std::span<const Sighting> next) {
+  constexpr double least_likeness = 2.0;  // Fainter ones are so many that some are always in line.
+  constexpr double fastest_radii = 15.0;
+  const auto is_alike = [&](const Sighting& other) {
+    return std::min(other.likeness, sighting.likeness) > least_likeness &&
+           std::abs(other.likeness - sighting.likeness) < clearly_likelier;
+  };
+  for (Trail& trail : trails_) {
+    const cv::Point2d hop = sighting.centre - trail.latest.centre;
+    if (trail.time != time - 1.0 || cv::norm(hop) > fastest_radii * radius_px_) continue;
+    const auto goes_on = [&](const Sighting& later) {
+      return is_alike(later) && cv::norm(later.centre - sighting.centre - hop) < radius_px_;
+    };
+    if (is_alike(trail.latest) && std::ranges::any_of(next, goes_on)) {
+      trail.velocity = hop;
+      return &trail;
+    }
+  }
+  return nullptr;
+}
+
+void Trails::link(double time, std::span<Sighting> sightings, std::span<const Sighting> next) {
   constexpr double longest_absence = 3.0;
-  // A ball that leaves a hand looks better than the hand did, and must not inherit its past.
-  constexpr double clearly_likelier = 1.5;
   constexpr double learning_rate = 0.1;
   std::erase_if(trails_, [&](const Trail& trail) { return time - trail.time > longest_absence; });
   for (Sighting& sighting : sightings) {
-    Trail* nearest = nullptr;
-    double least_miss = 1.5 * radius_px_ * (1 << sighting.octave);
-    for (Trail& trail : trails_) {
-      if (trail.time == time || sighting.likeness > trail.usual_likeness + clearly_likelier)
-        continue;
-      const cv::Point2d expected = trail.latest.centre + trail.velocity * (time - trail.time);
-      const double miss = cv::norm(sighting.centre - expected);
-      if (miss >= least_miss) continue;
-      least_miss = miss;
-      nearest = &trail;
-    }
-    if (nearest == nullptr) {
+    Trail* trail = nearest_trail(time, sighting);
+    if (trail == nullptr) trail = trail_in_line(time, sighting, next);
+    if (trail == nullptr) {
       sighting.trail = trails_begun_++;
       sighting.trail_began = time;
       trails_.push_back({sighting, time, {}, sighting.likeness});
       continue;
     }
-    sighting.trail = nearest->latest.trail;
-    sighting.trail_began = nearest->latest.trail_began;
-    const cv::Point2d velocity =
-        (sighting.centre - nearest->latest.centre) / (time - nearest->time);
-    *nearest = {sighting, time, 0.5 * (nearest->velocity + velocity),
-                std::lerp(nearest->usual_likeness, sighting.likeness, learning_rate)};
+    sighting.trail = trail->latest.trail;
+    sighting.trail_began = trail->latest.trail_began;
+    sighting.came_from = trail->latest.centre;
+    const cv::Point2d velocity = (sighting.centre - trail->latest.centre) / (time - trail->time);
+    *trail = {sighting, time, 0.5 * (trail->velocity + velocity),
+              std::lerp(trail->usual_likeness, sighting.likeness, learning_rate)};
   }
 }
 
