@@ -31,8 +31,8 @@ Decoder::Decoder(const StoredStream& stream, PacketReader& packets, Effort effor
   // can.
   const bool h264 = stream.parameters->codec_id == AV_CODEC_ID_H264;
   if (h264 && !stream.packet_of_frame.empty()) codec_->flags2 |= AV_CODEC_FLAG2_SHOW_ALL;
-  // If this fails, every packet does.
-  avcodec_open2(codec_.get(), nullptr, nullptr);
+  // If this fails for another reason, every packet does.
+  if (avcodec_open2(codec_.get(), nullptr, nullptr) == AVERROR(ENOMEM)) throw std::bad_alloc();
 }
 
 Decoded Decoder::decode(int number, bool only_if_needed) {
@@ -65,8 +65,11 @@ void Decoder::attach_setups(int number) {
 }
 
 Decoded Decoder::exchange(const AVPacket* packet) {
-  constexpr int most_errors = 64;  // A decoder that did not open gives nothing else.
-  Decoded result{.failed = avcodec_send_packet(codec_.get(), packet) < 0};
+  if (avcodec_is_open(codec_.get()) == 0) return {.failed = true};
+  const int sent = avcodec_send_packet(codec_.get(), packet);
+  if (sent == AVERROR(ENOMEM)) throw std::bad_alloc();  // Which is no damage to the file.
+  Decoded result{.failed = sent < 0};
+  constexpr int most_errors = 64;  // libav does not promise that errors end.
   for (int errors = 0; errors < most_errors;) {
     auto frame = own(av_frame_alloc());
     const int status = avcodec_receive_frame(codec_.get(), frame.get());

@@ -49,6 +49,16 @@ void keep_setups(const AVPacket& packet, int number, StoredStream& stream) {
   }
 }
 
+// A failed copy leaves sectors of zeros, which often decode without complaint. H.264 and HEVC allow
+// no three zero bytes in a row within a picture.
+bool has_blank_sector(const AVPacket& packet, AVCodecID codec) {
+  constexpr int sector_bytes = 512;
+  if (codec != AV_CODEC_ID_H264 && codec != AV_CODEC_ID_HEVC) return false;
+  const std::uint8_t* end = packet.data + packet.size;
+  const std::uint8_t* run = std::search_n<const std::uint8_t*>(packet.data, end, sector_bytes, 0);
+  return std::any_of(run, end, [](std::uint8_t byte) { return byte != 0; });  // Else it is padding.
+}
+
 // An index has no presentation times, so it serves only where pictures are stored as shown.
 // Those are the codecs with the largest files.
 bool list_from_index(const Demuxer& demuxer, StoredStream& stream) {
@@ -97,6 +107,7 @@ double list_by_reading(const Demuxer& demuxer, const std::filesystem::path& path
   std::vector<StoredPacket>& packets = list.stream.packets;
   const auto packet = own(av_packet_alloc());
   double end_s = 0.0;
+  bool padded = false;  // Some writers fill up every key frame's headers with zeros.
   int status = 0;
   for (; (status = av_read_frame(demuxer.input.get(), packet.get())) >= 0;
        av_packet_unref(packet.get())) {
@@ -114,14 +125,17 @@ double list_by_reading(const Demuxer& demuxer, const std::filesystem::path& path
       list.untimed_reordering |= packet->pts == AV_NOPTS_VALUE &&
                                  (type == AV_PICTURE_TYPE_B || type == AV_PICTURE_TYPE_NONE);
     }
+    const bool blank = has_blank_sector(*packet, list.stream.parameters->codec_id);
+    padded |= blank && packets.empty();
     keep_setups(*packet, static_cast<int>(packets.size()), list.stream);
-    packets.push_back({.pts = packet->pts,
-                       .dts = packet->dts,
-                       .position = packet->pos,
-                       .bytes = packet->size,
-                       .key = key,
-                       .trimmed = (packet->flags & AV_PKT_FLAG_DISCARD) != 0,
-                       .corrupt = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0});
+    packets.push_back(
+        {.pts = packet->pts,
+         .dts = packet->dts,
+         .position = packet->pos,
+         .bytes = packet->size,
+         .key = key,
+         .trimmed = (packet->flags & AV_PKT_FLAG_DISCARD) != 0,
+         .corrupt = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0 || (blank && !padded)});
     require_within_limit(packets.size(), path);
   }
   // Some demuxers end a whole file with an error too, but only after reading all of it.

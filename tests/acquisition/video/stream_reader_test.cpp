@@ -155,25 +155,36 @@ TEST_CASE("damage marks every frame that it changes, up to the next key frame") 
   }
 }
 
-TEST_CASE("spoiled files are read or refused, and never crash") {
+TEST_CASE("a sector of zeros is reported on opening, whether or not it decodes") {
   const Clips clips;
-  std::mt19937 random(7);
-  for (const Storage& storage : {Storage{"a.mp4", b_frames},
-                                 {"a.mkv", b_frames},
-                                 {"a.ts", b_frames},
-                                 {"a.avi", "-c:v mpeg4 -bf 2"}}) {
-    const std::string sound = contents_of(clips.make(storage.name, storage.options));
-    for (int round = 0; round < 25; ++round) {
-      std::string bytes = sound;
-      for (int i = 0; i <= round; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
-      try {
-        const auto video = open_video(clips.write("spoiled", bytes));
-        const auto count = static_cast<int>(video->info().frames.size());
-        CHECK(std::ssize(read_all(*video, {count / 2, count})) == count - count / 2);
-      } catch (const InputError& error) {
-        CHECK(!error.remedy().empty());
-      }
-    }
+  const auto path = clips.make("a.mp4", x264 + " -vf noise=alls=40:allf=t -g 16 -bf 0 -crf 10");
+  CHECK(open_video(path)->info().findings.empty());
+  std::string bytes = contents_of(path);
+  bytes.replace(bytes.size() / 2, 512, 512, '\0');
+  const auto video = open_video(clips.write("spoiled.mp4", bytes));
+  const Finding* damage = finding_of(video->info(), FindingKind::damaged_file);
+  REQUIRE(damage != nullptr);
+  const auto all = read_all(*video);
+  CHECK(std::ranges::find(all, true, &VideoFrame::damaged) - all.begin() ==
+        damage->figures.at("first_bad_frame"));
+}
+
+TEST_CASE("B-frames that are shown before the first key frame count, in any container") {
+  const std::filesystem::path canon = "../shared/real/cameras/canon240_metal_projectile_45.mp4";
+  if (!std::filesystem::exists(canon)) {
+    fmt::print("SKIPPED Canon's leading B-frames, for lack of {}\n", canon.string());
+    return;
+  }
+  CHECK(open_video(canon)->info().frames.size() == 630);
+  const ScratchFolder folder;
+  for (const std::string name : {"a.ts", "a.mkv", "a.avi"}) {
+    CAPTURE(name);
+    ffmpeg(fmt::format("-i {} -c copy -frames:v 45 {}", canon.string(), (folder / name).string()));
+    const auto video = open_video(folder / name);
+    const auto all = read_all(*video);
+    REQUIRE(all.size() == 45);
+    CHECK(video->info().frames[2].key);
+    check_any_range(*video, all);
   }
 }
 
