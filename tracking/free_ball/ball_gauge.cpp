@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <opencv2/imgproc.hpp>
 
 #include "tracking/ball/robust.h"
@@ -42,7 +41,10 @@ bool is_the_ball(const OutlineFit& fit, const RoughBall& ball) {
 }
 
 // Shade weakens a colour by up to half, and lamps tint it a little.
-bool is_same_hue(cv::Point2d a, cv::Point2d b) {
+bool is_same_hue(const cv::Vec3d& one, const cv::Vec3d& other) {
+  const cv::Point2d grey(128.0, 128.0);
+  const cv::Point2d a = cv::Point2d(one[1], one[2]) - grey;
+  const cv::Point2d b = cv::Point2d(other[1], other[2]) - grey;
   constexpr double tint = 10.0;
   return cv::norm(a - b) < tint + 0.5 * std::max(cv::norm(a), cv::norm(b));
 }
@@ -99,17 +101,19 @@ void BallGauge::remember(const OutlineFit& fit, const RoughBall& ball) {
 
 std::optional<OutlineFit> BallGauge::fit_about(const BallScene& scene, double radius_px) const {
   constexpr double most_log_ratio = 0.5;
+  const auto log_ratio = [&](const OutlineFit& trial) {
+    return std::log(trial.outline.radius_px / radius_px);
+  };
+  // A ball and its shadow together are nearly round too, so a larger outline must fit better.
+  const auto cost = [&](const OutlineFit& trial) {
+    return trial.misfit * std::exp(3.0 * std::max(log_ratio(trial), 0.0));
+  };
   std::optional<OutlineFit> best;
   for (const double scale : {1.0, 0.8, 1.25}) {
     const auto trial = fit(scene, scene.places.front(), scale * radius_px, unknown_size);
-    if (!trial || std::abs(std::log(trial->outline.radius_px / radius_px)) > most_log_ratio)
-      continue;
-    if (!best || trial->misfit < best->misfit) best = trial;
+    if (!trial || std::abs(log_ratio(*trial)) > most_log_ratio) continue;
+    if (!best || cost(*trial) < cost(*best)) best = trial;
   }
-  if (best && getenv("DBG"))
-    printf("learn %d %.1f R %.2f e %.2f L %.1f rim %.2f mis %.2f halo %.2f\n",
-           scene.backdrop.frame.index, radius_px, best->outline.radius_px, best->outline.edge_px,
-           best->outline.streak_px, best->rim_share, best->misfit, best->halo);  // DBG
   return best;
 }
 
@@ -122,7 +126,7 @@ double BallGauge::typical_flaws(std::span<const BallScene> scenes, double radius
   return median_of(flaws);
 }
 
-std::vector<std::optional<Outline>> BallGauge::learn_size(std::span<const BallScene> scenes) {
+std::optional<OutlineFit> BallGauge::learn_size(std::span<const BallScene> scenes) {
   constexpr double least_radius_px = 2.0;  // Below it, size and blur cannot be told apart.
   constexpr double few_flaws = 0.2;
   constexpr double clearly_fewer = 0.6;
@@ -137,17 +141,34 @@ std::vector<std::optional<Outline>> BallGauge::learn_size(std::span<const BallSc
       radius_px = other_px;
     }
   }
-  std::vector<std::optional<Outline>> outlines(scenes.size());
+  std::optional<OutlineFit> found;
   for (std::size_t i = scenes.size(); i-- > 0;) {  // So that what is learnt last suits the start.
-    const std::optional<OutlineFit> found = fit_about(scenes[i], radius_px);
-    if (!found || !is_round(*found)) continue;
-    remember(*found, scenes[i].places.front());
-    outlines[i] = found->outline;
+    found = fit_about(scenes[i], radius_px);
+    if (found && !is_round(*found)) found.reset();
+    if (found) remember(*found, scenes[i].places.front());
   }
-  return outlines;
+  return found;
+}
+
+// After an absence or a jump, what the search took for the ball has to have its colour and its
+// outline.
+bool BallGauge::recognise(const OutlineFit& fit, int frame) {
+  constexpr int longest_blink = 3;
+  constexpr double flaws_spread = 0.25;
+  constexpr double learning_rate = 0.1;
+  const Habit usual = habit_.value_or(Habit{fit.colour, flaws_of(fit), frame});
+  if ((in_doubt_ || frame - usual.last_frame > longest_blink) &&
+      (!is_same_hue(fit.colour, usual.colour) || flaws_of(fit) > usual.flaws + flaws_spread)) {
+    return false;
+  }
+  in_doubt_ = false;
+  habit_ = {usual.colour + learning_rate * (fit.colour - usual.colour),
+            std::lerp(usual.flaws, flaws_of(fit), learning_rate), frame};
+  return true;
 }
 
 std::optional<BallPoint> BallGauge::measure(const BallScene& scene) {
+  in_doubt_ |= scene.places.front().swerve > 1.5 * usual_.radius_px;
   for (const RoughBall& place : scene.places) {
     if (const std::optional<BallPoint> point = measure_at(scene, place)) return point;
   }
@@ -159,7 +180,7 @@ std::optional<BallPoint> BallGauge::measure_at(const BallScene& scene, const Rou
   std::optional<OutlineFit> found = fit(scene, ball, usual_.radius_px, known_size);
   // A pattern on the ball or a finger beside it can hold the outline in a false place.
   for (const cv::Point2d way : {cv::Point2d(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
-    if (!found || is_clean(*found)) break;
+    if (!found || is_clean(*found) || (habit_ && flaws_of(*found) < 1.2 * habit_->flaws)) break;
     RoughBall aside = ball;
     aside.sighting.centre += way * (0.4 * usual_.radius_px);
     const auto other = fit(scene, aside, usual_.radius_px, known_size);
@@ -175,29 +196,11 @@ std::optional<BallPoint> BallGauge::measure_at(const BallScene& scene, const Rou
       found = resized;
     }
   }
-  const double likeness = ball.sighting.likeness;
-  if (getenv("DBG")) {
-    printf("%d at %.1f %.1f like %.2f oct %d", backdrop.frame.index, ball.sighting.centre.x,
-           ball.sighting.centre.y, likeness, ball.sighting.octave);
-    if (found)
-      printf(" -> %.2f %.2f s %.3f R %.2f e %.2f L %.1f rim %.2f mis %.2f halo %.2f",
-             found->outline.centre.x, found->outline.centre.y, found->sigma_px,
-             found->outline.radius_px, found->outline.edge_px, found->outline.streak_px,
-             found->rim_share, found->misfit, found->halo);
-    puts("");
-  }  // DBG
   if (!found || !is_the_ball(*found, ball)) return std::nullopt;
   const cv::Point2d centre = found->outline.centre;
   if (!cv::Rect2d({-0.5, -0.5}, cv::Size2d(backdrop.frame.luma.size())).contains(centre))
     return std::nullopt;
-  constexpr int longest_blink = 3;  // After a longer absence it must be recognised.
-  const int frame = backdrop.frame.index;
-  if (hue_ && frame - last_seen_ > longest_blink && !is_same_hue(found->hue, *hue_)) {
-    return std::nullopt;
-  }
-  constexpr double learning_rate = 0.1;
-  hue_ = hue_ ? *hue_ + learning_rate * (found->hue - *hue_) : found->hue;
-  last_seen_ = frame;
+  if (!recognise(*found, backdrop.frame.index)) return std::nullopt;
   if (is_clean(*found)) remember(*found, ball);
   return BallPoint{{centre.x, centre.y}, whole_sigma_px(*found, ball.swerve * exposure_share_)};
 }

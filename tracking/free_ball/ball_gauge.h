@@ -33,8 +33,8 @@ class BallGauge {
   explicit BallGauge(double radius_px) : usual_{.radius_px = radius_px} {}
 
   // Finds the ball's size, which may be a third or three times what was assumed, from a few frames
-  // in order. Returns its outline in each, where that is round. Call it before measuring.
-  std::vector<std::optional<Outline>> learn_size(std::span<const BallScene> scenes);
+  // in order. Returns its outline in the first, if that is round. Call it before measuring.
+  std::optional<OutlineFit> learn_size(std::span<const BallScene> scenes);
 
   // Empty if what is there does not look like the ball after all.
   [[nodiscard]] std::optional<BallPoint> measure(const BallScene& scene);
@@ -42,11 +42,19 @@ class BallGauge {
   [[nodiscard]] double radius_px() const { return usual_.radius_px; }
 
  private:
+  // How it has looked of late.
+  struct Habit {
+    cv::Vec3d colour;
+    double flaws = 0.0;
+    int last_frame = 0;
+  };
+
   std::optional<OutlineFit> fit(const BallScene& scene, const RoughBall& ball, double radius_px,
                                 double radius_doubt) const;
   std::optional<OutlineFit> fit_about(const BallScene& scene, double radius_px) const;
   double typical_flaws(std::span<const BallScene> scenes, double radius_px) const;
   std::optional<BallPoint> measure_at(const BallScene& scene, const RoughBall& ball);
+  bool recognise(const OutlineFit& fit, int frame);
   void remember(const OutlineFit& fit, const RoughBall& ball);
 
   Outline usual_;
@@ -54,8 +62,8 @@ class BallGauge {
   std::deque<double> radii_px_;  // The latest good values of each.
   std::deque<double> edges_px_;
   std::deque<double> exposure_shares_;
-  std::optional<cv::Point2d> hue_;
-  int last_seen_ = 0;
+  std::optional<Habit> habit_;
+  bool in_doubt_ = false;  // Until it is recognised.
 };
 
 }  // namespace slipfit

@@ -58,6 +58,14 @@ BallLook look_of(const cv::Mat& picture, cv::Point2d centre, double radius_px) {
   return look;
 }
 
+BallLook recoloured(BallLook look, const cv::Vec3f& colour) {
+  // The colour that was seen lies between the surroundings' and the true one.
+  look.contrast += std::sqrt(colour_distance_squared(colour - look.colour));
+  look.colour = colour;
+  look.core = cv::Mat(look.core.size(), CV_8UC3, cv::Scalar(colour[0], colour[1], colour[2]));
+  return look;
+}
+
 Lingering::Lingering(const BallLook& look, const cv::Mat& first, std::optional<cv::Point2d> start)
     : look_(start ? look_of(first, *start, look.radius_px) : look) {
   const double contrast_squared = look_.contrast * look_.contrast;

@@ -16,6 +16,9 @@ struct BallLook {
 
 [[nodiscard]] BallLook look_of(const cv::Mat& picture, cv::Point2d centre, double radius_px);
 
+// The look of a plain ball of this colour, in the same surroundings.
+[[nodiscard]] BallLook recoloured(BallLook look, const cv::Vec3f& colour);
+
 // A ball that rests or creeps would stay in the median of the frames. This marks where it may be
 // in one of them: wherever the picture is more like the ball than in the first frame, and where
 // the ball was in the first frame for as long as it still looks the same there.

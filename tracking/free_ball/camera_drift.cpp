@@ -103,12 +103,18 @@ bool beats_standing_still(const std::vector<Feature>& features, const cv::Mat& d
                           const cv::Matx33d& map) {
   constexpr int fewest_cells = cell_count / 5;
   constexpr std::size_t fewest_columns = cells_each_way * 3 / 4;
+  constexpr int fewest_features = 6;
+  constexpr float matched_px = 0.3F;
   constexpr float clearly_better = 0.8F;
   std::array<float, cell_count> moved{};
   std::array<float, cell_count> still{};
+  std::array<int, cell_count> counts{};
+  std::array<int, cell_count> matched{};
   for (const Feature& feature : features) {
     const std::optional<float> miss = miss_px(feature, detail, map);
     if (!miss) continue;
+    ++counts[feature.cell];
+    matched[feature.cell] += std::abs(*miss) < matched_px ? 1 : 0;
     moved[feature.cell] += std::abs(*miss);
     still[feature.cell] += std::abs(miss_px(feature, detail, cv::Matx33d::eye()).value_or(0.0F));
   }
@@ -116,7 +122,9 @@ bool beats_standing_still(const std::vector<Feature>& features, const cv::Mat& d
   int worse = 0;
   std::bitset<cells_each_way> columns;
   for (int cell = 0; cell < cell_count; ++cell) {
-    if (moved[cell] < clearly_better * still[cell]) {
+    // A plain cell's features are noise, which fits one map or another by chance.
+    const bool matches = matched[cell] >= fewest_features && 2 * matched[cell] >= counts[cell];
+    if (matches && moved[cell] < clearly_better * still[cell]) {
       ++better;
       columns.set(cell % cells_each_way);
     }

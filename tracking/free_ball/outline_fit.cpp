@@ -9,7 +9,8 @@
 
 // With a the share of the exposure for which the ball covers a pixel, the model is
 //   picture - empty = a * (inside - empty) + (1 - a) * outside.
-// `inside` and `outside` are linear, one pair for each sector and channel, and are eliminated.
+// `inside` and `outside` each have a level at the rim and a ramp across it, for shading and
+// shadow. Those four are linear, one set for each sector and channel, and are eliminated.
 namespace slipfit {
 namespace {
 
@@ -20,20 +21,22 @@ using Normal = cv::Matx<double, 5, 5>;
 constexpr std::array<double, 3> channel_weights = {1.0, 0.5, 0.5};
 // Compression and resampling make about this many neighbouring pixels share one error.
 constexpr double pixels_per_error = 6.0;
-constexpr double neutral_chroma = 128.0;
 
 struct RimPixel {
   cv::Vec3d change;  // Picture less empty.
   cv::Vec3d empty;
   double cover = 0.0;
-  Shape slope;  // Of `cover`.
+  cv::Vec4d shares;  // Of inside, outside, and their ramps.
+  Shape slope;       // Of `cover`.
   double weight = 0.0;
 };
 
 struct Sector {
   std::vector<RimPixel> pixels;
-  cv::Vec3d inside;
-  cv::Vec3d outside;
+  cv::Matx<double, 3, 4> colours;  // A column for each of the shares.
+
+  [[nodiscard]] cv::Vec3d inside() const { return colours * cv::Vec4d(1, 0, 0, 0); }
+  [[nodiscard]] cv::Vec3d outside() const { return colours * cv::Vec4d(0, 1, 0, 0); }
 };
 
 double band_px(const Outline& outline) {
@@ -43,14 +46,18 @@ double band_px(const Outline& outline) {
 void set_cover(const Outline& outline, cv::Point2d offset, RimPixel& pixel) {
   constexpr int most_moments = 48;
   const int moments = std::clamp(cvCeil(outline.streak_px / outline.edge_px), 2, most_moments);
+  const double band = band_px(outline);
   for (int i = 0; i < moments; ++i) {
     const double phase = (i + 0.5) / moments - 0.5;
     const cv::Point2d way = offset - outline.direction * (phase * outline.streak_px);
     const double distance = std::sqrt(way.dot(way)) + 1e-9;
     const double depth = (outline.radius_px - distance) / outline.edge_px;
-    if (depth >= 1.0) pixel.cover += 1.0 / moments;
+    const double held = std::clamp(depth, -1.0, 1.0);
+    const double cover = 0.5 + 0.75 * held - 0.25 * held * held * held;
+    const double ramp = std::clamp((outline.radius_px - distance) / band, -1.0, 1.0);
+    pixel.cover += cover / moments;
+    pixel.shares += cv::Vec4d(cover, 1.0 - cover, cover * ramp, (1.0 - cover) * ramp) / moments;
     if (std::abs(depth) >= 1.0) continue;
-    pixel.cover += (0.5 + 0.75 * depth - 0.25 * depth * depth * depth) / moments;
     const double rise = 0.75 * (1.0 - depth * depth) / (outline.edge_px * moments);
     const cv::Point2d out = way / distance;
     pixel.slope += Shape(out.x, out.y, 1.0, -depth, phase * out.dot(outline.direction)) * rise;
@@ -85,8 +92,7 @@ std::vector<Sector> rim_sectors(const OutlineView& view, const Outline& outline)
 }
 
 cv::Vec3d residual_of(const RimPixel& pixel, const Sector& sector) {
-  return pixel.change - (sector.inside - pixel.empty) * pixel.cover -
-         sector.outside * (1.0 - pixel.cover);
+  return pixel.change + pixel.empty * pixel.cover - sector.colours * pixel.shares;
 }
 
 double size_squared(const cv::Vec3d& step) {
@@ -107,23 +113,18 @@ cv::Vec3d mean_inside(const std::vector<Sector>& sectors) {
 
 // Returns the inverse of the normal matrix, which the channels share. Weak priors, worth a pixel or
 // so, hold `inside` to the whole ball's and `outside` to nothing.
-cv::Matx22d fit_colours(Sector& sector, const cv::Vec3d& common_inside) {
+cv::Matx44d fit_colours(Sector& sector, const cv::Vec3d& common_inside, double ramp_prior) {
   constexpr double inside_prior = 0.5;
   constexpr double outside_prior = 2.0;
-  cv::Matx22d normal(inside_prior, 0.0, 0.0, outside_prior);
-  cv::Vec3d inside_sum = common_inside * inside_prior;
-  cv::Vec3d outside_sum;
+  auto normal = cv::Matx44d::diag({inside_prior, outside_prior, ramp_prior, ramp_prior});
+  cv::Matx<double, 3, 4> sums = common_inside * cv::Matx14d(inside_prior, 0.0, 0.0, 0.0);
   for (const RimPixel& pixel : sector.pixels) {
-    const cv::Vec2d shares(pixel.cover, 1.0 - pixel.cover);
-    const cv::Vec2d weighted = shares * pixel.weight;
-    const cv::Vec3d target = pixel.change + pixel.empty * pixel.cover;
-    normal += weighted * shares.t();
-    inside_sum += target * weighted[0];
-    outside_sum += target * weighted[1];
+    const cv::Matx14d weighted = pixel.shares.t() * pixel.weight;
+    normal += pixel.shares * weighted;
+    sums += (pixel.change + pixel.empty * pixel.cover) * weighted;
   }
-  const cv::Matx22d inverse = normal.inv();
-  sector.inside = inside_sum * inverse(0, 0) + outside_sum * inverse(0, 1);
-  sector.outside = inside_sum * inverse(1, 0) + outside_sum * inverse(1, 1);
+  const cv::Matx44d inverse = normal.inv(cv::DECOMP_CHOLESKY);
+  sector.colours = sums * inverse;
   return inverse;
 }
 
@@ -138,18 +139,20 @@ struct SectorEquations {
   double cover = 1e-9;
 };
 
-SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
-  const cv::Matx22d inverse = fit_colours(sector, common_inside);
+SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside, double ramp_prior) {
+  const cv::Matx44d inverse = fit_colours(sector, common_inside, ramp_prior);
+  const cv::Vec3d inside = sector.inside();
+  const cv::Vec3d outside = sector.outside();
   SectorEquations result;
-  std::array<cv::Matx<double, 5, 2>, 3> coupling{};
+  std::array<cv::Matx<double, 5, 4>, 3> coupling{};
   cv::Vec3d mean_change;
   for (const RimPixel& pixel : sector.pixels) {
-    const cv::Vec3d step = sector.inside - pixel.empty - sector.outside;
+    const cv::Vec3d step = inside - pixel.empty - outside;
     const cv::Vec3d residual = residual_of(pixel, sector);
     result.residual += pixel.weight * size_squared(residual);
     result.plain += pixel.weight * size_squared(pixel.change);
     mean_change += pixel.change * pixel.weight;
-    result.inside += pixel.cover * size_squared(sector.inside - pixel.empty);
+    result.inside += pixel.cover * size_squared(inside - pixel.empty);
     result.cover += pixel.cover;
     result.weight += pixel.weight;
     if (pixel.slope[2] == 0.0) continue;
@@ -157,7 +160,7 @@ SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
     result.normal += slope * pixel.slope.t() * size_squared(step);
     for (int channel = 0; channel < 3; ++channel) {
       result.pull += slope * (channel_weights[channel] * step[channel] * residual[channel]);
-      coupling[channel] += slope * cv::Matx12d(pixel.cover, 1.0 - pixel.cover) * step[channel];
+      coupling[channel] += slope * pixel.shares.t() * step[channel];
     }
   }
   for (int channel = 0; channel < 3; ++channel) {
@@ -165,7 +168,7 @@ SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside) {
   }
   result.residual /= result.weight;
   result.inside /= result.cover;
-  result.outside = size_squared(sector.outside);
+  result.outside = size_squared(outside);
   result.plain = result.plain / result.weight - size_squared(mean_change / result.weight);
   return result;
 }
@@ -197,6 +200,8 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
                     radius_doubt * guess.radius_px, 0.1 * guess.edge_px,
                     0.3 * guess.streak_px + 0.1);
   const Normal prior = Normal::diag(doubt.mul(doubt)).inv();
+  constexpr double small_radius_px = 9.0;  // Well below it, a ramp cannot be told from the rim.
+  const double ramp_prior = std::pow(small_radius_px / guess.radius_px, 4.0);
   OutlineFit fit{guess};
   for (int step = 0; step < most_steps; ++step) {
     std::vector<Sector> sectors = rim_sectors(view, fit.outline);
@@ -205,7 +210,7 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     std::vector<double> residuals;
     for (Sector& sector : sectors) {
       if (sector.pixels.empty()) continue;
-      parts.push_back(equations_of(sector, common_inside));
+      parts.push_back(equations_of(sector, common_inside, ramp_prior));
       residuals.push_back(parts.back().residual);
     }
     if (parts.empty()) return std::nullopt;
@@ -235,7 +240,7 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     const Normal by_scatter = covariance * scatter * covariance;
     const auto variance = [&](int i) { return std::max(covariance(i, i), by_scatter(i, i)); };
     fit.sigma_px = std::sqrt(0.5 * (variance(0) + variance(1)));
-    fit.hue = {common_inside[1] - neutral_chroma, common_inside[2] - neutral_chroma};
+    fit.colour = common_inside;
     fit.rim_share = seen / static_cast<double>(sectors.size());
     fit.misfit = residual / plain;
     fit.halo = outside / inside;

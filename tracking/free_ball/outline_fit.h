@@ -25,7 +25,7 @@ struct OutlineView {
 struct OutlineFit {
   Outline outline;
   double sigma_px = 0.0;
-  cv::Point2d hue;         // The ball's Cb and Cr, from grey.
+  cv::Vec3d colour;        // The ball's own, as if it stood still.
   double rim_share = 0.0;  // Of the rim, along which a step shows where the outline lies.
   double misfit = 0.0;     // The residual about the rim, over that of no outline at all.
   // The squared change of the scene just outside, over that inside: large about a mere highlight.

@@ -20,7 +20,6 @@ constexpr double collision_cost = 1.0;
 constexpr double passing_through_cost = 6.0;
 constexpr double reappearance_cost = 14.0;  // Anywhere at all: it takes several frames to earn.
 constexpr double surprising_cost = 6.0;
-constexpr double usual_likeness_spread = 1.0;
 
 double squared(cv::Point2d way) { return way.dot(way); }
 
@@ -60,30 +59,52 @@ double size_cost(const Motion& motion, double time, const Sighting& sighting, do
   return excess * (sighting.octave == motion.octave ? 0.7 : 1.5);
 }
 
-Motion moved_to(const Motion& motion, double time, const Sighting& sighting) {
+Motion moved_to(Motion motion, double time, const Sighting& sighting, double radius_px) {
   constexpr double learning_rate = 0.2;
+  constexpr double clearly_fainter = 1.0;
   const double elapsed = time - motion.time;
   const cv::Point2d velocity = (sighting.centre - motion.place) / elapsed;
   const cv::Point2d change = motion.sightings > 1 ? velocity - motion.velocity : cv::Point2d();
-  return {sighting.centre,
-          time,
-          velocity,
-          change / elapsed,
-          std::min(motion.sightings + 1, 3),
-          sighting.octave,
-          sighting.trail,
-          std::lerp(motion.usual_likeness, sighting.likeness, learning_rate)};
+  const bool flies_on = motion.sightings > 1 && cv::norm(change) * elapsed < radius_px;
+  if (flies_on || sighting.likeness > motion.usual_likeness - clearly_fainter) {
+    motion.sure_place = sighting.centre;
+    motion.sure_time = time;
+    motion.sure_velocity = velocity;
+  }
+  motion.place = sighting.centre;
+  motion.time = time;
+  motion.velocity = velocity;
+  motion.acceleration = change / elapsed;
+  motion.sightings = std::min(motion.sightings + 1, 3);
+  motion.octave = sighting.octave;
+  motion.trail = sighting.trail;
+  motion.usual_likeness = std::lerp(motion.usual_likeness, sighting.likeness, learning_rate);
+  return motion;
 }
 
 // Trails are easily confused close by, so this holds only beyond the ball's reach.
 bool is_another_thing(const Motion& motion, double time, const Sighting& sighting,
                       double radius_px) {
   constexpr double longest_reckoning = 3.0;
-  if (sighting.trail_began > motion.time || sighting.trail == motion.trail) return false;
-  if (cv::norm(sighting.came_from - motion.place) < 2.0 * radius_px) return false;
-  const double elapsed = std::min(time - motion.time, longest_reckoning);
-  return cv::norm(sighting.centre - motion.place) >
-         3.0 * radius_px + 2.0 * cv::norm(motion.velocity) * elapsed;
+  if (sighting.trail_began > motion.sure_time || sighting.trail == motion.trail) return false;
+  if (cv::norm(sighting.came_from - motion.sure_place) < 2.0 * radius_px) return false;
+  const double elapsed = std::min(time - motion.sure_time, longest_reckoning);
+  const cv::Point2d hop = sighting.centre - motion.sure_place;
+  return std::min(cv::norm(hop), cv::norm(hop - motion.sure_velocity * elapsed)) >
+         2.0 * radius_px + cv::norm(motion.sure_velocity);
+}
+
+// Whatever stays in view long enough earns any cost. So a surprise has to look as the ball did,
+// unless it has just appeared as the ball vanished: one that is struck is blurred at once.
+bool is_credible_surprise(const Motion& motion, double time, const Sighting& sighting,
+                          double radius_px) {
+  constexpr double likeness_spread = 0.7;
+  constexpr double fastest_radii = 40.0;  // In a frame.
+  constexpr double at_once = 2.0;
+  const double elapsed = time - motion.time;
+  if (cv::norm(sighting.centre - motion.place) > fastest_radii * radius_px * elapsed) return false;
+  return sighting.likeness > motion.usual_likeness - likeness_spread ||
+         (elapsed <= at_once && sighting.trail_began > motion.time);
 }
 
 // The least distance between two things that each go straight from one place to another.
@@ -159,9 +180,8 @@ double PathSearch::cost_among_others(const Hypothesis& hypothesis, std::size_t b
       hop = std::min(hop, collision_cost);
     }
   }
-  // Whatever stays in view long enough earns any cost, so a surprise has to look right as well.
-  const bool looks_right = sighting.likeness > own.usual_likeness - usual_likeness_spread;
-  if (hop > surprising_cost && !looks_right) return impossible;
+  if (hop > surprising_cost && !is_credible_surprise(own, time, sighting, radius_px))
+    return impossible;
   return hop + clashes + size_cost(own, time, sighting, radius_px);
 }
 
@@ -191,7 +211,7 @@ void PathSearch::advance_ball(std::size_t ball, double time,
     Hypothesis next{option.score, option.from->balls, static_cast<int>(steps_.size())};
     Step step{option.from->last_step};
     if (option.sighting != nullptr) {
-      next.balls[ball] = moved_to(next.balls[ball], time, *option.sighting);
+      next.balls[ball] = moved_to(next.balls[ball], time, *option.sighting, radii_px_[ball]);
       step.sighting = *option.sighting;
     }
     const auto is_same = [&](const Hypothesis& kept) {

@@ -30,6 +30,11 @@ class PathSearch {
     int octave = 0;
     int trail = -1;
     double usual_likeness = perfect_likeness;
+    // The same three when it last looked or moved as expected. What was elsewhere by then is
+    // another thing, even if faint clutter has since led towards it.
+    cv::Point2d sure_place = place;
+    double sure_time = time;
+    cv::Point2d sure_velocity;
   };
 
  private:

@@ -33,7 +33,7 @@ cv::Mat StretchSearch::scene_without_balls(const Scene& scene) const {
       start = to_shrunk(mapped(scene.canvas_from(scene.range.first), in_frame), factor_);
     }
     balls.emplace_back(looks_[ball], first, start);
-    if (start && starts_[ball].sharp) balls.emplace_back(looks_[ball], first, std::nullopt);
+    if (start && starts_[ball].colour) balls.emplace_back(looks_[ball], first, std::nullopt);
   }
   const cv::Mat empty = empty_scene(scene, [&](const SceneSample& sample) {
     const cv::Mat small = shrunk_picture(sample.steady, factor_);
@@ -92,11 +92,7 @@ void StretchSearch::begin(const Scene& scene) {
   }
   take_looks();
   for (std::size_t ball = 0; ball < looks_.size(); ++ball) {
-    if (const std::optional<Portrait>& sharp = starts_[ball].sharp) {
-      looks_[ball] =
-          look_of(shrunk_picture(colour_picture(scene.samples[sharp->sample].frame), factor_),
-                  to_shrunk(sharp->centre, factor_), looks_[ball].radius_px);
-    }
+    if (starts_[ball].colour) looks_[ball] = recoloured(looks_[ball], *starts_[ball].colour);
   }
   paths_.emplace(starts, radii_px, static_cast<double>(frames_[first.index].tick));
 }

@@ -15,15 +15,9 @@
 
 namespace slipfit {
 
-// A ball in one of a scene's samples.
-struct Portrait {
-  std::size_t sample = 0;
-  cv::Point2d centre;
-};
-
 struct BallStart {
-  Circle circle;                  // In the first frame.
-  std::optional<Portrait> sharp;  // Where to take its look from, if it is blurred at first.
+  Circle circle;                    // In the first frame.
+  std::optional<cv::Vec3f> colour;  // Its own, if that frame shows only a streak.
 };
 
 struct StretchPaths {

@@ -186,12 +186,9 @@ class Tracker {
     for (std::size_t ball = 0; ball < balls_.size(); ++ball) {
       const BallStart& start = starts.emplace_back(learn_ball(ball, stretch));
       const double ratio = start.circle.radius_px / balls_[ball].radius_px;
-      sound &= !start.sharp && std::max(ratio, 1.0 / ratio) < tolerated_size_ratio;
+      sound &= !start.colour && std::max(ratio, 1.0 / ratio) < tolerated_size_ratio;
     }
     if (sound) return;
-    if (getenv("DBG"))
-      printf("again R %.2f sharp %d\n", starts[0].circle.radius_px,
-             starts[0].sharp ? int(starts[0].sharp->sample) : -1);  // DBG
     search_ = StretchSearch(starts, video_.info().frames);
     search(stretch);
   }
@@ -205,20 +202,16 @@ class Tracker {
       if (!scene || scenes.size() == most_samples) break;
       scenes.push_back(std::move(*scene));
     }
-    const std::vector<std::optional<Outline>> outlines = gauges_[ball].learn_size(scenes);
+    const std::optional<OutlineFit> first = gauges_[ball].learn_size(scenes);
     BallStart start{{balls_[ball].centre, gauges_[ball].radius_px()}};
-    const std::optional<Outline>& first = outlines.front();
     if (!first) {
       require_something_at(balls_[ball], stretch.scene.samples.front().frame);
       return start;
     }
-    start.circle.centre = {first->centre.x, first->centre.y};
-    const auto sharpest = std::ranges::min_element(
-        outlines, {}, [](const auto& outline) { return outline ? outline->streak_px : HUGE_VAL; });
+    const Outline& outline = first->outline;
+    start.circle.centre = {outline.centre.x, outline.centre.y};
     // A streak longer than the ball mixes the scene into all of it.
-    if (first->streak_px > 2.0 * std::max(first->radius_px, (*sharpest)->streak_px)) {
-      start.sharp = {static_cast<std::size_t>(sharpest - outlines.begin()), (*sharpest)->centre};
-    }
+    if (outline.streak_px > 2.0 * outline.radius_px) start.colour = first->colour;
     return start;
   }
 

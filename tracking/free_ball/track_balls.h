@@ -22,8 +22,8 @@ struct BallTracks {
   std::vector<Finding> findings;  // The video's own, camera_moved and damaged_file.
 };
 
-// `starts` are the balls in frame range.first, roughly: within half a radius, and a third in size.
-// Throws InputError if the range or a start lies outside the video.
+// `starts` are the balls in frame range.first, roughly: within half a radius, and twofold in size.
+// Throws InputError if the range or a start lies outside the video, or no ball is at a start.
 [[nodiscard]] BallTracks track_balls(const VideoSource& video, const std::vector<Circle>& starts,
                                      FrameRange range);
 

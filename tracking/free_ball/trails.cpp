@@ -48,6 +48,18 @@ Trails::Trail* Trails::trail_in_line(double time, const Sighting& sighting,
   return nullptr;
 }
 
+// A large thing, such as a hand, gives several sightings that come and go. They are as old as it.
+double Trails::beginning_of_whole(double time, const Sighting& part) const {
+  double began = time;
+  for (const Trail& trail : trails_) {
+    const double reach = 1.5 * radius_px_ * (1 << std::max(part.octave, trail.latest.octave));
+    if (trail.time == time && cv::norm(part.centre - trail.latest.centre) < reach) {
+      began = std::min(began, trail.latest.trail_began);
+    }
+  }
+  return began;
+}
+
 void Trails::link(double time, std::span<Sighting> sightings, std::span<const Sighting> next) {
   constexpr double longest_absence = 3.0;
   constexpr double learning_rate = 0.1;
@@ -57,7 +69,7 @@ void Trails::link(double time, std::span<Sighting> sightings, std::span<const Si
     if (trail == nullptr) trail = trail_in_line(time, sighting, next);
     if (trail == nullptr) {
       sighting.trail = trails_begun_++;
-      sighting.trail_began = time;
+      sighting.trail_began = beginning_of_whole(time, sighting);
       trails_.push_back({sighting, time, {}, sighting.likeness});
       continue;
     }

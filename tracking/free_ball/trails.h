@@ -27,6 +27,7 @@ class Trails {
 
   Trail* nearest_trail(double time, const Sighting& sighting);
   Trail* trail_in_line(double time, const Sighting& sighting, std::span<const Sighting> next);
+  double beginning_of_whole(double time, const Sighting& part) const;
 
   double radius_px_;
   std::vector<Trail> trails_;

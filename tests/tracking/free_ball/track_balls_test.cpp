@@ -40,9 +40,6 @@ Errors errors_of(const BallTracks& tracks, const Drawing& drawing, std::size_t b
   }
   errors.rms_px = std::sqrt(errors.rms_px / errors.seen);
   errors.rms_sigmas = std::sqrt(errors.rms_sigmas / errors.seen);
-  if (getenv("DBG"))
-    printf("E seen %d/%d rms %.3f worst %.2f z %.2f\n", errors.seen, drawing.frames, errors.rms_px,
-           errors.worst_px, errors.rms_sigmas);  // DBG
   return errors;
 }
 
@@ -73,6 +70,62 @@ TEST_CASE("a bouncing ball is followed to a fraction of a pixel, with a sigma th
     CHECK(errors_of(tracks, drawing, 0).rms_sigmas > 0.4);
     CHECK(tracks.findings.empty());
   }
+}
+
+TEST_CASE("a radius that is half or twice the true one gives the same track") {
+  const Drawing drawing{.frames = 30, .balls = {{bouncing, 8.0}}};
+  const DrawnVideo video(drawing);
+  for (const double radius_px : {4.0, 16.0}) {
+    CAPTURE(radius_px);
+    const Errors errors =
+        errors_of(track_balls(video, {{{21, 24}, radius_px}}, {0, 29}), drawing, 0);
+    CHECK(errors.seen == drawing.frames);
+    CHECK(errors.rms_px < 0.25);
+  }
+}
+
+TEST_CASE("a ball that is a streak at first is followed until it rests beside its shadow") {
+  const auto slowing = [](double frame) {
+    return cv::Point2d(210 - 180 * std::exp(-frame / 3), 80);
+  };
+  const auto shadow = [&](double frame) { return slowing(frame) + cv::Point2d(4, 11); };
+  const Drawing drawing{
+      .frames = 40, .balls = {{slowing, 5.0}, {shadow, 5.0, 115.0}}, .texture = 5.0};
+  const Errors errors =
+      errors_of(track_balls(DrawnVideo(drawing), {{{30, 80}, 5}}, {0, 39}), drawing, 0);
+  CHECK(errors.seen == drawing.frames);
+  CHECK(errors.worst_px < 1.0);
+}
+
+TEST_CASE("a ball that leaves is not exchanged for a like one that stays, however fast") {
+  const auto leaving = [](double frame) { return cv::Point2d(100 + 12 * frame, 30); };
+  for (const double speed : {0.05, 0.25}) {
+    CAPTURE(speed);
+    const auto staying = [speed](double frame) {
+      return cv::Point2d(110 + 80 * std::sin(speed * frame), 110);
+    };
+    const Drawing drawing{.balls = {{leaving, 5.0}, {staying, 5.0}}};
+    const Errors errors =
+        errors_of(track_balls(DrawnVideo(drawing), {{{100, 30}, 5}}, {0, 59}), drawing, 0);
+    CHECK(errors.seen == 12);
+    CHECK(errors.worst_px < 1.0);
+  }
+}
+
+TEST_CASE("a ball that is struck from rest is followed as a faint streak") {
+  const auto struck = [](double frame) {
+    return cv::Point2d(15 + 30 * std::max(frame - 9.4, 0.0), 80);
+  };
+  check_followed({.frames = 17, .balls = {{struck, 3.0}}}, 0.5);
+}
+
+TEST_CASE("a fast ball is found in pictures that are shown twice") {
+  const auto halting = [](double frame) {
+    const int index = cvRound(frame);
+    const int picture = index - index / 5;
+    return cv::Point2d(15 + 18 * picture, 80);
+  };
+  check_followed({.frames = 15, .balls = {{halting, 4.0}}}, 0.3);
 }
 
 TEST_CASE("a ball that rests for most of the clip, creeps or never moves is followed") {
@@ -184,8 +237,14 @@ TEST_CASE("a start outside the video is refused") {
   CHECK_THROWS_AS(static_cast<void>(track_balls(video, {ball}, {2, 1})), InputError);
   CHECK_THROWS_AS(static_cast<void>(track_balls(video, {{{240, 25}, 7}}, {0, 2})), InputError);
   CHECK_THROWS_AS(static_cast<void>(track_balls(video, {{{20, 25}, NAN}}, {0, 2})), InputError);
-  for (const Circle& extreme : {Circle{{0, 0}, 1}, {{239, 159}, 80}}) {
-    CHECK(track_balls(video, {extreme}, {0, 2}).points[0].size() == 3);
+  CHECK(track_balls(video, {{{239, 159}, 80}}, {0, 2}).points[0].size() == 3);
+}
+
+TEST_CASE("a start where there is no ball is refused") {
+  const DrawnVideo video({.frames = 9, .balls = {{bouncing}}, .texture = 0.0});
+  for (const Circle& bare_wall : {Circle{{0, 0}, 1}, {{120, 80}, 7}}) {
+    CHECK_THROWS_WITH_AS(static_cast<void>(track_balls(video, {bare_wall}, {0, 8})),
+                         doctest::Contains("no ball stands out"), InputError);
   }
 }
 
