@@ -60,8 +60,8 @@ void restore_scale(BallMeasurement& measured, const ClipPlan& plan) {
 }
 
 std::optional<int> first_damaged_in(const Clip& clip, const ClipPlan& plan) {
-  if (2 * std::ranges::count(clip.frames, true, &VideoFrame::damaged) > std::ssize(clip.frames)) {
-    throw InputError(clip.source, "most frames of the launch are damaged",
+  if (4 * std::ranges::count(clip.frames, true, &VideoFrame::damaged) > std::ssize(clip.frames)) {
+    throw InputError(clip.source, "over a quarter of the launch's frames are damaged",
                      "Copy the file from the camera again");
   }
   const auto damaged = std::ranges::find(clip.frames, true, &VideoFrame::damaged);
