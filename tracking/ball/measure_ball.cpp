@@ -39,7 +39,6 @@ RoughTrack find_track(const Clip& clip, const BallPath& path, const Rig& rig, Ba
     BallOptics resized = optics;
     resized.radius_m *= ratio;
     std::optional<LocatedBall> other = locate_ball(clip, resized, path, at_rest);
-    printf("[ratio %.2f: %.1f other %.1f]\n", ratio, best ? best->outline_score : -99,
     if (other && (!best || other->outline_score > best->outline_score)) {
       best = std::move(other);
       optics = resized;
