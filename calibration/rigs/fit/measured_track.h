@@ -31,6 +31,7 @@ struct MeasuredTrack {
   double scale_u = 0.001;  // Relative, of the channels in `scaled_unit`.
   std::string scaled_unit = "m";
   double angle_zero_u_rad = 0.2 * kRadiansPerDegree;
+  bool from_picture = false;  // Its errors then depend on the place, and do not average away.
   std::vector<Finding> findings;
 };
 

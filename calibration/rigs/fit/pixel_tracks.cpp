@@ -28,6 +28,7 @@ MeasuredTrack without_channels(const PixelTracks& pixels) {
   return {.source = pixels.source,
           .time_s = pixels.time_s,
           .frames = pixels.frames,
+          .from_picture = true,
           .findings = pixels.findings};
 }
 

@@ -154,8 +154,9 @@ std::optional<TrackFit> fit_in_stages(TrackProblem& problem,
     const std::vector<NoiseLevel> noise = noise_of(problem, *solution);
     set_outliers_aside(problem, *solution);
     for (std::size_t c = 0; c < problem.channels(); ++c) {
-      problem.sigmas[c] =
-          std::max(noise[c].effective_sigma(), kLeastSigmaShare * problem.signal(c));
+      const double least = problem.track().from_picture ? problem.allowance(c)
+                                                        : kLeastSigmaShare * problem.signal(c);
+      problem.sigmas[c] = std::max(noise[c].effective_sigma(), least);
     }
     solution = problem.solve(solution->parameters, problem.rows_of(*solution), kFinalOptions);
   }
