@@ -72,7 +72,8 @@ class AnalyzeTest(ProgramTest):
         shutil.copy(TABLE, self.folder / "copy.csv")
         thrice = self.analyze(TABLE, "copy.csv", "earlier", "--fps", 120)
         self.assertEqual([one["pooled"] for one in thrice["launches"]], [True] * 2 + [False] * 4)
-        self.assertEqual(thrice["parameters"], once)
+        for key in "value", "u":  # To the solver's tolerance. Counted thrice, u would shrink by 0.008.
+            self.assertAlmostEqual(thrice["parameters"]["mu"][key], once["mu"][key], delta=1e-5)
 
     def test_earlier_results_keep_their_exclusions_and_that_their_rig_was_assumed(self):
         self.analyze(TABLE, "--fps", 120, "--exclude", "set 2=touched", folder="earlier")
