@@ -60,10 +60,11 @@ std::vector<Passage> passages_of(const Samples& samples, const LaunchFit& fit) {
 }
 
 // Of a speed against its limit: the scale, the rate, and the angle's effect on the energy.
-double relative_speed_u(const LadderLaunch& launch) {
+double relative_speed_u(const Samples& samples) {
   constexpr double kOtherInputs = 0.005;
-  const std::vector<Parameter> stated = stated_parameters(launch);
-  double u = kOtherInputs;
+  const std::vector<Parameter> stated = stated_parameters(*samples.launch);
+  const std::optional<Prior>& bend = stated[Slot::optical_bend].prior;
+  double u = std::hypot(kOtherInputs, bend ? 2.0 * bend->u * samples.travel_m : 0.0);
   for (const std::size_t slot :
        {Slot::ruler_scale, Slot::optical_scale, Slot::rate_ratio, Slot::start}) {
     if (stated[slot].prior) u = std::hypot(u, stated[slot].prior->u / stated[slot].value);
@@ -117,7 +118,7 @@ Check check_speed(const Samples& samples, const LaunchFit& fit) {
   constexpr double kSigmas = 4.0;  // The worst of many stretches is taken.
   const std::vector<Passage> passages = passages_of(samples, fit);
   const double noise_m = std::sqrt(2.0) * point_sigma_m(samples, fit);
-  const double relative_u = relative_speed_u(*samples.launch);
+  const double relative_u = relative_speed_u(samples);
   Check worst{.kind = CheckKind::speed_limit, .unit = "m/s"};
   double worst_ratio = 0.0;
   for (std::size_t span = 1; span < passages.size(); span += 1 + span / 4) {

@@ -50,7 +50,7 @@ constexpr std::array<SuspectTraits, 12> kSuspects{{
 bool has_deep_repairs(const Assumptions& assumptions) {
   const std::vector<bool>& aside = assumptions.set_aside;
   return !assumptions.drops.empty() || aside.front() || aside.back() ||
-         std::ranges::search_n(aside, 2, true).size() > 0;
+         std::search_n(aside.begin(), aside.end(), 2, true) != aside.end();
 }
 
 bool applies(Suspect suspect, const Samples& samples, const LaunchFit& plain) {

@@ -15,6 +15,8 @@ constexpr double kRodMassU = 0.15;  // Relative. An M5 thread is 21 % lighter th
 constexpr double kFrameRateU = 0.001;
 // Of each term: together they make smooth errors of 0.06 mm RMS, and 0.1 mm at their peaks.
 constexpr double kDistortionU = 0.04e-3;
+// In 1/m. Two marks do not show perspective: a camera that is turned by 10 degrees bends this much.
+constexpr double kUnseenBendU = 0.25;
 // In frames: covers a global shutter, and a rolling one that takes the whole frame.
 constexpr Uncertain kReadoutFrames{0.5, 0.5};
 // Within a factor of three of 0.1 m/s. Without a prior, it is lost where mu_static nears mu.
@@ -53,6 +55,7 @@ constexpr std::array<Label, Slot::distortion + 1> kLabels{{
     {"body.nut_mass", "kg"},
     {"ruler.scale", ""},
     {"optical_scale", ""},
+    {"optical_bend", "1/m"},
     {"camera.frame_rate", "Hz"},
     {"camera.readout", "s"},
     {"optical_distortion", "m"},
@@ -114,6 +117,10 @@ Uncertain stated_input(const LadderLaunch& launch, std::size_t slot) {
       return rig.ruler.scale;
     case Slot::optical_scale:
       return {1.0, launch.track.scale_u, false};
+    case Slot::optical_bend: {
+      const auto marks = std::ranges::count(launch.track.findings, FindingKind::scale_from_marks, &Finding::kind);
+      return {0.0, marks > 0 ? kUnseenBendU : 0.0, false};
+    }
     case Slot::rate_ratio:
       return rate_ratio(rig);
     case Slot::readout:
@@ -208,7 +215,7 @@ BudgetLine describe_input(const LadderLaunch& launch, std::size_t slot) {
                   .u_is_default = stated.u_is_default,
                   .belongs_to_rig = slot >= Slot::first_shared};
   // The others are measured anew in each recording, and have no value that two results share.
-  if (line.belongs_to_rig && slot != Slot::optical_scale && slot < Slot::distortion) {
+  if (line.belongs_to_rig && !is_optical(slot) && slot < Slot::distortion) {
     line.value = factor * stated.value;
   }
   return line;

@@ -43,6 +43,7 @@ struct Slot {
     nut_mass,
     ruler_scale,
     optical_scale,
+    optical_bend,  // In 1/m: the scale changes along the way by this share for each metre.
     rate_ratio,  // The true frame rate over the stated one.
     readout,
     distortion,  // The first of the amplitudes of sin(k pi displacement / travel).
@@ -50,6 +51,11 @@ struct Slot {
     first_shared = start,
   };
 };
+
+// Whether a slot is measured anew in each recording.
+[[nodiscard]] inline bool is_optical(std::size_t slot) {
+  return slot == Slot::optical_scale || slot == Slot::optical_bend;
+}
 
 // The time on the track's clock from which the fit counts: LED 1's, or else the first row's.
 [[nodiscard]] double clock_origin_s(const LaunchTrack& track);

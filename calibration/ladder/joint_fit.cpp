@@ -17,7 +17,7 @@ namespace {
 using InputKey = std::tuple<std::size_t, std::string, double, double>;
 
 InputKey key_of(const LadderLaunch& launch, std::size_t slot, const BudgetLine& line) {
-  if (slot == Slot::optical_scale) return {slot, launch.track.source, 0.0, 0.0};
+  if (is_optical(slot)) return {slot, launch.track.source, 0.0, 0.0};
   // Rates that were read from timestamps differ in their last digits; the camera is the same.
   if (slot == Slot::rate_ratio || slot == Slot::readout) {
     constexpr double kStepsPerE = 100.0;

@@ -49,7 +49,8 @@ template <typename T>
 // The displacement that is measured when the ball has moved by `moved_m`, but for distortion.
 template <typename T>
 [[nodiscard]] T measured_displacement_m(std::span<const T> values, const T& moved_m) {
-  return values[Slot::offset] + moved_m / (values[Slot::ruler_scale] * values[Slot::optical_scale]);
+  const T bent_m = moved_m * (1.0 + values[Slot::optical_bend] * moved_m);
+  return values[Slot::offset] + bent_m / (values[Slot::ruler_scale] * values[Slot::optical_scale]);
 }
 
 // Model minus measurement for each sample, over `sigma_m` times its spread. `samples` must outlive

@@ -37,6 +37,7 @@ constexpr InputPhrases kInputs[] = {
     {"scatter", "Scatter between launches", "record more launches"},
     {"release_time", "Moment of release", "keep LED 1 bright and in view"},
     {"optical_scale", "Scale of the picture", "lay the ruler closer to the ball's path"},
+    {"optical_bend", "Unseen perspective", "film a millimetre ruler along the groove"},
     {"optical_distortion", "Distortion of the track", "film from further away, square on"},
     {"g", "Local gravity", "enter your local gravity"},
     {"angle_zero", "Zero of the angles", "level the camera, or film the balls at rest"},

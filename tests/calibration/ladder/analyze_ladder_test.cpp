@@ -111,6 +111,18 @@ TEST_CASE("measured masses and a tilted floor are taken into account") {
   CHECK(covers(analyze(film(real, video(), Rig{})).parameters.front(), 0.2));
 }
 
+TEST_CASE("perspective that two marks cannot show widens the interval, and fails no check") {
+  LadderLaunch launch = film(ladder_with(0.2), video());
+  for (TrackPoint& point : launch.track.points) {
+    *point.displacement_m *= 1.0 + 0.5 * *point.displacement_m;
+  }
+  CHECK(analyze(launch).verdict == Verdict::inconsistent);
+  launch.track.findings.push_back({.kind = FindingKind::scale_from_marks});
+  const Analysis analysis = analyze(launch);
+  CHECK(analysis.verdict == Verdict::consistent);
+  CHECK(covers(analysis.parameters.front(), 0.2));
+}
+
 TEST_CASE("launches from different angles pool, each angle with its own line in the budget") {
   std::vector<LadderLaunch> launches;
   for (const double degrees : {25.0, 30.0, 45.0}) {
