@@ -48,7 +48,8 @@ def hostile():
 
 @functools.cache
 def sleigh():
-    return analyzed(EXAMPLES / "sleigh/track.csv", "--model", "sleigh")
+    measured = "--set m=0.5 --set a=0.06 --set b=0.05 --set c=0.07 --set h=0.02".split()
+    return analyzed(EXAMPLES / "sleigh/track.csv", "--model", "sleigh", *measured)
 
 
 @functools.cache

@@ -52,7 +52,7 @@ std::string consistent_reason(const std::vector<Check>& checks) {
       checks, [](const Check& check) { return phrases_of(check.kind).held_out; });
   const char* held_out = !any_held_out ? "nothing was held out to test it"
                          : keenest(checks, CheckKind::other_launches) != nullptr
-                             ? "only each launch's μ was held out, and tested against the others'"
+                             ? "nothing was held out but each launch from the others"
                              : "no held-out check confirms it";
   const Check* pattern = keenest(checks, CheckKind::residual_pattern);
   return fmt::format(", but {}: the residuals show no pattern{}", held_out,
