@@ -27,11 +27,12 @@ void for_fields(T& record, Visit& visit) {
                 std::is_same_v<Record, FrameRange>) {
     auto& [a, b] = record;
     visit(a, b);
-  } else if constexpr (std::is_same_v<Record, Snapshot> || std::is_same_v<Record, Uncertain>) {
+  } else if constexpr (std::is_same_v<Record, Snapshot> || std::is_same_v<Record, Uncertain> ||
+                       std::is_same_v<Record, RulerEvidence>) {
     auto& [a, b, c] = record;
     visit(a, b, c);
   } else if constexpr (std::is_same_v<Record, Region> || std::is_same_v<Record, ContactTime> ||
-                       std::is_same_v<Record, LedTrace> || std::is_same_v<Record, RulerEvidence>) {
+                       std::is_same_v<Record, LedTrace>) {
     auto& [a, b, c, d] = record;
     visit(a, b, c, d);
   } else if constexpr (std::is_same_v<Record, TrackPoint> || std::is_same_v<Record, Finding> ||

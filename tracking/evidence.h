@@ -32,7 +32,6 @@ struct RulerEvidence {
   std::vector<RulerTick> ticks;  // Every 10 mm, or the user's two marks.
   double px_per_mm = 0.0;        // Along the ball's path.
   double rms_px = 0.0;           // Of the ticks about the camera fit.
-  double camera_distance_m = 0.0;
 };
 
 struct LaunchEvidence {

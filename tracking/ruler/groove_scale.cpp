@@ -236,8 +236,7 @@ RulerEvidence GrooveScale::evidence(int frame) const {
   const double to_mm = fit_->ball.along_mm(fit_->camera.ray(centres.back()));
   RulerEvidence evidence{
       .px_per_mm = cv::norm(centres.back() - centres.front()) / (to_mm - from_mm),
-      .rms_px = fit_->rms_px,
-      .camera_distance_m = cv::norm(fit_->ball.at(0.5 * (from_mm + to_mm))) * kMillimetre};
+      .rms_px = fit_->rms_px};
   const auto& edge = scene.view.points.edge;
   for (const RulerPoint& point : edge) {
     const cv::Vec3d tick = fit_->edge.at(point.x_mm + scene.view.points.to_centimetre_mm);

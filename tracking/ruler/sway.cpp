@@ -180,7 +180,7 @@ Pixel Sway::to_frame(int frame, Pixel in_steady) const {
 
 Sway measure_sway(const Clip& clip, const BallPath& path) {
   const int steady = steady_index(clip);
-  Sway sway{.steady_frame = clip.frames[steady].index, .first_frame = clip.frames.front().index};
+  Sway sway{.first_frame = clip.frames.front().index};
   const cv::Point2d corner = corner_of(clip.view);
   TravelLine line = travel_line(path.sightings);
   line.axes.origin -= corner;

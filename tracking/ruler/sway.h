@@ -11,10 +11,9 @@
 
 namespace slipfit {
 
-// The steady picture is the scene as the camera saw it in `steady_frame`. Frames are numbered as in
+// The steady picture is the scene as the camera saw it in mid-launch. Frames are numbered as in
 // the video, and pixels are those of the whole picture.
 struct Sway {
-  int steady_frame = 0;
   int first_frame = 0;
   std::vector<cv::Matx33d> steady_from_frame;  // From `first_frame` on; empty for a still camera.
   double largest_px = 0.0;
