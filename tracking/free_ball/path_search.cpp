@@ -13,7 +13,8 @@ namespace {
 using Motion = PathSearch::Motion;
 
 constexpr std::size_t beam_width = 150;
-constexpr double hopeless = 25.0;  // Behind the best.
+constexpr std::size_t frames_in_doubt = 8;  // Older ones are settled.
+constexpr double hopeless = 25.0;           // Behind the best.
 constexpr double impossible = std::numeric_limits<double>::infinity();
 constexpr double bounce_cost = 2.5;
 constexpr double collision_cost = 1.0;
@@ -99,10 +100,11 @@ bool is_another_thing(const Motion& motion, double time, const Sighting& sightin
 bool is_credible_surprise(const Motion& motion, double time, const Sighting& sighting,
                           double radius_px) {
   constexpr double likeness_spread = 0.7;
-  constexpr double fastest_radii = 40.0;  // In a frame.
+  constexpr double far_radii = 40.0;
   constexpr double at_once = 2.0;
   const double elapsed = time - motion.time;
-  if (cv::norm(sighting.centre - motion.place) > fastest_radii * radius_px * elapsed) return false;
+  const bool is_far = cv::norm(sighting.centre - motion.place) > far_radii * radius_px;
+  if (is_far && elapsed <= frames_in_doubt) return false;  // Its absence is not yet certain.
   return sighting.likeness > motion.usual_likeness - likeness_spread ||
          (elapsed <= at_once && sighting.trail_began > motion.time);
 }
@@ -139,7 +141,6 @@ void PathSearch::advance(double time, std::span<const std::vector<Sighting>> sig
 
 // Else a ball that leaves the picture would lose, in the end, to any like thing that stays.
 void PathSearch::commit_to_past() {
-  constexpr std::size_t frames_in_doubt = 8;
   const auto root_of = [&](const Hypothesis& hypothesis) {
     int step = hypothesis.last_step;
     for (std::size_t i = 0; i < frames_in_doubt * radii_px_.size() && step >= 0; ++i) {

@@ -170,16 +170,13 @@ TEST_CASE("a sector of zeros is reported on opening, whether or not it decodes")
 }
 
 TEST_CASE("B-frames that are shown before the first key frame count, in any container") {
-  const std::filesystem::path canon = "../shared/real/cameras/canon240_metal_projectile_45.mp4";
-  if (!std::filesystem::exists(canon)) {
-    fmt::print("SKIPPED Canon's leading B-frames, for lack of {}\n", canon.string());
-    return;
-  }
-  CHECK(open_video(canon)->info().frames.size() == 630);
+  const auto canon = shared_file("real/cameras/canon240_metal_projectile_45.mp4");
+  if (!canon) return;
+  CHECK(open_video(*canon)->info().frames.size() == 630);
   const ScratchFolder folder;
   for (const std::string name : {"a.ts", "a.mkv", "a.avi"}) {
     CAPTURE(name);
-    ffmpeg(fmt::format("-i {} -c copy -frames:v 45 {}", canon.string(), (folder / name).string()));
+    ffmpeg(fmt::format("-i {} -c copy -frames:v 45 {}", canon->string(), (folder / name).string()));
     const auto video = open_video(folder / name);
     const auto all = read_all(*video);
     REQUIRE(all.size() == 45);
