@@ -2,6 +2,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "acquisition/parallel.h"
+#include "acquisition/video/video_log.h"
 #include "calibration/core/solver_log.h"
 #include "slipfit/slipfit.h"
 
@@ -13,6 +14,7 @@ void limit_threads(int threads) { set_thread_limit(threads); }
 
 void configure_dependencies() {
   silence_solver_log();
+  silence_video_log();
   cv::setNumThreads(0);
 }
 

@@ -13,4 +13,5 @@ target_sources(slipfit_acquisition PRIVATE
   stream_reader.cpp
   time_grid.cpp
   video_frame.cpp
+  video_log.cpp
   video_source.cpp)

@@ -15,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_metadata_bytes = 1 << 20;
-constexpr double highest_rate_hz = 1e8;
+constexpr std::size_t kMostMetadataBytes = 1 << 20;
+constexpr double kHighestRateHz = 1e8;
 
 struct StatedRate {
   double rate_hz = 0.0;
@@ -47,7 +47,7 @@ std::optional<double> seconds_from_ns(std::string_view text) {
 
 // Lines of "Key : value" in a .cih file, and XML in a .cihx. Every Nth frame may have been saved.
 std::optional<StatedRate> photron_rate(const fs::path& sidecar) {
-  const std::string text = file_bytes(sidecar, 0, most_metadata_bytes);
+  const std::string text = file_bytes(sidecar, 0, kMostMetadataBytes);
   const auto either = [&](std::string_view line, std::string_view element) {
     const std::optional<double> value = leading_number(after(text, line));
     return value ? value : leading_number(after(text, element));
@@ -89,7 +89,7 @@ std::optional<StatedRate> rate_beside_file(const fs::path& video) {
     if (std::optional<StatedRate> rate = photron_rate(beside(ending))) return rate;
   }
   for (const char* ending : {"M01.XML", "M01.xml"}) {
-    if (const auto rate_hz = sony_rate(file_bytes(beside(ending), 0, most_metadata_bytes))) {
+    if (const auto rate_hz = sony_rate(file_bytes(beside(ending), 0, kMostMetadataBytes))) {
       return StatedRate{*rate_hz, RateSource::sidecar, beside(ending).filename().string()};
     }
   }
@@ -108,8 +108,8 @@ std::optional<double> samsung_rate(const fs::path& video) {
 // Samsung's trailer ends in "SEFT" and names its entries. Plain slow motion holds every frame at
 // one rate, and lists only how to play them. Super slow motion is fast in part of the clip alone.
 bool is_super_slow_motion(const fs::path& video) {
-  constexpr std::int64_t trailer_bytes = 1 << 16;
-  const std::string tail = file_bytes(video, -trailer_bytes, trailer_bytes);
+  constexpr std::int64_t kTrailerBytes = 1 << 16;
+  const std::string tail = file_bytes(video, -kTrailerBytes, kTrailerBytes);
   return tail.ends_with("SEFT") && tail.find("Super_SlowMotion_") != std::string::npos;
 }
 
@@ -136,7 +136,7 @@ std::optional<StatedRate> rate_in_tags(const std::map<std::string, std::string>&
     return StatedRate{*rate_hz, RateSource::tag, "Samsung's recording mode"};
   }
   if (const auto rate_hz =
-          sony_rate(box_contents(info.path, {"meta"}, most_metadata_bytes).value_or(""))) {
+          sony_rate(box_contents(info.path, {"meta"}, kMostMetadataBytes).value_or(""))) {
     return StatedRate{*rate_hz, RateSource::tag, "Sony's captureFps"};
   }
   return std::nullopt;
@@ -157,11 +157,11 @@ void find_capture_rate(const std::map<std::string, std::string>& tags, VideoInfo
       folder ? rate_in_folder(info.path) : rate_beside_file(info.path);
   if (!stated && !folder) stated = rate_in_tags(tags, info);
   // A stated rate is nominal. Where the timestamps run at it, they are real time and more exact.
-  constexpr double clearly_different = 0.05;
-  if (stated && stated->rate_hz > 0.0 && stated->rate_hz < highest_rate_hz) {
+  constexpr double kClearlyDifferent = 0.05;
+  if (stated && stated->rate_hz > 0.0 && stated->rate_hz < kHighestRateHz) {
     info.exposure_s = stated->exposure_s;
     // Phones tag ordinary clips with their playback rate too, so that alone proves nothing.
-    if (std::abs(info.playback_rate_hz / stated->rate_hz - 1.0) > clearly_different ||
+    if (std::abs(info.playback_rate_hz / stated->rate_hz - 1.0) > kClearlyDifferent ||
         stated->source == RateSource::sidecar || info.format.container == "cine") {
       info.capture_rate_hz = stated->rate_hz;
       info.rate_source = stated->source;
@@ -170,8 +170,8 @@ void find_capture_rate(const std::map<std::string, std::string>& tags, VideoInfo
     }
   }
   // Slow motion is stored at 60 frames/s or less; the slowest high-speed mode is 100.
-  constexpr double slowest_real_time_hz = 95.0;
-  if (info.playback_rate_hz >= slowest_real_time_hz) info.capture_rate_hz = info.playback_rate_hz;
+  constexpr double kSlowestRealTimeHz = 95.0;
+  if (info.playback_rate_hz >= kSlowestRealTimeHz) info.capture_rate_hz = info.playback_rate_hz;
 }
 
 }  // namespace slipfit

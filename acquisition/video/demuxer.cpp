@@ -11,7 +11,7 @@ namespace slipfit {
 namespace {
 
 // Formats that hold their own pictures. Playlists (concat, hls, dash) would open other files.
-constexpr const char* allowed_formats =
+constexpr const char* kAllowedFormats =
     "mov,matroska,avi,cine,mpegts,mpeg,mxf,asf,flv,ogg,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v,"
     "mpegvideo,mjpeg";
 
@@ -91,11 +91,10 @@ bool header_suffices(const Demuxer& demuxer) {
 }  // namespace
 
 Demuxer open_demuxer(const std::filesystem::path& path) {
-  libav::silence_log();
   require_readable(path);
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "file", 0);
-  av_dict_set(&options, "format_whitelist", allowed_formats, 0);
+  av_dict_set(&options, "format_whitelist", kAllowedFormats, 0);
   av_dict_set(&options, "fflags", "+nofillin", 0);
   AVFormatContext* input = nullptr;
   const int status = avformat_open_input(&input, libav::url_of(path).c_str(), nullptr, &options);

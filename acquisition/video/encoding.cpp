@@ -19,7 +19,6 @@ void require(int status) {
 }
 
 Owner<AVCodecContext> new_encoder(const AVCodec* codec, cv::Size size, AVPixelFormat format) {
-  libav::silence_log();
   if (codec == nullptr) require(AVERROR_ENCODER_NOT_FOUND);
   auto encoder = own(avcodec_alloc_context3(codec));
   encoder->width = size.width;

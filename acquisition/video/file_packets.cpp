@@ -6,7 +6,7 @@
 namespace slipfit {
 namespace {
 
-constexpr int unknown_place = std::numeric_limits<int>::max();
+constexpr int kUnknownPlace = std::numeric_limits<int>::max();
 
 }  // namespace
 
@@ -15,7 +15,7 @@ FilePackets::FilePackets(std::filesystem::path path, Demuxer demuxer,
     : path_(std::move(path)),
       demuxer_(std::move(demuxer)),
       packets_(packets),
-      last_read_(unknown_place) {}
+      last_read_(kUnknownPlace) {}
 
 bool FilePackets::read(int number, AVPacket& packet) {
   int key = number;
@@ -31,7 +31,7 @@ bool FilePackets::read(int number, AVPacket& packet) {
   }
   for (; last_read_ < number; ++last_read_) {
     if (!read_next(packet)) {
-      last_read_ = unknown_place;
+      last_read_ = kUnknownPlace;
       return false;
     }
   }
@@ -47,11 +47,11 @@ bool FilePackets::read_next(AVPacket& packet) const {
 }
 
 bool FilePackets::is_near(int number) const {
-  constexpr std::int64_t cheaper_than_seeking_bytes = 1 << 17;
+  constexpr std::int64_t kCheaperThanSeekingBytes = 1 << 17;
   std::int64_t bytes = 0;
   for (int i = last_read_ + 1; i < number; ++i) {
     bytes += packets_[i].bytes;
-    if (bytes > cheaper_than_seeking_bytes) return false;
+    if (bytes > kCheaperThanSeekingBytes) return false;
   }
   return true;
 }

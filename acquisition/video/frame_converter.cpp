@@ -15,7 +15,7 @@ using libav::layout_of;
 using libav::own;
 using libav::Owner;
 
-constexpr int neutral = 128;
+constexpr int kNeutral = 128;
 
 bool has(const AVPixFmtDescriptor& layout, std::uint64_t flags) {
   return (layout.flags & flags) != 0;
@@ -162,7 +162,7 @@ VideoFrame FrameConverter::convert(Owner<AVFrame> picture) {
   };
   frame.luma = displayed(frame.luma, square_size(format_));
   if (frame.cb.empty()) {
-    frame.cb = frame.cr = cv::Mat(halved(frame.luma.size()), CV_8UC1, cv::Scalar(neutral));
+    frame.cb = frame.cr = cv::Mat(halved(frame.luma.size()), CV_8UC1, cv::Scalar(kNeutral));
   } else {
     frame.cb = displayed(frame.cb, halved(square_size(format_)));
     frame.cr = displayed(frame.cr, halved(square_size(format_)));
@@ -172,8 +172,8 @@ VideoFrame FrameConverter::convert(Owner<AVFrame> picture) {
 
 VideoFrame FrameConverter::blank() const {
   const cv::Size size = displayed_size(format_);
-  const cv::Mat chroma(halved(size), CV_8UC1, cv::Scalar(neutral));
-  return {.luma = cv::Mat(size, CV_8UC1, cv::Scalar(neutral)), .cb = chroma, .cr = chroma};
+  const cv::Mat chroma(halved(size), CV_8UC1, cv::Scalar(kNeutral));
+  return {.luma = cv::Mat(size, CV_8UC1, cv::Scalar(kNeutral)), .cb = chroma, .cr = chroma};
 }
 
 // Only repacks: between formats of one family, swscale changes neither range nor colours.
@@ -190,14 +190,19 @@ Owner<AVFrame> FrameConverter::in_readable_layout(Owner<AVFrame> picture) {
                                      static_cast<AVPixelFormat>(picture->format), picture->width,
                                      picture->height, target, SWS_BILINEAR, nullptr, nullptr,
                                      nullptr));
-  if (!scaler_) throw std::runtime_error(std::string("cannot convert pixel format ") + layout.name);
+  const auto unconvertible = [&] {
+    return std::runtime_error(std::string("cannot convert pixel format ") + layout.name);
+  };
+  if (!scaler_) throw unconvertible();
   auto result = own(av_frame_alloc());
   result->format = target;
   result->width = picture->width;
   result->height = picture->height;
   if (av_frame_get_buffer(result.get(), 0) < 0) throw std::bad_alloc();
-  sws_scale(scaler_.get(), picture->data, picture->linesize, 0, picture->height, result->data,
-            result->linesize);
+  if (sws_scale(scaler_.get(), picture->data, picture->linesize, 0, picture->height, result->data,
+                result->linesize) < 0) {
+    throw unconvertible();
+  }
   return result;
 }
 

@@ -26,7 +26,7 @@ bool times_give_order(const std::vector<StoredPacket>& packets) {
 int reordering_depth(const std::vector<StoredPacket>& packets) {
   std::ptrdiff_t depth = 0;
   for (auto packet = packets.begin(); packet != packets.end(); ++packet) {
-    const auto earlier = packet - std::min<std::ptrdiff_t>(packet - packets.begin(), longest_b_run);
+    const auto earlier = packet - std::min<std::ptrdiff_t>(packet - packets.begin(), kLongestBRun);
     depth = std::max(depth, std::count_if(earlier, packet, [&](const StoredPacket& other) {
                        return other.order > packet->order;
                      }));
@@ -36,8 +36,8 @@ int reordering_depth(const std::vector<StoredPacket>& packets) {
 
 // A recording that was cut at its start begins with pictures that lack their references.
 std::optional<Picture> first_picture(const StoredStream& stream, PacketReader& packets) {
-  constexpr int most_packets = 2000;  // Several times the longest spacing of key frames in use.
-  const int count = std::min(static_cast<int>(stream.packets.size()), most_packets);
+  constexpr int kMostPackets = 2000;  // Several times the longest spacing of key frames in use.
+  const int count = std::min(static_cast<int>(stream.packets.size()), kMostPackets);
   Decoder decoder(stream, packets, Effort::exact, 1);
   Decoded decoded;
   const bool opens_cleanly =
@@ -123,10 +123,10 @@ libav::Owner<AVFrame> number_frames(StoredStream& stream, PacketReader& packets,
   }
   const bool h264 = stream.parameters->codec_id == AV_CODEC_ID_H264;
   // H.264 need not state how many pictures to hold back, and its decoder drops some to find out.
-  constexpr int deepest_in_use = 4;
+  constexpr int kDeepestInUse = 4;
   if (h264) {
     stream.parameters->video_delay =
-        order_unknown ? deepest_in_use : reordering_depth(stream.packets);
+        order_unknown ? kDeepestInUse : reordering_depth(stream.packets);
   }
   stream.strict = !h264;  // H.264 marks the pictures in which it hid a fault, which is more exact.
   std::optional<Picture> first = first_picture(stream, packets);

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char number_mark = '/';  // No file name holds one.
+constexpr char kNumberMark = '/';  // No file name holds one.
 
 struct ImageName {
   fs::path path;
@@ -46,7 +46,7 @@ void add_image(const fs::path& path, std::string_view name, Groups& groups) {
       pattern += *at++;
     } else {
       at = std::from_chars(at, end, image.numbers.emplace_back()).ptr;
-      pattern += number_mark;
+      pattern += kNumberMark;
     }
   }
   if (!image.numbers.empty()) groups[pattern].push_back(std::move(image));
@@ -73,7 +73,7 @@ FolderContents contents_of(const fs::path& folder) {
 // "img0000".
 void merge_negative_numbers(Groups& groups) {
   for (auto& [pattern, images] : groups) {
-    const std::size_t mark = pattern.rfind(number_mark);
+    const std::size_t mark = pattern.rfind(kNumberMark);
     const auto negative = groups.find(std::string(pattern).insert(mark, "-"));
     if (negative == groups.end()) continue;
     for (ImageName& image : std::exchange(negative->second, {})) {
@@ -104,7 +104,7 @@ std::optional<std::vector<NumberedImage>> by_frame_number(const std::vector<Imag
 int usable_size(const fs::path& path) {
   std::error_code failure;
   const std::uintmax_t size = fs::file_size(path, failure);
-  return failure || size > 9 * most_picture_pixels ? 0 : static_cast<int>(size);
+  return failure || size > 9 * kMostPicturePixels ? 0 : static_cast<int>(size);
 }
 
 class ImagePackets : public PacketReader {
@@ -144,11 +144,10 @@ std::vector<NumberedImage> list_images(const fs::path& folder) {
                      "Give a video, or a folder of JPEG, PNG, TIFF, BMP or PGM files with the "
                      "frame's number in each name");
   }
-  if (largest->second.size() > most_video_frames) {
-    throw InputError(
-        folder.string(),
-        "the folder holds more than " + std::to_string(most_video_frames) + " pictures",
-        "Split it into several folders");
+  if (largest->second.size() > kMostVideoFrames) {
+    throw InputError(folder.string(),
+                     "the folder holds more than " + std::to_string(kMostVideoFrames) + " pictures",
+                     "Split it into several folders");
   }
   // A few photographs or copies are strays; a quarter as many is another sequence.
   const auto rivals = std::ranges::count_if(groups, [&](const auto& group) {
@@ -163,7 +162,6 @@ std::vector<NumberedImage> list_images(const fs::path& folder) {
 }
 
 StoredStream stream_of(const std::vector<NumberedImage>& images) {
-  libav::silence_log();
   StoredStream stream{.parameters = libav::own(avcodec_parameters_alloc())};
   stream.parameters->codec_type = AVMEDIA_TYPE_VIDEO;
   for (const NumberedImage& image : images) {
@@ -183,7 +181,7 @@ std::unique_ptr<PacketReader> read_images(const std::vector<NumberedImage>& imag
 
 AVCodecID image_codec(std::string_view head) {
   using namespace std::string_view_literals;
-  constexpr std::pair<std::string_view, AVCodecID> signatures[] = {
+  constexpr std::pair<std::string_view, AVCodecID> kSignatures[] = {
       {"\xff\xd8\xff", AV_CODEC_ID_MJPEG},
       {"\x89PNG", AV_CODEC_ID_PNG},
       {"II*\0"sv, AV_CODEC_ID_TIFF},
@@ -191,7 +189,7 @@ AVCodecID image_codec(std::string_view head) {
       {"BM", AV_CODEC_ID_BMP},
       {"P5", AV_CODEC_ID_PGM},
       {"P6", AV_CODEC_ID_PPM}};
-  for (const auto& [signature, codec] : signatures) {
+  for (const auto& [signature, codec] : kSignatures) {
     if (head.starts_with(signature)) return codec;
   }
   return AV_CODEC_ID_NONE;

@@ -38,12 +38,6 @@ template <typename T>
   return Owner<T>(object);
 }
 
-// Faults become findings and errors, so libav's own remarks would only clutter standard error.
-inline void silence_log() {
-  static const bool silenced = (av_log_set_level(AV_LOG_QUIET), true);
-  static_cast<void>(silenced);
-}
-
 // Without the prefix, a name such as "run:1.mp4" is taken for a protocol.
 [[nodiscard]] inline std::string url_of(const std::filesystem::path& path) {
   return "file:" + path.string();

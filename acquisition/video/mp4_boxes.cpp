@@ -36,8 +36,8 @@ std::uint64_t big_endian(std::string_view bytes) {
 // size follow, and size 0 that the box runs to the end (ISO/IEC 14496-12, 4.2).
 std::optional<Span> find_box(std::ifstream& file, Span within, std::string_view type) {
   // A file written in fragments has two boxes a fragment, but what is sought comes before them.
-  constexpr int most_boxes = 1000;
-  for (int box = 0; box < most_boxes; ++box) {
+  constexpr int kMostBoxes = 1000;
+  for (int box = 0; box < kMostBoxes; ++box) {
     const std::string header = read_span(file, within, 16);
     if (header.size() < 8) break;
     std::uint64_t size = big_endian(header.substr(0, 4));

@@ -34,9 +34,9 @@ class PictureTypes {
 };
 
 void require_within_limit(std::size_t frames, const std::filesystem::path& path) {
-  if (frames <= most_video_frames) return;
+  if (frames <= kMostVideoFrames) return;
   throw InputError(path.string(),
-                   "the video has more than " + std::to_string(most_video_frames) + " frames",
+                   "the video has more than " + std::to_string(kMostVideoFrames) + " frames",
                    "Cut it into shorter files");
 }
 
@@ -52,10 +52,10 @@ void keep_setups(const AVPacket& packet, int number, StoredStream& stream) {
 // A failed copy leaves sectors of zeros, which often decode without complaint. H.264 and HEVC allow
 // no three zero bytes in a row within a picture.
 bool has_blank_sector(const AVPacket& packet, AVCodecID codec) {
-  constexpr int sector_bytes = 512;
+  constexpr int kSectorBytes = 512;
   if (codec != AV_CODEC_ID_H264 && codec != AV_CODEC_ID_HEVC) return false;
   const std::uint8_t* end = packet.data + packet.size;
-  const std::uint8_t* run = std::search_n<const std::uint8_t*>(packet.data, end, sector_bytes, 0);
+  const std::uint8_t* run = std::search_n<const std::uint8_t*>(packet.data, end, kSectorBytes, 0);
   return std::any_of(run, end, [](std::uint8_t byte) { return byte != 0; });  // Else it is padding.
 }
 
@@ -147,7 +147,7 @@ double list_by_reading(const Demuxer& demuxer, const std::filesystem::path& path
 // slack of a sound packet or two.
 std::optional<double> packets_promised(const Demuxer& demuxer,
                                        const std::vector<StoredPacket>& packets, double end_s) {
-  constexpr double slack_s = 0.05;
+  constexpr double kSlackS = 0.05;
   const auto count = static_cast<double>(packets.size());
   switch (demuxer.container) {
     case Container::mp4: {
@@ -171,7 +171,7 @@ std::optional<double> packets_promised(const Demuxer& demuxer,
           static_cast<double>(packets.front().pts) * av_q2d(demuxer.stream->time_base);
       const AVRational rate = demuxer.stream->avg_frame_rate;
       const double period_s = rate.num > 0 ? 1.0 / av_q2d(rate) : (end_s - start_s) / count;
-      if (period_s <= 0.0 || duration_s < end_s + slack_s + 2.0 * period_s) return std::nullopt;
+      if (period_s <= 0.0 || duration_s < end_s + kSlackS + 2.0 * period_s) return std::nullopt;
       return (duration_s - start_s) / period_s;
     }
     default:
@@ -192,7 +192,7 @@ void drop_broken_end(std::vector<StoredPacket>& packets) {
   packets.pop_back();
   if (std::ranges::is_sorted(packets, {}, &StoredPacket::pts)) return;
   const auto shown_last = std::ranges::max_element(packets, {}, &StoredPacket::pts);
-  if (packets.end() - shown_last <= longest_b_run + 1) packets.erase(shown_last, packets.end());
+  if (packets.end() - shown_last <= kLongestBRun + 1) packets.erase(shown_last, packets.end());
 }
 
 }  // namespace

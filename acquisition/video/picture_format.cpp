@@ -52,10 +52,10 @@ double pixel_aspect_of(const AVFrame& frame, const StreamDisplay& display) {
   const double aspect =
       av_q2d(display.pixel_aspect.num > 0 ? display.pixel_aspect : frame.sample_aspect_ratio);
   // Scaling to a rounded size leaves ratios such as 640:639, which are not worth resampling for.
-  constexpr double negligible = 0.002;
-  constexpr double most_stretch = 4.0;
-  const bool sensible = aspect >= 1.0 / most_stretch && aspect <= most_stretch;
-  return sensible && std::abs(aspect - 1.0) > negligible ? aspect : 1.0;
+  constexpr double kNegligible = 0.002;
+  constexpr double kMostStretch = 4.0;
+  const bool sensible = aspect >= 1.0 / kMostStretch && aspect <= kMostStretch;
+  return sensible && std::abs(aspect - 1.0) > kNegligible ? aspect : 1.0;
 }
 
 }  // namespace
@@ -94,8 +94,8 @@ cv::Size displayed_size(const VideoFormat& format) {
 }
 
 Pixel readout_direction(const VideoFormat& format) {
-  constexpr Pixel by_quarter_turns[] = {{0.0, 1.0}, {-1.0, 0.0}, {0.0, -1.0}, {1.0, 0.0}};
-  Pixel direction = by_quarter_turns[format.rotation_deg / 90];
+  constexpr Pixel kByQuarterTurns[] = {{0.0, 1.0}, {-1.0, 0.0}, {0.0, -1.0}, {1.0, 0.0}};
+  Pixel direction = kByQuarterTurns[format.rotation_deg / 90];
   if (format.mirrored) direction.x = 0.0 - direction.x;
   return direction;
 }

@@ -8,7 +8,7 @@
 
 namespace slipfit {
 
-inline constexpr int longest_b_run = 16;  // Of B-frames in a row, which is what encoders allow.
+inline constexpr int kLongestBRun = 16;  // Of B-frames in a row, which is what encoders allow.
 
 struct StoredPacket {
   std::int64_t pts = AV_NOPTS_VALUE;  // When it is shown, and when decoded, on the stream's clock.

@@ -10,7 +10,7 @@
 namespace slipfit {
 namespace {
 
-constexpr int coarse_spacing = 4;  // Coarse decoding gives at least one frame in so many.
+constexpr int kCoarseSpacing = 4;  // Coarse decoding gives at least one frame in so many.
 
 // The key packet from which `number` can be decoded. In an open group of pictures, those stored
 // after a key packet but shown before it need the group before.
@@ -90,7 +90,7 @@ class StreamReader : public FrameReader {
         packet.key && (number + 1 == std::ssize(stream_.packets) ||
                        (stream_.packets[number + 1].key && is_in_order(number + 1)));
     return decoding_ == Decoding::coarse && stands_alone && packet.frame != range_.last &&
-           (packet.frame - range_.first) % coarse_spacing != 0;
+           (packet.frame - range_.first) % kCoarseSpacing != 0;
   }
 
   bool is_in_order(int number) const {
@@ -111,12 +111,12 @@ class StreamReader : public FrameReader {
     // A run of B-frames follows the picture that is stored before its successors.
     int run = 0;
     while (frame - run > range_.first && is_b_frame(frame - run)) ++run;
-    return run == 0 || run % coarse_spacing != 0;
+    return run == 0 || run % kCoarseSpacing != 0;
   }
 
   bool is_b_frame(int frame) const {
     const int number = stream_.packet_of_frame[frame];
-    for (int earlier = std::max(number - longest_b_run, 0); earlier < number; ++earlier) {
+    for (int earlier = std::max(number - kLongestBRun, 0); earlier < number; ++earlier) {
       if (stream_.packets[earlier].order > stream_.packets[number].order) return true;
     }
     return false;

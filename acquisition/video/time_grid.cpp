@@ -58,12 +58,12 @@ double typical_period(const Clock& clock) {
   std::ranges::nth_element(sorted, low);
   double period = *low;
   if (period == 1.0 && !long_intervals_are_rounding(intervals, clock.step_s)) return 1.0;
-  constexpr double jitter = 0.4;  // Of a period: more would take in single drops.
+  constexpr double kJitter = 0.4;  // Of a period: more would take in single drops.
   for (int round = 0; round < 3; ++round) {
     double sum = 0.0;
     double count = 0.0;
     for (const double interval : intervals) {
-      if (std::abs(interval - period) > std::max(1.0, jitter * period)) continue;
+      if (std::abs(interval - period) > std::max(1.0, kJitter * period)) continue;
       sum += interval;
       count += 1.0;
     }
@@ -85,13 +85,13 @@ std::vector<std::int64_t> place_on_grid(const std::vector<double>& times, double
     std::ranges::nth_element(delays, delays.begin() + 2);
     return delays[2];
   };
-  constexpr double longest_gap = 1e9;  // Keeps the sum within 64 bits.
+  constexpr double kLongestGap = 1e9;  // Keeps the sum within 64 bits.
   std::vector<std::int64_t> ticks(count);
   for (std::ptrdiff_t i = 1; i < count; ++i) {
     const double excess = times[i] - times[i - 1] - period;
     const bool beyond_rounding = excess >= std::max(1.0, 0.5 * period);
     const double missing = beyond_rounding ? steady_delay(i) - steady_delay(i - 1) : 0.0;
-    ticks[i] = ticks[i - 1] + 1 + std::llround(std::clamp(missing, 0.0, longest_gap));
+    ticks[i] = ticks[i - 1] + 1 + std::llround(std::clamp(missing, 0.0, kLongestGap));
   }
   return ticks;
 }
@@ -147,13 +147,13 @@ double customary_rate(const Clock& clock, const std::vector<std::int64_t>& ticks
 // Over short stretches jitter averages out, and a change of rate does not.
 bool keeps_its_rate(const std::vector<double>& times, const std::vector<std::int64_t>& ticks,
                     double period) {
-  constexpr std::size_t stretch = 24;
-  constexpr double tolerance = 0.04;
+  constexpr std::size_t kStretch = 24;
+  constexpr double kTolerance = 0.04;
   std::size_t stretches = 0;
   std::size_t astray = 0;
-  for (std::size_t i = stretch; i < times.size(); ++i, ++stretches) {
-    const double expected = period * static_cast<double>(ticks[i] - ticks[i - stretch]);
-    if (std::abs(times[i] - times[i - stretch] - expected) > 1.0 + tolerance * expected) ++astray;
+  for (std::size_t i = kStretch; i < times.size(); ++i, ++stretches) {
+    const double expected = period * static_cast<double>(ticks[i] - ticks[i - kStretch]);
+    if (std::abs(times[i] - times[i - kStretch] - expected) > 1.0 + kTolerance * expected) ++astray;
   }
   return astray * 10 <= stretches;
 }

@@ -6,7 +6,7 @@
 
 namespace slipfit {
 
-inline constexpr std::int64_t most_picture_pixels = std::int64_t{8192} * 8192;
-inline constexpr std::size_t most_video_frames = 5'000'000;  // Nearly six hours at 240 frames/s.
+inline constexpr std::int64_t kMostPicturePixels = std::int64_t{8192} * 8192;
+inline constexpr std::size_t kMostVideoFrames = 5'000'000;  // Nearly six hours at 240 frames/s.
 
 }  // namespace slipfit

@@ -30,7 +30,7 @@ void add_tags(const AVDictionary* dictionary, Tags& tags) {
 }
 
 void require_decodable(const AVCodecParameters& codec, const std::filesystem::path& path) {
-  if (std::int64_t{codec.width} * codec.height > most_picture_pixels) {
+  if (std::int64_t{codec.width} * codec.height > kMostPicturePixels) {
     throw InputError(path.string(), "its pictures are larger than 8192 x 8192 pixels",
                      "Crop them to the rig");
   }

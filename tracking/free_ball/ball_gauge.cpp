@@ -11,13 +11,13 @@
 namespace slipfit {
 namespace {
 
-constexpr double unknown_size = 0.3;  // Doubts of the radius, as shares of it.
-constexpr double known_size = 0.02;
+constexpr double kUnknownSize = 0.3;  // Doubts of the radius, as shares of it.
+constexpr double kKnownSize = 0.02;
 
 double updated_median(std::deque<double>& values, double value) {
-  constexpr std::size_t memory = 15;
+  constexpr std::size_t kMemory = 15;
   values.push_back(value);
-  if (values.size() > memory) values.pop_front();
+  if (values.size() > kMemory) values.pop_front();
   return median_of(std::vector(values.begin(), values.end()));
 }
 
@@ -45,17 +45,17 @@ bool is_same_hue(const cv::Vec3d& one, const cv::Vec3d& other) {
   const cv::Point2d grey(128.0, 128.0);
   const cv::Point2d a = cv::Point2d(one[1], one[2]) - grey;
   const cv::Point2d b = cv::Point2d(other[1], other[2]) - grey;
-  constexpr double tint = 10.0;
-  return cv::norm(a - b) < tint + 0.5 * std::max(cv::norm(a), cv::norm(b));
+  constexpr double kTint = 10.0;
+  return cv::norm(a - b) < kTint + 0.5 * std::max(cv::norm(a), cv::norm(b));
 }
 
 // Where the rim is no plain step, as on a mirror ball, its sectors err together, which their
 // scatter cannot show. A ball that bounces in mid-exposure is seen at its mean place, which is
 // off by an eighth of the change of velocity times the exposure.
 double whole_sigma_px(const OutlineFit& fit, double swerve_px) {
-  constexpr double shading_px = 0.05;  // The error that remains on clean drawn balls.
+  constexpr double kShadingPx = 0.05;  // The error that remains on clean drawn balls.
   const double ragged_px = 0.4 * std::pow(fit.misfit, 1.5) * fit.outline.radius_px;
-  return std::hypot(std::hypot(fit.sigma_px, shading_px), ragged_px, swerve_px / 8.0);
+  return std::hypot(std::hypot(fit.sigma_px, kShadingPx), ragged_px, swerve_px / 8.0);
 }
 
 }  // namespace
@@ -93,14 +93,14 @@ void BallGauge::remember(const OutlineFit& fit, const RoughBall& ball) {
   usual_.radius_px = updated_median(radii_px_, fit.outline.radius_px);
   usual_.edge_px = updated_median(edges_px_, fit.outline.edge_px);
   if (speed > 3.0 * usual_.edge_px) {     // A shorter streak cannot be told from a soft edge.
-    constexpr double least_share = 0.05;  // From 0 it could never grow again.
+    constexpr double kLeastShare = 0.05;  // From 0 it could never grow again.
     exposure_share_ = std::clamp(updated_median(exposure_shares_, fit.outline.streak_px / speed),
-                                 least_share, 1.0);
+                                 kLeastShare, 1.0);
   }
 }
 
 std::optional<OutlineFit> BallGauge::fit_about(const BallScene& scene, double radius_px) const {
-  constexpr double most_log_ratio = 0.5;
+  constexpr double kMostLogRatio = 0.5;
   const auto log_ratio = [&](const OutlineFit& trial) {
     return std::log(trial.outline.radius_px / radius_px);
   };
@@ -110,8 +110,8 @@ std::optional<OutlineFit> BallGauge::fit_about(const BallScene& scene, double ra
   };
   std::optional<OutlineFit> best;
   for (const double scale : {1.0, 0.8, 1.25}) {
-    const auto trial = fit(scene, scene.places.front(), scale * radius_px, unknown_size);
-    if (!trial || std::abs(log_ratio(*trial)) > most_log_ratio) continue;
+    const auto trial = fit(scene, scene.places.front(), scale * radius_px, kUnknownSize);
+    if (!trial || std::abs(log_ratio(*trial)) > kMostLogRatio) continue;
     if (!best || cost(*trial) < cost(*best)) best = trial;
   }
   return best;
@@ -127,14 +127,14 @@ double BallGauge::typical_flaws(std::span<const BallScene> scenes, double radius
 }
 
 std::optional<OutlineFit> BallGauge::learn_size(std::span<const BallScene> scenes) {
-  constexpr double least_radius_px = 2.0;  // Below it, size and blur cannot be told apart.
-  constexpr double few_flaws = 0.2;
-  constexpr double clearly_fewer = 0.6;
+  constexpr double kLeastRadiusPx = 2.0;  // Below it, size and blur cannot be told apart.
+  constexpr double kFewFlaws = 0.2;
+  constexpr double kClearlyFewer = 0.6;
   double radius_px = usual_.radius_px;
-  double flaws_to_beat = std::min(clearly_fewer * typical_flaws(scenes, radius_px), 0.6);
-  if (flaws_to_beat > clearly_fewer * few_flaws) {
+  double flaws_to_beat = std::min(kClearlyFewer * typical_flaws(scenes, radius_px), 0.6);
+  if (flaws_to_beat > kClearlyFewer * kFewFlaws) {
     for (const double other_px : {0.5 * radius_px, 2.0 * radius_px}) {
-      if (other_px < least_radius_px) continue;
+      if (other_px < kLeastRadiusPx) continue;
       const double flaws = typical_flaws(scenes, other_px);
       if (flaws >= flaws_to_beat) continue;
       flaws_to_beat = flaws;
@@ -153,17 +153,17 @@ std::optional<OutlineFit> BallGauge::learn_size(std::span<const BallScene> scene
 // After an absence or a jump, what the search took for the ball has to have its colour and its
 // outline.
 bool BallGauge::recognise(const OutlineFit& fit, int frame) {
-  constexpr int longest_blink = 3;
-  constexpr double flaws_spread = 0.25;
-  constexpr double learning_rate = 0.1;
+  constexpr int kLongestBlink = 3;
+  constexpr double kFlawsSpread = 0.25;
+  constexpr double kLearningRate = 0.1;
   const Habit usual = habit_.value_or(Habit{fit.colour, flaws_of(fit), frame});
-  if ((in_doubt_ || frame - usual.last_frame > longest_blink) &&
-      (!is_same_hue(fit.colour, usual.colour) || flaws_of(fit) > usual.flaws + flaws_spread)) {
+  if ((in_doubt_ || frame - usual.last_frame > kLongestBlink) &&
+      (!is_same_hue(fit.colour, usual.colour) || flaws_of(fit) > usual.flaws + kFlawsSpread)) {
     return false;
   }
   in_doubt_ = false;
-  habit_ = {usual.colour + learning_rate * (fit.colour - usual.colour),
-            std::lerp(usual.flaws, flaws_of(fit), learning_rate), frame};
+  habit_ = {usual.colour + kLearningRate * (fit.colour - usual.colour),
+            std::lerp(usual.flaws, flaws_of(fit), kLearningRate), frame};
   return true;
 }
 
@@ -177,21 +177,21 @@ std::optional<BallPoint> BallGauge::measure(const BallScene& scene) {
 
 std::optional<BallPoint> BallGauge::measure_at(const BallScene& scene, const RoughBall& ball) {
   const Backdrop& backdrop = scene.backdrop;
-  std::optional<OutlineFit> found = fit(scene, ball, usual_.radius_px, known_size);
+  std::optional<OutlineFit> found = fit(scene, ball, usual_.radius_px, kKnownSize);
   // A pattern on the ball or a finger beside it can hold the outline in a false place.
   for (const cv::Point2d way : {cv::Point2d(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
     if (!found || is_clean(*found) || (habit_ && flaws_of(*found) < 1.2 * habit_->flaws)) break;
     RoughBall aside = ball;
     aside.sighting.centre += way * (0.4 * usual_.radius_px);
-    const auto other = fit(scene, aside, usual_.radius_px, known_size);
+    const auto other = fit(scene, aside, usual_.radius_px, kKnownSize);
     if (other && flaws_of(*other) < 0.8 * flaws_of(*found)) found = other;
   }
   if (!found || !is_clean(*found) ||
-      std::abs(found->outline.radius_px / usual_.radius_px - 1.0) > known_size) {
+      std::abs(found->outline.radius_px / usual_.radius_px - 1.0) > kKnownSize) {
     // It may have come nearer or gone away, if another size fits much better.
-    const auto resized = fit(scene, ball, usual_.radius_px, unknown_size);
+    const auto resized = fit(scene, ball, usual_.radius_px, kUnknownSize);
     if (resized && is_clean(*resized) &&
-        std::abs(std::log(resized->outline.radius_px / usual_.radius_px)) < unknown_size &&
+        std::abs(std::log(resized->outline.radius_px / usual_.radius_px)) < kUnknownSize &&
         (!found || resized->misfit < 0.7 * found->misfit)) {
       found = resized;
     }

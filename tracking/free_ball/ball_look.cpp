@@ -21,10 +21,10 @@ float rms_distance(const cv::Mat& picture, const cv::Vec3f& colour) {
 }
 
 cv::Vec3f surrounding_colour(const cv::Mat& picture, cv::Point2d centre, double radius_px) {
-  constexpr int points = 32;
+  constexpr int kPoints = 32;
   std::array<std::vector<float>, 3> ring;
-  for (int i = 0; i < points; ++i) {
-    const double angle = 2.0 * CV_PI * i / points;
+  for (int i = 0; i < kPoints; ++i) {
+    const double angle = 2.0 * CV_PI * i / kPoints;
     const cv::Point at = centre + 1.8 * radius_px * cv::Point2d(std::cos(angle), std::sin(angle));
     if (!at.inside({{}, picture.size()})) continue;
     for (int channel = 0; channel < 3; ++channel) {
@@ -90,7 +90,7 @@ cv::Mat Lingering::mismatch(const cv::Mat& picture) const {
   for (const int y : {0, half, 2 * half}) {
     for (const int x : {0, half, 2 * half}) {
       for (int channel = 0; channel < 3; ++channel) {
-        const float weight = (channel == 0 ? 1.0F : chroma_weight * chroma_weight) / 9.0F;
+        const float weight = (channel == 0 ? 1.0F : kChromaWeight * kChromaWeight) / 9.0F;
         add_squared_steps(planes[channel]({{x, y}, picture.size()}),
                           look_.core.at<cv::Vec3b>(y, x)[channel], weight, sums);
       }

@@ -15,16 +15,16 @@ namespace {
 
 using Feature = CameraDrift::Feature;
 
-constexpr int working_side_px = 480;
-constexpr int cells_each_way = 8;
-constexpr int cell_count = cells_each_way * cells_each_way;
+constexpr int kWorkingSidePx = 480;
+constexpr int kCellsEachWay = 8;
+constexpr int kCellCount = kCellsEachWay * kCellsEachWay;
 
 // The strongest edges of each cell, so that no one thing in the picture outvotes the rest.
 std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const Circle> balls,
                                  int factor) {
-  constexpr float least_gradient = 1.0F;  // Grey levels a pixel; noise stays below, once smoothed.
-  constexpr std::size_t most_in_cell = 24;
-  std::array<std::vector<Feature>, cell_count> cells;
+  constexpr float kLeastGradient = 1.0F;  // Grey levels a pixel; noise stays below, once smoothed.
+  constexpr std::size_t kMostInCell = 24;
+  std::array<std::vector<Feature>, kCellCount> cells;
   for (int y = 2; y < detail.rows - 2; ++y) {
     for (int x = 2 + y % 2; x < detail.cols - 2; x += 2) {
       const cv::Point2f gradient(0.5F * (detail(y, x + 1) - detail(y, x - 1)),
@@ -33,9 +33,9 @@ std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const 
         const cv::Point2d centre = to_shrunk({ball.centre.x, ball.centre.y}, factor);
         return cv::norm(centre - cv::Point2d(x, y)) < 1.5 * ball.radius_px / factor + 4.0;
       };
-      if (gradient.dot(gradient) < least_gradient || std::ranges::any_of(balls, is_near)) continue;
+      if (gradient.dot(gradient) < kLeastGradient || std::ranges::any_of(balls, is_near)) continue;
       const int cell =
-          y * cells_each_way / detail.rows * cells_each_way + x * cells_each_way / detail.cols;
+          y * kCellsEachWay / detail.rows * kCellsEachWay + x * kCellsEachWay / detail.cols;
       cells[cell].push_back({cv::Point2f(cv::Point(x, y)), gradient, detail(y, x), cell});
     }
   }
@@ -44,7 +44,7 @@ std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const 
     std::ranges::stable_sort(cell, std::greater{},
                              [](const Feature& each) { return each.gradient.dot(each.gradient); });
     features.insert(features.end(), cell.begin(),
-                    cell.begin() + static_cast<int>(std::min(cell.size(), most_in_cell)));
+                    cell.begin() + static_cast<int>(std::min(cell.size(), kMostInCell)));
   }
   return features;
 }
@@ -63,12 +63,12 @@ std::optional<float> miss_px(const Feature& feature, const cv::Mat_<float>& deta
 
 // Inverse compositional alignment (Baker and Matthews, 2004), with Cauchy weights.
 cv::Matx33d aligned(const std::vector<Feature>& features, const cv::Mat& detail, cv::Matx33d map) {
-  constexpr int most_steps = 6;
-  constexpr double settled_px = 0.02;
+  constexpr int kMostSteps = 6;
+  constexpr double kSettledPx = 0.02;
   const cv::Point2d middle(0.5 * detail.cols, 0.5 * detail.rows);
   const double reach = std::max(middle.x, middle.y);
   std::vector<std::optional<float>> misses(features.size());
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < kMostSteps; ++step) {
     std::vector<float> sizes;
     for (std::size_t i = 0; i < features.size(); ++i) {
       misses[i] = miss_px(features[i], detail, map);
@@ -92,7 +92,7 @@ cv::Matx33d aligned(const std::vector<Feature>& features, const cv::Mat& detail,
                               0, 1);
     const cv::Matx33d change = cv::Matx33d(p[0], p[1], p[2], p[3], p[4], p[5], 0, 0, 0) * centred;
     map = map * (cv::Matx33d::eye() + change).inv();
-    if (cv::norm(p) < settled_px) break;
+    if (cv::norm(p) < kSettledPx) break;
   }
   return map;
 }
@@ -101,43 +101,43 @@ cv::Matx33d aligned(const std::vector<Feature>& features, const cv::Mat& detail,
 // many, right across the picture.
 bool beats_standing_still(const std::vector<Feature>& features, const cv::Mat& detail,
                           const cv::Matx33d& map) {
-  constexpr int fewest_cells = cell_count / 5;
-  constexpr std::size_t fewest_columns = cells_each_way * 3 / 4;
-  constexpr int fewest_features = 6;
-  constexpr float matched_px = 0.3F;
-  constexpr float clearly_better = 0.8F;
-  std::array<float, cell_count> moved{};
-  std::array<float, cell_count> still{};
-  std::array<int, cell_count> counts{};
-  std::array<int, cell_count> matched{};
+  constexpr int kFewestCells = kCellCount / 5;
+  constexpr std::size_t kFewestColumns = kCellsEachWay * 3 / 4;
+  constexpr int kFewestFeatures = 6;
+  constexpr float kMatchedPx = 0.3F;
+  constexpr float kClearlyBetter = 0.8F;
+  std::array<float, kCellCount> moved{};
+  std::array<float, kCellCount> still{};
+  std::array<int, kCellCount> counts{};
+  std::array<int, kCellCount> matched{};
   for (const Feature& feature : features) {
     const std::optional<float> miss = miss_px(feature, detail, map);
     if (!miss) continue;
     ++counts[feature.cell];
-    matched[feature.cell] += std::abs(*miss) < matched_px ? 1 : 0;
+    matched[feature.cell] += std::abs(*miss) < kMatchedPx ? 1 : 0;
     moved[feature.cell] += std::abs(*miss);
     still[feature.cell] += std::abs(miss_px(feature, detail, cv::Matx33d::eye()).value_or(0.0F));
   }
   int better = 0;
   int worse = 0;
-  std::bitset<cells_each_way> columns;
-  for (int cell = 0; cell < cell_count; ++cell) {
+  std::bitset<kCellsEachWay> columns;
+  for (int cell = 0; cell < kCellCount; ++cell) {
     // A plain cell's features are noise, which fits one map or another by chance.
-    const bool matches = matched[cell] >= fewest_features && 2 * matched[cell] >= counts[cell];
-    if (matches && moved[cell] < clearly_better * still[cell]) {
+    const bool matches = matched[cell] >= kFewestFeatures && 2 * matched[cell] >= counts[cell];
+    if (matches && moved[cell] < kClearlyBetter * still[cell]) {
       ++better;
-      columns.set(cell % cells_each_way);
+      columns.set(cell % kCellsEachWay);
     }
-    worse += still[cell] < clearly_better * moved[cell] ? 1 : 0;
+    worse += still[cell] < kClearlyBetter * moved[cell] ? 1 : 0;
   }
-  return better >= fewest_cells && columns.count() >= fewest_columns && better > 2 * worse;
+  return better >= kFewestCells && columns.count() >= kFewestColumns && better > 2 * worse;
 }
 
 }  // namespace
 
 CameraDrift::CameraDrift(const cv::Mat& reference_luma, std::span<const Circle> balls)
     : factor_(std::clamp(
-          cvRound(1.0 * std::max(reference_luma.cols, reference_luma.rows) / working_side_px), 1,
+          cvRound(1.0 * std::max(reference_luma.cols, reference_luma.rows) / kWorkingSidePx), 1,
           std::min(reference_luma.cols, reference_luma.rows))) {
   int factor = factor_;
   for (const cv::Mat& detail : detail_pyramid(reference_luma)) {
@@ -148,10 +148,10 @@ CameraDrift::CameraDrift(const cv::Mat& reference_luma, std::span<const Circle> 
 
 // Each level less the next coarser, which leaves out changes of light.
 std::vector<cv::Mat> CameraDrift::detail_pyramid(const cv::Mat& luma) const {
-  constexpr int least_side_px = 24;
+  constexpr int kLeastSidePx = 24;
   std::vector<cv::Mat> details;
   cv::Mat level = shrunk_picture(luma, factor_);
-  while (std::min(level.cols, level.rows) >= least_side_px) {
+  while (std::min(level.cols, level.rows) >= kLeastSidePx) {
     cv::Mat sharp;
     cv::Mat soft;
     level.convertTo(sharp, CV_32F);

@@ -9,10 +9,10 @@
 namespace slipfit {
 
 // Codecs and cameras mute colour, so a step in it says more than the same step in brightness.
-inline constexpr float chroma_weight = 2.0F;
+inline constexpr float kChromaWeight = 2.0F;
 
 [[nodiscard]] inline float colour_product(const cv::Vec3f& a, const cv::Vec3f& b) {
-  return a[0] * b[0] + chroma_weight * chroma_weight * (a[1] * b[1] + a[2] * b[2]);
+  return a[0] * b[0] + kChromaWeight * kChromaWeight * (a[1] * b[1] + a[2] * b[2]);
 }
 [[nodiscard]] inline float colour_distance_squared(const cv::Vec3f& step) {
   return colour_product(step, step);

@@ -18,9 +18,9 @@ using Shape = cv::Vec<double, 5>;  // x, y, radius, edge, streak.
 using Normal = cv::Matx<double, 5, 5>;
 
 // Chroma has half the resolution, and is compressed harder.
-constexpr std::array<double, 3> channel_weights = {1.0, 0.5, 0.5};
+constexpr std::array<double, 3> kChannelWeights = {1.0, 0.5, 0.5};
 // Compression and resampling make about this many neighbouring pixels share one error.
-constexpr double pixels_per_error = 6.0;
+constexpr double kPixelsPerError = 6.0;
 
 struct RimPixel {
   cv::Vec3d change;  // Picture less empty.
@@ -44,8 +44,8 @@ double band_px(const Outline& outline) {
 }
 
 void set_cover(const Outline& outline, cv::Point2d offset, RimPixel& pixel) {
-  constexpr int most_moments = 48;
-  const int moments = std::clamp(cvCeil(outline.streak_px / outline.edge_px), 2, most_moments);
+  constexpr int kMostMoments = 48;
+  const int moments = std::clamp(cvCeil(outline.streak_px / outline.edge_px), 2, kMostMoments);
   const double band = band_px(outline);
   for (int i = 0; i < moments; ++i) {
     const double phase = (i + 0.5) / moments - 0.5;
@@ -66,8 +66,8 @@ void set_cover(const Outline& outline, cv::Point2d offset, RimPixel& pixel) {
 
 // The pixels that the rim swept over or passed close by.
 std::vector<Sector> rim_sectors(const OutlineView& view, const Outline& outline) {
-  constexpr double arc_px = 5.0;
-  const int count = 4 * std::clamp(cvRound(0.5 * CV_PI * outline.radius_px / arc_px), 1, 6);
+  constexpr double kArcPx = 5.0;
+  const int count = 4 * std::clamp(cvRound(0.5 * CV_PI * outline.radius_px / kArcPx), 1, 6);
   std::vector<Sector> sectors(count);
   const double band = band_px(outline);
   for (int y = 0; y < view.picture.rows; ++y) {
@@ -96,7 +96,7 @@ cv::Vec3d residual_of(const RimPixel& pixel, const Sector& sector) {
 }
 
 double size_squared(const cv::Vec3d& step) {
-  return step.dot(step.mul(cv::Vec3d(channel_weights.data())));
+  return step.dot(step.mul(cv::Vec3d(kChannelWeights.data())));
 }
 
 cv::Vec3d mean_inside(const std::vector<Sector>& sectors) {
@@ -114,10 +114,10 @@ cv::Vec3d mean_inside(const std::vector<Sector>& sectors) {
 // Returns the inverse of the normal matrix, which the channels share. Weak priors, worth a pixel or
 // so, hold `inside` to the whole ball's and `outside` to nothing.
 cv::Matx44d fit_colours(Sector& sector, const cv::Vec3d& common_inside, double ramp_prior) {
-  constexpr double inside_prior = 0.5;
-  constexpr double outside_prior = 2.0;
-  auto normal = cv::Matx44d::diag({inside_prior, outside_prior, ramp_prior, ramp_prior});
-  cv::Matx<double, 3, 4> sums = common_inside * cv::Matx14d(inside_prior, 0.0, 0.0, 0.0);
+  constexpr double kInsidePrior = 0.5;
+  constexpr double kOutsidePrior = 2.0;
+  auto normal = cv::Matx44d::diag({kInsidePrior, kOutsidePrior, ramp_prior, ramp_prior});
+  cv::Matx<double, 3, 4> sums = common_inside * cv::Matx14d(kInsidePrior, 0.0, 0.0, 0.0);
   for (const RimPixel& pixel : sector.pixels) {
     const cv::Matx14d weighted = pixel.shares.t() * pixel.weight;
     normal += pixel.shares * weighted;
@@ -159,12 +159,12 @@ SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside, dou
     const Shape slope = pixel.slope * pixel.weight;
     result.normal += slope * pixel.slope.t() * size_squared(step);
     for (int channel = 0; channel < 3; ++channel) {
-      result.pull += slope * (channel_weights[channel] * step[channel] * residual[channel]);
+      result.pull += slope * (kChannelWeights[channel] * step[channel] * residual[channel]);
       coupling[channel] += slope * pixel.shares.t() * step[channel];
     }
   }
   for (int channel = 0; channel < 3; ++channel) {
-    result.normal -= coupling[channel] * inverse * coupling[channel].t() * channel_weights[channel];
+    result.normal -= coupling[channel] * inverse * coupling[channel].t() * kChannelWeights[channel];
   }
   result.residual /= result.weight;
   result.inside /= result.cover;
@@ -194,16 +194,16 @@ double reach_of(const Outline& outline) {
 
 std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& guess,
                                       double radius_doubt) {
-  constexpr int most_steps = 15;
-  constexpr double settled_px = 0.005;
+  constexpr int kMostSteps = 15;
+  constexpr double kSettledPx = 0.005;
   const Shape doubt(guess.radius_px + guess.streak_px, guess.radius_px + guess.streak_px,
                     radius_doubt * guess.radius_px, 0.1 * guess.edge_px,
                     0.3 * guess.streak_px + 0.1);
   const Normal prior = Normal::diag(doubt.mul(doubt)).inv();
-  constexpr double small_radius_px = 9.0;  // Well below it, a ramp cannot be told from the rim.
-  const double ramp_prior = std::pow(small_radius_px / guess.radius_px, 4.0);
+  constexpr double kSmallRadiusPx = 9.0;  // Well below it, a ramp cannot be told from the rim.
+  const double ramp_prior = std::pow(kSmallRadiusPx / guess.radius_px, 4.0);
   OutlineFit fit{guess};
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < kMostSteps; ++step) {
     std::vector<Sector> sectors = rim_sectors(view, fit.outline);
     const cv::Vec3d common_inside = mean_inside(sectors);
     std::vector<SectorEquations> parts;
@@ -225,7 +225,7 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     double outside = 0.0;
     int seen = 0;
     for (const SectorEquations& part : parts) {
-      const double weight = 2.0 / (pixels_per_error * (part.residual + typical));
+      const double weight = 2.0 / (kPixelsPerError * (part.residual + typical));
       normal += part.normal * weight;
       pull += part.pull * weight;
       scatter += part.pull * part.pull.t() * (weight * weight);
@@ -246,7 +246,7 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     fit.halo = outside / inside;
     const Shape change = covariance * pull;
     move_by(change, fit.outline);
-    if (std::hypot(change[0], change[1]) < settled_px && std::abs(change[2]) < 4 * settled_px)
+    if (std::hypot(change[0], change[1]) < kSettledPx && std::abs(change[2]) < 4 * kSettledPx)
       break;
   }
   return fit.sigma_px > 0.0 ? std::optional(fit) : std::nullopt;

@@ -12,15 +12,15 @@ namespace {
 
 using Motion = PathSearch::Motion;
 
-constexpr std::size_t beam_width = 150;
-constexpr std::size_t frames_in_doubt = 8;  // Older ones are settled.
-constexpr double hopeless = 25.0;           // Behind the best.
-constexpr double impossible = std::numeric_limits<double>::infinity();
-constexpr double bounce_cost = 2.5;
-constexpr double collision_cost = 1.0;
-constexpr double passing_through_cost = 6.0;
-constexpr double reappearance_cost = 14.0;  // Anywhere at all: it takes several frames to earn.
-constexpr double surprising_cost = 6.0;
+constexpr std::size_t kBeamWidth = 150;
+constexpr std::size_t kFramesInDoubt = 8;  // Older ones are settled.
+constexpr double kHopeless = 25.0;         // Behind the best.
+constexpr double kImpossible = std::numeric_limits<double>::infinity();
+constexpr double kBounceCost = 2.5;
+constexpr double kCollisionCost = 1.0;
+constexpr double kPassingThroughCost = 6.0;
+constexpr double kReappearanceCost = 14.0;  // Anywhere at all: it takes several frames to earn.
+constexpr double kSurprisingCost = 6.0;
 
 double squared(cv::Point2d way) { return way.dot(way); }
 
@@ -34,10 +34,10 @@ double hop_cost(const Motion& motion, double time, cv::Point2d place, double rad
   const double elapsed = time - motion.time;
   const cv::Point2d hop = place - motion.place;
   if (motion.sightings == 1) {  // Its speed is unknown, but a slow start is likelier.
-    constexpr double fast_start_radii = 15.0;
+    constexpr double kFastStartRadii = 15.0;
     return std::min(0.5 * std::log1p(squared(hop / radius_px)) +
-                        squared(hop / (fast_start_radii * radius_px * elapsed)),
-                    reappearance_cost);
+                        squared(hop / (kFastStartRadii * radius_px * elapsed)),
+                    kReappearanceCost);
   }
   const double speed = cv::norm(motion.velocity);
   const double spread = (0.5 * radius_px + 0.15 * speed) * elapsed;
@@ -47,9 +47,9 @@ double hop_cost(const Motion& motion, double time, cv::Point2d place, double rad
   const double vagueness = 0.3 * std::log(2.0 * spread / radius_px) + std::log(elapsed);
   double cost = 2.0 * std::log1p(least_miss / (2.0 * spread * spread)) + vagueness;
   if (is_within_reach(hop, speed, elapsed, radius_px)) {
-    cost = std::min(cost, bounce_cost + vagueness + std::log1p(speed * elapsed / spread));
+    cost = std::min(cost, kBounceCost + vagueness + std::log1p(speed * elapsed / spread));
   }
-  return std::min(cost, reappearance_cost);
+  return std::min(cost, kReappearanceCost);
 }
 
 // A sighting larger than the ball is to be expected of a fast one, or of one that was so before.
@@ -61,13 +61,13 @@ double size_cost(const Motion& motion, double time, const Sighting& sighting, do
 }
 
 Motion moved_to(Motion motion, double time, const Sighting& sighting, double radius_px) {
-  constexpr double learning_rate = 0.2;
-  constexpr double clearly_fainter = 1.0;
+  constexpr double kLearningRate = 0.2;
+  constexpr double kClearlyFainter = 1.0;
   const double elapsed = time - motion.time;
   const cv::Point2d velocity = (sighting.centre - motion.place) / elapsed;
   const cv::Point2d change = motion.sightings > 1 ? velocity - motion.velocity : cv::Point2d();
   const bool flies_on = motion.sightings > 1 && cv::norm(change) * elapsed < radius_px;
-  if (flies_on || sighting.likeness > motion.usual_likeness - clearly_fainter) {
+  if (flies_on || sighting.likeness > motion.usual_likeness - kClearlyFainter) {
     motion.sure_place = sighting.centre;
     motion.sure_time = time;
     motion.sure_velocity = velocity;
@@ -79,17 +79,17 @@ Motion moved_to(Motion motion, double time, const Sighting& sighting, double rad
   motion.sightings = std::min(motion.sightings + 1, 3);
   motion.octave = sighting.octave;
   motion.trail = sighting.trail;
-  motion.usual_likeness = std::lerp(motion.usual_likeness, sighting.likeness, learning_rate);
+  motion.usual_likeness = std::lerp(motion.usual_likeness, sighting.likeness, kLearningRate);
   return motion;
 }
 
 // Trails are easily confused close by, so this holds only beyond the ball's reach.
 bool is_another_thing(const Motion& motion, double time, const Sighting& sighting,
                       double radius_px) {
-  constexpr double longest_reckoning = 3.0;
+  constexpr double kLongestReckoning = 3.0;
   if (sighting.trail_began > motion.sure_time || sighting.trail == motion.trail) return false;
   if (cv::norm(sighting.came_from - motion.sure_place) < 2.0 * radius_px) return false;
-  const double elapsed = std::min(time - motion.sure_time, longest_reckoning);
+  const double elapsed = std::min(time - motion.sure_time, kLongestReckoning);
   const cv::Point2d hop = sighting.centre - motion.sure_place;
   return std::min(cv::norm(hop), cv::norm(hop - motion.sure_velocity * elapsed)) >
          2.0 * radius_px + cv::norm(motion.sure_velocity);
@@ -99,14 +99,14 @@ bool is_another_thing(const Motion& motion, double time, const Sighting& sightin
 // unless it has just appeared as the ball vanished: one that is struck is blurred at once.
 bool is_credible_surprise(const Motion& motion, double time, const Sighting& sighting,
                           double radius_px) {
-  constexpr double likeness_spread = 0.7;
-  constexpr double far_radii = 40.0;
-  constexpr double at_once = 2.0;
+  constexpr double kLikenessSpread = 0.7;
+  constexpr double kFarRadii = 40.0;
+  constexpr double kAtOnce = 2.0;
   const double elapsed = time - motion.time;
-  const bool is_far = cv::norm(sighting.centre - motion.place) > far_radii * radius_px;
-  if (is_far && elapsed <= frames_in_doubt) return false;  // Its absence is not yet certain.
-  return sighting.likeness > motion.usual_likeness - likeness_spread ||
-         (elapsed <= at_once && sighting.trail_began > motion.time);
+  const bool is_far = cv::norm(sighting.centre - motion.place) > kFarRadii * radius_px;
+  if (is_far && elapsed <= kFramesInDoubt) return false;  // Its absence is not yet certain.
+  return sighting.likeness > motion.usual_likeness - kLikenessSpread ||
+         (elapsed <= kAtOnce && sighting.trail_began > motion.time);
 }
 
 // The least distance between two things that each go straight from one place to another.
@@ -143,7 +143,7 @@ void PathSearch::advance(double time, std::span<const std::vector<Sighting>> sig
 void PathSearch::commit_to_past() {
   const auto root_of = [&](const Hypothesis& hypothesis) {
     int step = hypothesis.last_step;
-    for (std::size_t i = 0; i < frames_in_doubt * radii_px_.size() && step >= 0; ++i) {
+    for (std::size_t i = 0; i < kFramesInDoubt * radii_px_.size() && step >= 0; ++i) {
       step = steps_[step].previous;
     }
     return step;
@@ -158,7 +158,7 @@ double PathSearch::cost_among_others(const Hypothesis& hypothesis, std::size_t b
   const Motion& own = hypothesis.balls[ball];
   const double radius_px = radii_px_[ball];
   const double elapsed = time - latest_time_;
-  if (is_another_thing(own, time, sighting, radius_px)) return impossible;
+  if (is_another_thing(own, time, sighting, radius_px)) return kImpossible;
   double hop = hop_cost(own, time, sighting.centre, radius_px);
   double clashes = 0.0;
   for (std::size_t i = 0; i < hypothesis.balls.size(); ++i) {
@@ -166,23 +166,23 @@ double PathSearch::cost_among_others(const Hypothesis& hypothesis, std::size_t b
     if (i == ball || other.time < latest_time_) continue;
     const double touching = radius_px + radii_px_[i];
     const bool has_moved = other.time == time;
-    if (has_moved && cv::norm(sighting.centre - other.place) < 0.5 * touching) return impossible;
+    if (has_moved && cv::norm(sighting.centre - other.place) < 0.5 * touching) return kImpossible;
     if (own.time < latest_time_) continue;
     const cv::Point2d apart =
         own.place - (other.place - (has_moved ? other.velocity * elapsed : cv::Point2d()));
     if (has_moved && closest_approach(apart, sighting.centre - other.place) < 0.5 * touching) {
-      clashes += passing_through_cost;
+      clashes += kPassingThroughCost;
     }
     // In a collision either ball may leave with the speed of both.
     const double speed = cv::norm(own.velocity) + cv::norm(other.velocity) +
                          (has_moved ? cv::norm(other.acceleration) * elapsed : 0.0);
     if (cv::norm(apart) < 1.2 * touching + speed * elapsed &&
         is_within_reach(sighting.centre - own.place, speed, elapsed, radius_px)) {
-      hop = std::min(hop, collision_cost);
+      hop = std::min(hop, kCollisionCost);
     }
   }
-  if (hop > surprising_cost && !is_credible_surprise(own, time, sighting, radius_px))
-    return impossible;
+  if (hop > kSurprisingCost && !is_credible_surprise(own, time, sighting, radius_px))
+    return kImpossible;
   return hop + clashes + size_cost(own, time, sighting, radius_px);
 }
 
@@ -198,17 +198,17 @@ void PathSearch::advance_ball(std::size_t ball, double time,
   for (const Hypothesis& hypothesis : beam_) {
     options.push_back({hypothesis.score, &hypothesis, nullptr});
     for (const Sighting& sighting : sightings) {
-      if (hypothesis.score + sighting.likeness < best - hopeless) break;
+      if (hypothesis.score + sighting.likeness < best - kHopeless) break;
       const double score = hypothesis.score + sighting.likeness -
                            cost_among_others(hypothesis, ball, time, sighting);
-      if (score > best - hopeless) options.push_back({score, &hypothesis, &sighting});
+      if (score > best - kHopeless) options.push_back({score, &hypothesis, &sighting});
       best = std::max(best, score);
     }
   }
   std::ranges::stable_sort(options, std::greater{}, &Option::score);
   std::vector<Hypothesis> beam;
   for (const Option& option : options) {
-    if (beam.size() == beam_width || option.score < best - hopeless) break;
+    if (beam.size() == kBeamWidth || option.score < best - kHopeless) break;
     Hypothesis next{option.score, option.from->balls, static_cast<int>(steps_.size())};
     Step step{option.from->last_step};
     if (option.sighting != nullptr) {

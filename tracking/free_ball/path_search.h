@@ -29,7 +29,7 @@ class PathSearch {
     int sightings = 1;  // Two tell the velocity, and three the acceleration.
     int octave = 0;
     int trail = -1;
-    double usual_likeness = perfect_likeness;
+    double usual_likeness = kPerfectLikeness;
     // The same three when it last looked or moved as expected. What was elsewhere by then is
     // another thing, even if faint clutter has since led towards it.
     cv::Point2d sure_place = place;

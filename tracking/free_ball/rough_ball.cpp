@@ -7,8 +7,8 @@ using SightedPath = std::span<const std::optional<Sighting>>;
 
 // The nearest frame with a sighting, in the direction of `step`.
 std::optional<int> sighted_neighbour(SightedPath path, int at, int step) {
-  constexpr int farthest = 2;
-  for (int other = at + step; std::abs(other - at) <= farthest; other += step) {
+  constexpr int kFarthest = 2;
+  for (int other = at + step; std::abs(other - at) <= kFarthest; other += step) {
     if (other >= 0 && other < std::ssize(path) && path[other]) return other;
   }
   return std::nullopt;

@@ -11,13 +11,13 @@ namespace slipfit {
 namespace {
 
 // Light and furniture change over a longer stretch, and what is kept of each frame adds up.
-constexpr int longest_stretch = 1000;
-constexpr double farthest_turn = 0.15;  // Of the picture's longer side.
+constexpr int kLongestStretch = 1000;
+constexpr double kFarthestTurn = 0.15;  // Of the picture's longer side.
 
 // Between half of this and all of it are kept. Each takes 7.5 bytes a pixel, with its copies.
 std::size_t most_samples(cv::Size size) {
-  constexpr int pixel_budget = 40'000'000;
-  return std::clamp(pixel_budget / size.area(), 9, 30);
+  constexpr int kPixelBudget = 40'000'000;
+  return std::clamp(kPixelBudget / size.area(), 9, 30);
 }
 
 cv::Matx33d shift_by(cv::Point2d shift) { return {1, 0, shift.x, 0, 1, shift.y, 0, 0, 1}; }
@@ -63,7 +63,7 @@ Scene survey_scene(const std::function<std::optional<VideoFrame>()>& next_frame,
     const cv::Matx33d map =
         frame->damaged ? scene.canvas_from_frame.back() : drift.follow(frame->luma).inv();
     const double sway_px = largest_shift(map, size);
-    const double farthest_px = farthest_turn * std::max(size.width, size.height);
+    const double farthest_px = kFarthestTurn * std::max(size.width, size.height);
     const bool lost = !(sway_px < 2.0 * farthest_px);  // A cut to another scene, or a jolt.
     scene.canvas_from_frame.push_back(lost ? scene.canvas_from_frame.back() : map);
     scene.range.last = frame->index;
@@ -76,7 +76,7 @@ Scene survey_scene(const std::function<std::optional<VideoFrame>()>& next_frame,
         return (sample.frame.index - first.index) % spacing != 0;
       });
     }
-    if (count == longest_stretch || !(sway_px < farthest_px)) break;
+    if (count == kLongestStretch || !(sway_px < farthest_px)) break;
   }
   const cv::Rect canvas = swept_area(scene.canvas_from_frame, size);
   for (cv::Matx33d& map : scene.canvas_from_frame) map = shift_by(-canvas.tl()) * map;

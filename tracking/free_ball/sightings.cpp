@@ -12,9 +12,9 @@
 namespace slipfit {
 namespace {
 
-constexpr int octaves = 3;
-constexpr std::size_t most_blobs = 300;
-constexpr std::size_t most_sightings = 100;
+constexpr int kOctaves = 3;
+constexpr std::size_t kMostBlobs = 300;
+constexpr std::size_t kMostSightings = 100;
 
 struct Blob {
   cv::Point2d centre;
@@ -24,18 +24,18 @@ struct Blob {
 
 // A streak answers at a larger size than the ball. So does the ball, but more weakly.
 std::vector<Blob> find_blobs(const cv::Mat& change, double radius_px) {
-  constexpr float least_strength = 1.0F;
+  constexpr float kLeastStrength = 1.0F;
   const double sigma = std::max(radius_px / std::numbers::sqrt2, 1.0);
   std::vector<Blob> blobs;
   cv::Mat level = change;
-  for (int octave = 0; octave < octaves && std::min(level.cols, level.rows) >= 8; ++octave) {
+  for (int octave = 0; octave < kOctaves && std::min(level.cols, level.rows) >= 8; ++octave) {
     std::vector<RoundBlob> peaks;
-    add_round_peaks(level, sigma, 1 << octave, least_strength, peaks);
+    add_round_peaks(level, sigma, 1 << octave, kLeastStrength, peaks);
     for (const RoundBlob& peak : peaks) blobs.push_back({peak.centre, peak.strength, octave});
     level = shrunk_picture(level, 2);
   }
   std::ranges::stable_sort(blobs, std::greater{}, &Blob::strength);
-  blobs.resize(std::min(blobs.size(), most_blobs));
+  blobs.resize(std::min(blobs.size(), kMostBlobs));
   std::vector<Blob> distinct;
   for (const Blob& blob : blobs) {
     const auto explains_it = [&](const Blob& stronger) {
@@ -58,10 +58,10 @@ cv::Vec3f colour_about(const cv::Mat& picture, cv::Point2d centre, const BallLoo
 // A blurred or half-hidden ball shows a mixture of its own colour and the scene's. Both arguments
 // are steps from the scene's colour.
 inline float distance_from_mixtures(const cv::Vec3f& seen, const cv::Vec3f& ball) {
-  constexpr float most_share = 1.15F;  // The first look may itself have been blurred.
+  constexpr float kMostShare = 1.15F;  // The first look may itself have been blurred.
   const float share = colour_product(seen, ball) / (colour_distance_squared(ball) + 1.0F);
   const float held =
-      0.5F * (std::abs(share) - std::abs(share - most_share) + most_share);  // Clamped.
+      0.5F * (std::abs(share) - std::abs(share - kMostShare) + kMostShare);  // Clamped.
   return std::sqrt(colour_distance_squared(
       {seen[0] - held * ball[0], seen[1] - held * ball[1], seen[2] - held * ball[2]}));
 }
@@ -69,7 +69,7 @@ inline float distance_from_mixtures(const cv::Vec3f& seen, const cv::Vec3f& ball
 // The colour distance from the empty scene, turned down where the colour cannot be the ball's. That
 // sets a marker off from the body that carries it, and a ball from a hand.
 cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty, const BallLook& look) {
-  constexpr float least_kept = 0.25F;  // Light may have changed the ball's colour after all.
+  constexpr float kLeastKept = 0.25F;  // Light may have changed the ball's colour after all.
   const float tolerance = 0.15F * look.contrast + 2.0F * look.texture;
   const cv::Vec3f colour = look.colour;
   cv::Mat seen[3];
@@ -87,7 +87,7 @@ cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty, const 
     const float distance = std::sqrt(colour_distance_squared(step));
     const float excess = distance_from_mixtures(step, ball) - tolerance;
     const float kept = distance - (excess + std::abs(excess));  // Less twice any excess.
-    const float floor = least_kept * distance;
+    const float floor = kLeastKept * distance;
     out[i] = 0.5F * (kept + floor + std::abs(kept - floor));  // The larger, without a branch.
   }
   return change;
@@ -96,32 +96,32 @@ cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty, const 
 // The share of a ring about the blob over which its colour goes on. A streak, a rod or another ball
 // takes a quarter or so, and the arm behind a finger more.
 double share_attached(const cv::Mat& change, const Blob& blob, double radius_px) {
-  constexpr int points = 16;
+  constexpr int kPoints = 16;
   const cv::Rect whole({}, change.size());
   const float level = 0.7F * change.at<float>(cv::Point(blob.centre));
   int attached = 0;
-  for (int i = 0; i < points; ++i) {
-    const double angle = 2.0 * CV_PI * i / points;
+  for (int i = 0; i < kPoints; ++i) {
+    const double angle = 2.0 * CV_PI * i / kPoints;
     const cv::Point at = blob.centre + 1.8 * radius_px * (1 << blob.octave) *
                                            cv::Point2d(std::cos(angle), std::sin(angle));
     attached += at.inside(whole) && change.at<float>(at) > level ? 1 : 0;
   }
-  return static_cast<double>(attached) / points;
+  return static_cast<double>(attached) / kPoints;
 }
 
 }  // namespace
 
 double light_gain(const cv::Mat& picture, const cv::Mat& empty) {
-  constexpr int samples_each_way = 32;
-  constexpr float too_dark = 32.0F;
+  constexpr int kSamplesEachWay = 32;
+  constexpr float kTooDark = 32.0F;
   std::vector<float> ratios;
-  for (int y = 0; y < picture.rows; y += 1 + picture.rows / samples_each_way) {
-    for (int x = 0; x < picture.cols; x += 1 + picture.cols / samples_each_way) {
+  for (int y = 0; y < picture.rows; y += 1 + picture.rows / kSamplesEachWay) {
+    for (int x = 0; x < picture.cols; x += 1 + picture.cols / kSamplesEachWay) {
       const float expected = empty.at<cv::Vec3b>(y, x)[0];
-      if (expected > too_dark) ratios.push_back(picture.at<cv::Vec3b>(y, x)[0] / expected);
+      if (expected > kTooDark) ratios.push_back(picture.at<cv::Vec3b>(y, x)[0] / expected);
     }
   }
-  return ratios.size() > samples_each_way ? median_of(ratios) : 1.0;
+  return ratios.size() > kSamplesEachWay ? median_of(ratios) : 1.0;
 }
 
 std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empty,
@@ -129,8 +129,8 @@ std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empt
   const cv::Mat change = change_towards_ball(picture, empty, look);
   const std::vector<Blob> blobs = find_blobs(change, look.radius_px);
   // What noise and shimmering edges reach, with the balls and a hand or two above them.
-  constexpr std::size_t clutter_rank = 40;
-  const double clutter = blobs.size() > clutter_rank ? blobs[clutter_rank].strength : 1.0;
+  constexpr std::size_t kClutterRank = 40;
+  const double clutter = blobs.size() > kClutterRank ? blobs[kClutterRank].strength : 1.0;
   const double colour_tolerance = 4.0 + 0.2 * look.contrast + 0.3 * look.texture;
   std::vector<Sighting> sightings;
   for (const Blob& blob : blobs) {
@@ -140,9 +140,9 @@ std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empt
     const double colour_miss =
         distance_from_mixtures(colour_about(picture, blob.centre, look) - behind, ball);
     // The rim of a real ball is fainter than its core, so it never answers in full.
-    constexpr double full_answer = 0.7;
-    const double likeness = perfect_likeness +
-                            std::log(std::min(blob.strength / (full_answer * expected), 1.0)) -
+    constexpr double kFullAnswer = 0.7;
+    const double likeness = kPerfectLikeness +
+                            std::log(std::min(blob.strength / (kFullAnswer * expected), 1.0)) -
                             std::log1p(std::pow(clutter / blob.strength, 2.0) * 4.0) -
                             1.5 * std::log1p(std::pow(colour_miss / colour_tolerance, 2.0)) -
                             6.0 * std::max(share_attached(change, blob, look.radius_px) - 0.2, 0.0);
@@ -150,13 +150,13 @@ std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empt
     // Where the empty scene is wrong, the picture differs from it with nothing there.
     const double own = look_of(picture, blob.centre, look.radius_px * (1 << blob.octave)).contrast;
     const double ghostliness =
-        2.0 * std::log(std::max(full_answer * blob.strength / (own + 1.0), 1.0));
+        2.0 * std::log(std::max(kFullAnswer * blob.strength / (own + 1.0), 1.0));
     if (likeness > ghostliness) {
       sightings.push_back({blob.centre, likeness - ghostliness, blob.octave});
     }
   }
   std::ranges::stable_sort(sightings, std::greater{}, &Sighting::likeness);
-  sightings.resize(std::min(sightings.size(), most_sightings));
+  sightings.resize(std::min(sightings.size(), kMostSightings));
   return sightings;
 }
 

@@ -11,7 +11,7 @@ namespace slipfit {
 struct Sighting {
   cv::Point2d centre;
   // The log of the odds that this is the ball rather than clutter, by its look alone: at most
-  // `perfect_likeness`.
+  // `kPerfectLikeness`.
   double likeness = 0.0;
   int octave = 0;  // It is 2^octave times as large as the ball: a streak, or a ball come nearer.
   // What `Trails` adds: the thing that it seems to be, from frame to frame.
@@ -20,7 +20,7 @@ struct Sighting {
   cv::Point2d came_from;
 };
 
-inline constexpr double perfect_likeness = 5.0;
+inline constexpr double kPerfectLikeness = 5.0;
 
 // How much brighter `picture` is than `empty`, as a factor.
 [[nodiscard]] double light_gain(const cv::Mat& picture, const cv::Mat& empty);

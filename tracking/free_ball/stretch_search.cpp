@@ -11,14 +11,14 @@ namespace slipfit {
 
 StretchSearch::StretchSearch(std::span<const BallStart> starts, std::span<const FrameEntry> frames)
     : frames_(frames), starts_(starts.begin(), starts.end()) {
-  constexpr double least_radius_px = 3.5;
+  constexpr double kLeastRadiusPx = 3.5;
   const auto radius_of = [](const BallStart& start) { return start.circle.radius_px; };
   const double smallest = radius_of(std::ranges::min(starts, {}, radius_of));
-  factor_ = std::max(1, static_cast<int>(smallest / least_radius_px));
+  factor_ = std::max(1, static_cast<int>(smallest / kLeastRadiusPx));
   for (const BallStart& start : starts) {
     const auto [centre, radius_px] = start.circle;
     looks_.push_back({.radius_px = radius_px / factor_});
-    latest_.emplace_back(Sighting{to_shrunk({centre.x, centre.y}, factor_), perfect_likeness});
+    latest_.emplace_back(Sighting{to_shrunk({centre.x, centre.y}, factor_), kPerfectLikeness});
     trails_.emplace_back(radius_px / factor_);
   }
 }

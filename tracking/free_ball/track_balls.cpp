@@ -19,7 +19,7 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t most_balls = 32;
+constexpr std::size_t kMostBalls = 32;
 
 void require_sound(const VideoInfo& info, const std::vector<Circle>& starts, FrameRange range) {
   const std::string file = info.path.string();
@@ -28,9 +28,9 @@ void require_sound(const VideoInfo& info, const std::vector<Circle>& starts, Fra
     throw InputError(file, fmt::format("it has no frames {} to {}", range.first, range.last),
                      fmt::format("Choose frames from 0 to {}, the first one first", last));
   }
-  if (starts.empty() || starts.size() > most_balls) {
+  if (starts.empty() || starts.size() > kMostBalls) {
     throw InputError(file, fmt::format("{} balls were given", starts.size()),
-                     fmt::format("Point at 1 to {} of them", most_balls));
+                     fmt::format("Point at 1 to {} of them", kMostBalls));
   }
   const double largest_px = 0.5 * std::min(info.width, info.height);
   for (const auto& [centre, radius_px] : starts) {
@@ -88,9 +88,9 @@ class Tracker {
  private:
   // A rim of more pixels than this adds time, but no accuracy.
   static int working_factor(const std::vector<Circle>& starts) {
-    constexpr double ample_radius_px = 20.0;
+    constexpr double kAmpleRadiusPx = 20.0;
     const double smallest = std::ranges::min(starts, {}, &Circle::radius_px).radius_px;
-    return std::max(1, static_cast<int>(smallest / ample_radius_px));
+    return std::max(1, static_cast<int>(smallest / kAmpleRadiusPx));
   }
 
   static std::vector<Circle> shrunk_circles(std::vector<Circle> circles, int factor) {
@@ -102,9 +102,9 @@ class Tracker {
   }
 
   std::function<std::optional<VideoFrame>()> frames_of(FrameRange range) const {
-    constexpr int most_threads = 4;  // Decoding is the lesser part of the work.
+    constexpr int kMostThreads = 4;  // Decoding is the lesser part of the work.
     const std::shared_ptr<FrameReader> reader =
-        video_.read(range, Decoding::exact, std::min(thread_limit(), most_threads));
+        video_.read(range, Decoding::exact, std::min(thread_limit(), kMostThreads));
     return [reader, factor = factor_] {
       std::optional<VideoFrame> frame = reader->next();
       return frame && factor > 1 ? shrunk(*frame, factor) : frame;
@@ -114,10 +114,10 @@ class Tracker {
   // Returns the stretch's last frame.
   int track_stretch(int first) {
     // A short range borrows some frames after it, in which the ball may have moved on.
-    constexpr int fewest_frames = 15;
+    constexpr int kFewestFrames = 15;
     const int last = tracks_.range.last;
     Stretch stretch{
-        survey_scene(frames_of({first, std::max(last, first + fewest_frames)}), balls_)};
+        survey_scene(frames_of({first, std::max(last, first + kFewestFrames)}), balls_)};
     const Scene& scene = stretch.scene;
     sway_px_ = std::max(sway_px_, scene.largest_sway_px * factor_);
     search(stretch);
@@ -180,13 +180,13 @@ class Tracker {
 
   // The user's radius may be far off, and the first look blurred. Then the search is made again.
   void learn_balls(Stretch& stretch) {
-    constexpr double tolerated_size_ratio = 1.45;
+    constexpr double kToleratedSizeRatio = 1.45;
     std::vector<BallStart> starts;
     bool sound = true;
     for (std::size_t ball = 0; ball < balls_.size(); ++ball) {
       const BallStart& start = starts.emplace_back(learn_ball(ball, stretch));
       const double ratio = start.circle.radius_px / balls_[ball].radius_px;
-      sound &= !start.colour && std::max(ratio, 1.0 / ratio) < tolerated_size_ratio;
+      sound &= !start.colour && std::max(ratio, 1.0 / ratio) < kToleratedSizeRatio;
     }
     if (sound) return;
     search_ = StretchSearch(starts, video_.info().frames);
@@ -195,11 +195,11 @@ class Tracker {
 
   // From the first samples, up to one in which the ball is lost: what follows may be another thing.
   BallStart learn_ball(std::size_t ball, const Stretch& stretch) {
-    constexpr std::size_t most_samples = 9;
+    constexpr std::size_t kMostSamples = 9;
     std::vector<BallScene> scenes;
     for (const SceneSample& sample : stretch.scene.samples) {
       std::optional<BallScene> scene = scene_of(ball, sample.frame, stretch);
-      if (!scene || scenes.size() == most_samples) break;
+      if (!scene || scenes.size() == kMostSamples) break;
       scenes.push_back(std::move(*scene));
     }
     const std::optional<OutlineFit> first = gauges_[ball].learn_size(scenes);
@@ -217,9 +217,9 @@ class Tracker {
 
   // A look taken from a bare wall would fit any shadow or ripple of noise.
   void require_something_at(const Circle& ball, const VideoFrame& frame) const {
-    constexpr float least_contrast = 6.0F;
+    constexpr float kLeastContrast = 6.0F;
     const cv::Point2d centre(ball.centre.x, ball.centre.y);
-    if (look_of(colour_picture(frame), centre, ball.radius_px).contrast >= least_contrast) return;
+    if (look_of(colour_picture(frame), centre, ball.radius_px).contrast >= kLeastContrast) return;
     const cv::Point2d given = from_shrunk(centre, factor_);
     throw InputError(
         video_.info().path.string(),
@@ -242,8 +242,8 @@ class Tracker {
 
   void report() {
     const std::string source = video_.info().path.filename().string();
-    constexpr double noticeable_px = 1.0;
-    if (sway_px_ > noticeable_px) {
+    constexpr double kNoticeablePx = 1.0;
+    if (sway_px_ > kNoticeablePx) {
       tracks_.findings.push_back({.kind = FindingKind::camera_moved,
                                   .figures = {{"sway_px", sway_px_}},
                                   .source = source});

@@ -7,7 +7,7 @@ namespace slipfit {
 namespace {
 
 // A ball that leaves a hand looks better than the hand did, and must not inherit its past.
-constexpr double clearly_likelier = 1.5;
+constexpr double kClearlyLikelier = 1.5;
 
 }  // namespace
 
@@ -15,7 +15,7 @@ Trails::Trail* Trails::nearest_trail(double time, const Sighting& sighting) {
   Trail* nearest = nullptr;
   double least_miss = 1.5 * radius_px_ * (1 << sighting.octave);
   for (Trail& trail : trails_) {
-    if (trail.time == time || sighting.likeness > trail.usual_likeness + clearly_likelier) continue;
+    if (trail.time == time || sighting.likeness > trail.usual_likeness + kClearlyLikelier) continue;
     const cv::Point2d expected = trail.latest.centre + trail.velocity * (time - trail.time);
     const double miss = cv::norm(sighting.centre - expected);
     if (miss >= least_miss) continue;
@@ -28,15 +28,15 @@ Trails::Trail* Trails::nearest_trail(double time, const Sighting& sighting) {
 // A fast thing is near none of its other sightings, but half way between two of them.
 Trails::Trail* Trails::trail_in_line(double time, const Sighting& sighting,
                                      std::span<const Sighting> next) {
-  constexpr double least_likeness = 2.0;  // Fainter ones are so many that some are always in line.
-  constexpr double fastest_radii = 15.0;
+  constexpr double kLeastLikeness = 2.0;  // Fainter ones are so many that some are always in line.
+  constexpr double kFastestRadii = 15.0;
   const auto is_alike = [&](const Sighting& other) {
-    return std::min(other.likeness, sighting.likeness) > least_likeness &&
-           std::abs(other.likeness - sighting.likeness) < clearly_likelier;
+    return std::min(other.likeness, sighting.likeness) > kLeastLikeness &&
+           std::abs(other.likeness - sighting.likeness) < kClearlyLikelier;
   };
   for (Trail& trail : trails_) {
     const cv::Point2d hop = sighting.centre - trail.latest.centre;
-    if (trail.time != time - 1.0 || cv::norm(hop) > fastest_radii * radius_px_) continue;
+    if (trail.time != time - 1.0 || cv::norm(hop) > kFastestRadii * radius_px_) continue;
     const auto goes_on = [&](const Sighting& later) {
       return is_alike(later) && cv::norm(later.centre - sighting.centre - hop) < radius_px_;
     };
@@ -61,9 +61,9 @@ double Trails::beginning_of_whole(double time, const Sighting& part) const {
 }
 
 void Trails::link(double time, std::span<Sighting> sightings, std::span<const Sighting> next) {
-  constexpr double longest_absence = 3.0;
-  constexpr double learning_rate = 0.1;
-  std::erase_if(trails_, [&](const Trail& trail) { return time - trail.time > longest_absence; });
+  constexpr double kLongestAbsence = 3.0;
+  constexpr double kLearningRate = 0.1;
+  std::erase_if(trails_, [&](const Trail& trail) { return time - trail.time > kLongestAbsence; });
   for (Sighting& sighting : sightings) {
     Trail* trail = nearest_trail(time, sighting);
     if (trail == nullptr) trail = trail_in_line(time, sighting, next);
@@ -78,7 +78,7 @@ void Trails::link(double time, std::span<Sighting> sightings, std::span<const Si
     sighting.came_from = trail->latest.centre;
     const cv::Point2d velocity = (sighting.centre - trail->latest.centre) / (time - trail->time);
     *trail = {sighting, time, 0.5 * (trail->velocity + velocity),
-              std::lerp(trail->usual_likeness, sighting.likeness, learning_rate)};
+              std::lerp(trail->usual_likeness, sighting.likeness, kLearningRate)};
   }
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "acquisition/input_error.h"
+#include "acquisition/video/video_log.h"
 #include "acquisition/video/video_source.h"
 #include "tests/test_files.h"
 
@@ -53,6 +54,7 @@ inline void ffmpeg(const std::string& arguments) {
 class Clips : public ScratchFolder {
  public:
   Clips() {
+    silence_video_log();
     std::string bytes;
     for (int number = 0; number < clip_frames; ++number) {
       const cv::Mat rgb = numbered_picture(number);

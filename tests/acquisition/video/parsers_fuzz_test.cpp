@@ -10,7 +10,7 @@
 namespace slipfit::testing {
 namespace {
 
-std::string box(const std::string& type, const std::string& contents) {
+std::string small_box(const std::string& type, const std::string& contents) {
   const std::size_t size = contents.size() + 8;
   return std::string{0, 0, static_cast<char>(size >> 8), static_cast<char>(size)} + type + contents;
 }
@@ -48,7 +48,8 @@ void check_read_or_refused(const std::filesystem::path& path) {
 
 TEST_CASE("a box that is found in spoiled boxes is a part of the file") {
   const ScratchFolder folder;
-  const std::string sound = box("ftyp", "isom") + box("moov", box("udta", box("smta", "mode")));
+  const std::string sound =
+      small_box("ftyp", "isom") + small_box("moov", small_box("udta", small_box("smta", "mode")));
   CHECK(box_contents(folder.write("a", sound), {"moov", "udta", "smta"}, 99) == "mode");
   std::mt19937 random(5);
   for (int round = 0; round < 1500; ++round) {
