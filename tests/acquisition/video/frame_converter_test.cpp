@@ -42,7 +42,8 @@ TEST_CASE("any pixel format gives the same colours") {
            {"a.avi", "-c:v rawvideo -pix_fmt bgr24"},
            {"a.avi", "-c:v rawvideo -pix_fmt yuyv422"},
            {"a.avi", "-c:v rawvideo -pix_fmt nv12"}}) {
-    CAPTURE(options);
+    const std::string stored_as = options;
+    CAPTURE(stored_as);
     const auto video = open_video(clips.make(name, options + " -frames:v 8"));
     const cv::Mat rgb = to_rgb(frame_of(*video, 5));
     CHECK(mean_difference(rgb, numbered_picture(5)) < 2.0);
@@ -59,7 +60,8 @@ TEST_CASE("grey pictures of odd size, with a palette, or with 12 bits in 16 keep
            {"a.avi", ",split[a][b]\\;[a]palettegen[p]\\;[b][p]paletteuse -c:v rawvideo"},
            {"a.mov", ",format=gray16be -c:v png"},
            {"a.mkv", ",format=gray16le,lut=c0=val/16 -c:v ffv1"}}) {
-    CAPTURE(options);
+    const std::string stored_as = options;
+    CAPTURE(stored_as);
     const auto video = open_video(clips.make(name, "-vf format=gray,crop=127:31:0:0" + options));
     for (const int index : {21, 3}) {  // The second reader takes over the first one's demuxer.
       const VideoFrame frame = frame_of(*video, index);
@@ -74,7 +76,8 @@ TEST_CASE("every turn and mirror is shown as the ffmpeg program shows it") {
   const std::string upright = contents_of(clips.make("a.mp4", x264 + " -frames:v 1"));
   for (const bool transposed : {false, true}) {
     for (const auto& [p, q] : {std::pair(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
-      INFO(transposed, " ", p, " ", q);
+      const std::string turn = fmt::format("{} {} {}", transposed, p, q);
+      INFO(turn);
       const auto path = clips.write("b.mp4", transposed ? with_matrix(upright, 0, p, q, 0)
                                                         : with_matrix(upright, p, 0, 0, q));
       ffmpeg(fmt::format("-i {0} -f rawvideo {0}.yuv", path.string()));
