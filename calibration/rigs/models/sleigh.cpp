@@ -174,7 +174,10 @@ template <typename T>
 bool predict(const Values<T>& s, std::span<const T> times_s, std::vector<T>& values) {
   Sleigh<T> sleigh = sleigh_of(s);
   sleigh.stops_at_lift_off = false;
-  const auto path = throw_sleigh(SleighEquations<T>(sleigh), start_state(s), fit_accuracy(times_s));
+  // A throw takes a few hundred steps. A trial with almost no inertia is stiff, and is given up.
+  IntegratorOptions accuracy = fit_accuracy(times_s);
+  accuracy.max_steps = 1500;
+  const auto path = throw_sleigh(SleighEquations<T>(sleigh), start_state(s), accuracy);
   for (const T& time_s : times_s) {
     for (std::size_t i = 0; i <= Equations::kPhi; ++i) values.push_back(path.at(time_s, i));
   }
@@ -300,7 +303,11 @@ ModelDefinition definition() {
                   "The phase portrait. In the stagnation region, friction holds the blade.",
                   {{.y = {"omega"}, .x = {"v"}, .guides = phase_portrait}}}},
       .simulate = simulate,
-      .basins = {"v0=-1.5:1.5:61", "omega0=-10:10:61", {}, {"modes", "outcome", "t_end"}, {"F", "FS", "FB", "FBS", "B", "BS", "S", ""}},
+      .basins = {"v0=-1.5:1.5:61",
+                 "omega0=-10:10:61",
+                 {},
+                 {"modes", "outcome", "t_end"},
+                 {"F", "FS", "FB", "FBS", "B", "BS", "S", ""}},
       .track = &track,
   };
 }
