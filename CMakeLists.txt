@@ -4,7 +4,7 @@ project(slipfit VERSION 1.0.0 LANGUAGES C CXX
 
 option(SLIPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLIPFIT_INSTALL "Install the program and the library" ${PROJECT_IS_TOP_LEVEL})
-option(SLIPFIT_UNITY_BUILD "Compile each folder as one source: quick from scratch, slow to edit" OFF)
+option(SLIPFIT_UNITY_BUILD "Compile each folder as one source: quick from scratch, slow to edit" ON)
 option(SLIPFIT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)

@@ -1,4 +1,4 @@
-add_library(slipfit_acquisition STATIC input_error.cpp parallel.cpp sha256.cpp)
+add_library(slipfit_acquisition STATIC input_error.cpp parallel.cpp sha256.cpp text.cpp)
 slipfit_configure(slipfit_acquisition)
 target_link_libraries(slipfit_acquisition
   PUBLIC slipfit::opencv

@@ -1,6 +1,6 @@
 #include "acquisition/sha256.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

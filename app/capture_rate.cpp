@@ -1,6 +1,6 @@
 #include "app/capture_rate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -33,8 +33,8 @@ std::optional<CaptureRate> capture_rate(const VideoInfo& video, const Rig& rig) 
   return std::nullopt;
 }
 
-void refuse_unknown_rate(const VideoInfo& video, const std::optional<Estimate>& suggested_hz) {
-  if (!video.has_single_rate) {
+void refuse_unknown_rate(const VideoInfo& video, const SuggestedRate& suggested) {
+  if (!video.has_single_rate || suggested.changes) {
     throw InputError(video.path.string(),
                      "its frames were not all taken at one rate (slow motion with a speed ramp)",
                      "Fetch the unedited original from the camera, or film at one rate; if the "
@@ -46,7 +46,7 @@ void refuse_unknown_rate(const VideoInfo& video, const std::optional<Estimate>& 
           : "";
   throw InputError(
       video.path.string(), "it " + plays + "does not say how fast it was filmed",
-      suggested_hz ? remedy_for(*suggested_hz) : "Give the camera's capture rate with --fps");
+      suggested.hz ? remedy_for(*suggested.hz) : "Give the camera's capture rate with --fps");
 }
 
 }  // namespace slipfit

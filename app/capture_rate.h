@@ -5,7 +5,7 @@
 
 #include "acquisition/rig/rig.h"
 #include "acquisition/video/video_source.h"
-#include "calibration/core/analysis.h"
+#include "calibration/ladder/capture_rate.h"
 
 namespace slipfit {
 
@@ -21,7 +21,6 @@ struct CaptureRate {
 [[nodiscard]] std::optional<CaptureRate> capture_rate(const VideoInfo& video, const Rig& rig);
 
 // Throws the InputError for a video with no capture rate, naming the one that the motion suggests.
-[[noreturn]] void refuse_unknown_rate(const VideoInfo& video,
-                                      const std::optional<Estimate>& suggested_hz = {});
+[[noreturn]] void refuse_unknown_rate(const VideoInfo& video, const SuggestedRate& suggested = {});
 
 }  // namespace slipfit

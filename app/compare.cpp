@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/public_errors.h"
 #include "reports/analysis/answers/comparison.h"
 #include "reports/analysis/files/stored_result.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "acquisition/input_error.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "acquisition/video/video_source.h"
 #include "app/output_folder.h"
 

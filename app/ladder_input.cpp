@@ -45,15 +45,14 @@ LadderInput read_table_input(const Input& input, const AnalyzeOptions& options) 
   return result;
 }
 
-std::optional<Estimate> rate_from_motion(const VideoSource& video, const Rig& rig,
-                                         const Progress& progress) {
-  if (!video.info().has_single_rate) return std::nullopt;
+SuggestedRate rate_from_motion(const VideoSource& video, const Rig& rig, const Progress& progress) {
+  if (!video.info().has_single_rate) return {};
   try {
     const MeasuredRecording recording =
         measure_recording(video, rig, {kProvisionalRateHz, RateSource::assumed, progress});
     return suggest_capture_rate({recording.launches.front().track, rig});
   } catch (const InputError&) {
-    return std::nullopt;  // The missing rate comes first, and may be the cause.
+    return {};  // The missing rate comes first, and may be the cause.
   }
 }
 

@@ -1,12 +1,13 @@
 #include "app/launch_choices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "acquisition/input_error.h"
 #include "acquisition/rig/rig_file.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
+#include "calibration/ladder/analyze_ladder.h"
 
 namespace slipfit {
 
@@ -31,11 +32,6 @@ void check_overrides(const std::filesystem::path& rig_file, const std::vector<In
                        fmt::format("Write [inputs.\"{}\"]", input.name));
     }
   }
-}
-
-bool is_excluded_by(const Rig::Exclusion& exclusion, const LaunchTrack& launch) {
-  return launch.name == exclusion.launch &&
-         (exclusion.source.empty() || launch.source == exclusion.source);
 }
 
 void check_exclusion(const Rig::Exclusion& exclusion, const std::vector<LaunchRecord>& launches,

@@ -19,8 +19,6 @@ namespace slipfit {
 // are left alone, since one rig file serves many runs.
 void check_overrides(const std::filesystem::path& rig_file, const std::vector<Input>& inputs);
 
-[[nodiscard]] bool is_excluded_by(const Rig::Exclusion& exclusion, const LaunchTrack& launch);
-
 // Throws InputError, naming `origin`, unless `exclusion` fits exactly one launch.
 void check_exclusion(const Rig::Exclusion& exclusion, const std::vector<LaunchRecord>& launches,
                      const std::string& origin);

@@ -1,6 +1,6 @@
 #include "app/overlays.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/launch_choices.h"
-
 namespace slipfit {
 namespace {
 
@@ -23,11 +21,7 @@ bool is_same_point(const TrackPoint& a, const TrackPoint& b) {
          std::abs(*a.displacement_m - *b.displacement_m) < kSamePlaceM;
 }
 
-bool is_left_out(const LadderLaunch& launch) {
-  return std::ranges::any_of(launch.rig.exclusions, [&](const Rig::Exclusion& exclusion) {
-    return is_excluded_by(exclusion, launch.track);
-  });
-}
+bool is_left_out(const LadderLaunch& launch) { return exclusion_of(launch) != nullptr; }
 
 }  // namespace
 

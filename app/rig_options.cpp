@@ -1,6 +1,6 @@
 #include "app/rig_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "acquisition/rig/rig_file.h"
 #include "app/launch_choices.h"

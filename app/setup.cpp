@@ -1,5 +1,5 @@
 // The commands that help to write a rig file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "acquisition/input_error.h"
 #include "acquisition/rig/rig_file.h"
@@ -8,8 +8,8 @@
 #include "app/launch_choices.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
-#include "reports/analysis/text/safe_text.h"
 #include "reports/output_files.h"
+#include "reports/parts/text/safe_text.h"
 #include "reports/tables/rig_text.h"
 #include "reports/video/setup_page.h"
 #include "slipfit/slipfit.h"

@@ -1,13 +1,13 @@
 // The commands that run a model with no measurement.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "app/inputs.h"
 #include "app/output_folder.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
 #include "calibration/rigs/registry.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/safe_text.h"
 #include "reports/simulation/model_reports.h"
 #include "slipfit/slipfit.h"
 

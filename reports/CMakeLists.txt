@@ -5,6 +5,7 @@ target_link_libraries(slipfit_reports
   PRIVATE nlohmann_json::nlohmann_json fmt::fmt)
 add_subdirectory(analysis)
 add_subdirectory(inspection)
+add_subdirectory(parts)
 add_subdirectory(simulation)
 add_subdirectory(tables)
 add_subdirectory(video)

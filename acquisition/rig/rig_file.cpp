@@ -1,6 +1,6 @@
 #include "acquisition/rig/rig_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 #include "acquisition/rig/rig_value.h"
 #include "acquisition/rig/suggestion.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

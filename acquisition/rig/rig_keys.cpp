@@ -1,6 +1,6 @@
 #include "acquisition/rig/rig_keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

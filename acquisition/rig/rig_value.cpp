@@ -1,12 +1,11 @@
 #include "acquisition/rig/rig_value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -29,14 +28,10 @@ struct ValueReader {
 
   // A number in quotes is a number all the same, and so is `--set`'s ".5".
   double number(const TomlValue& value) const {
-    double result = value.number;
-    bool is_number = value.kind == Kind::number;
+    if (value.kind == Kind::number && std::isfinite(value.number)) return value.number;
     if (value.kind == Kind::text) {
-      const std::string_view text = trimmed(value.text);
-      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
-      is_number = error == std::errc() && end == text.data() + text.size();
+      if (const std::optional<double> typed = number_in(trimmed(value.text))) return *typed;
     }
-    if (is_number && std::isfinite(result)) return result;
     refuse(fmt::format("must be a number, not {}", in_quotes(value.text)),
            "Write it with a decimal point and no unit, as in 2.5 or { value = 2.5, u = 0.1 }");
   }

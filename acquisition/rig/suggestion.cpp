@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -1,6 +1,6 @@
 #include "acquisition/rig/toml_value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "acquisition/input_error.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/text_file.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/block_head.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

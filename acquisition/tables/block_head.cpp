@@ -1,11 +1,11 @@
 #include "acquisition/tables/block_head.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -1,13 +1,12 @@
 #include "acquisition/tables/cell.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -52,10 +51,8 @@ bool is_grouped(std::string_view text, char mark) {
 }
 
 std::optional<double> plain_number(std::string_view text) {
-  double value = 0.0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_whole_text = error == std::errc() && end == text.data() + text.size();
-  return is_whole_text && std::abs(value) < kLargestNumber ? std::optional(value) : std::nullopt;
+  const std::optional<double> value = number_in(text);
+  return value && std::abs(*value) < kLargestNumber ? value : std::nullopt;
 }
 
 // No sign; either decimal mark; thousands marked by the other one, a space or an apostrophe.

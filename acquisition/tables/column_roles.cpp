@@ -1,6 +1,6 @@
 #include "acquisition/tables/column_roles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,9 @@
 #include <set>
 
 #include "acquisition/rig/suggestion.h"
+#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -147,7 +148,7 @@ void guess_further_clocks(Block& block) {
                                        [](const Column& column) { return column.heading.role; });
   if (first == block.columns.end()) return;
   const auto usual_step = [](const Column& column) {
-    return quantile(steps_of(present(column.numbers)), 0.5);
+    return quantile_of(steps_of(present(column.numbers)), 0.5);
   };
   const double step = usual_step(*first);
   const bool is_whole = are_whole(present(first->numbers));
@@ -186,7 +187,7 @@ void guess_positions(Block& block) {
     const double share = rising_share(present(column->numbers));
     for (double& step : steps) step = std::abs(step);
     return std::max(share, 1 - share) >= kClockRisingShare ||
-           span_of(*column) > kSpanPerStep * quantile(steps, 0.75);
+           span_of(*column) > kSpanPerStep * quantile_of(steps, 0.75);
   };
   auto first = std::ranges::find_if(unknown, moves);
   if (first == unknown.end()) first = unknown.begin();

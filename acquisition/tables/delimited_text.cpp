@@ -1,12 +1,12 @@
 #include "acquisition/tables/delimited_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "acquisition/tables/record_reader.h"
 #include "acquisition/tables/spaced_text.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -1,14 +1,14 @@
 #include "acquisition/tables/launch_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "acquisition/tables/launch_words.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/track_motion.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

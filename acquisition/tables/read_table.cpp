@@ -7,11 +7,11 @@
 #include "acquisition/tables/column_roles.h"
 #include "acquisition/tables/launch_table.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/track_choice.h"
 #include "acquisition/tables/track_clock.h"
 #include "acquisition/tables/track_motion.h"
 #include "acquisition/tables/track_scale.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

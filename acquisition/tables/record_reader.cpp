@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/sheet.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 

@@ -46,13 +46,6 @@ std::vector<double> steps_of(std::span<const double> values) {
   return steps;
 }
 
-double quantile(std::vector<double> values, double share) {
-  if (values.empty()) return 0.0;
-  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, place);
-  return *place;
-}
-
 bool are_whole(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return value == std::round(value); });
 }

@@ -9,7 +9,6 @@ namespace slipfit {
 
 [[nodiscard]] std::vector<double> present(const std::vector<std::optional<double>>& numbers);
 [[nodiscard]] std::vector<double> steps_of(std::span<const double> values);
-[[nodiscard]] double quantile(std::vector<double> values, double share);  // 0 if there are none.
 [[nodiscard]] bool are_whole(std::span<const double> values);
 
 // Of the steps that are not 0, the share that rise.

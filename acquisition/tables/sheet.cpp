@@ -1,6 +1,6 @@
 #include "acquisition/tables/sheet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -6,7 +6,7 @@
 #include "acquisition/tables/heading.h"
 #include "acquisition/tables/record_reader.h"
 #include "acquisition/tables/sheet.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

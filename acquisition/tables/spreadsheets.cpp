@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/xml.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "acquisition/tables/block_head.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

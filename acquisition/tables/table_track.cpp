@@ -4,10 +4,11 @@
 #include <cmath>
 #include <map>
 
+#include "acquisition/statistics.h"
 #include "acquisition/tables/column_roles.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/track_columns.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -122,7 +123,7 @@ void empty_lost_points(std::vector<Sample>& samples) {
     if (!is_suspect(sample)) others.push_back(*sample.x);
   }
   if (others.empty()) return;
-  const double range = quantile(others, 1.0) - quantile(others, 0.0);
+  const double range = quantile_of(others, 1.0) - quantile_of(others, 0.0);
   std::size_t passed = 0;
   for (Sample& sample : samples) {
     passed += !is_suspect(sample);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
 
 namespace slipfit {
@@ -115,7 +116,7 @@ std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double r
 
   // At 500 frames/s nothing was rounded, and a missing row must not pass for rounding.
   const double tick = common_step(times_s);
-  if (quantile(steps, kMostSteps) < 1.5 * tick) {
+  if (quantile_of(steps, kMostSteps) < 1.5 * tick) {
     const std::optional<TimeGrid> grid = fit(every_row, rounding_s);
     const bool is_likely =
         grid && std::abs(grid->rate_hz * tick - 1) > kSameRate &&

@@ -1,6 +1,6 @@
 #include "acquisition/tables/track_choice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,8 @@
 
 #include "acquisition/rig/suggestion.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/track_motion.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -1,10 +1,11 @@
 #include "acquisition/tables/track_clock.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/time_grid.h"
 #include "acquisition/tables/track_scale.h"
@@ -175,7 +176,7 @@ class ClockSetter {
 
   // Times that lie on no grid are taken as they are, and the frames only number them.
   void keep_uneven(std::vector<double> times_s, double pace) {
-    const double step_rate_hz = 1.0 / quantile(steps_of(times_s), 0.5);
+    const double step_rate_hz = 1.0 / quantile_of(steps_of(times_s), 0.5);
     launch_.frame_rate_hz = user_rate_hz_.value_or(step_rate_hz);
     if (user_rate_hz_ && !is_real_time(step_rate_hz, pace)) {
       const double slowdown = *user_rate_hz_ / (step_rate_hz * as_slow_motion(step_rate_hz));

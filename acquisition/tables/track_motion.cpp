@@ -1,10 +1,11 @@
 #include "acquisition/tables/track_motion.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
 
 namespace slipfit {
@@ -34,7 +35,7 @@ double noise_of(const std::vector<double>& values) {
   constexpr double kBelowTypos = 0.7;
   std::vector<double> changes = despiked(values);
   for (std::size_t i = 0; i < values.size(); ++i) changes[i] = std::abs(changes[i] - values[i]);
-  return quantile(changes, values.size() > 2 * kFewestRows ? kBelowTypos : 0.0);
+  return quantile_of(changes, values.size() > 2 * kFewestRows ? kBelowTypos : 0.0);
 }
 
 struct Line {
@@ -108,8 +109,8 @@ void put_in_order(TableTrack& track) {
   // A row that was added later, or moved by sorting, falls among the others; a typo need not.
   if (std::ranges::count_if(steps, [](double step) { return step < 0.0; }) == 1 &&
       clock.size() >= kFewestRows) {
-    const double least = quantile(clock, 1.0 / static_cast<double>(clock.size() - 1));
-    const double most = quantile(clock, 1.0 - 1.0 / static_cast<double>(clock.size() - 1));
+    const double least = quantile_of(clock, 1.0 / static_cast<double>(clock.size() - 1));
+    const double most = quantile_of(clock, 1.0 - 1.0 / static_cast<double>(clock.size() - 1));
     const double margin = (most - least) / 2;
     for (std::size_t i = 0; i < clock.size(); ++i) {
       if (clock[i] < least - margin || clock[i] > most + margin)
@@ -138,7 +139,8 @@ Numbers displacements(const TableTrack& track) {
   const Path path = path_of(track);
   if (path.x.empty()) return Numbers(track.samples.size());
   const Pixel direction = line_of(path).direction;
-  const double across = direction.x * quantile(path.y, 0.5) - direction.y * quantile(path.x, 0.5);
+  const double across =
+      direction.x * quantile_of(path.y, 0.5) - direction.y * quantile_of(path.x, 0.5);
   Numbers places;
   std::vector<double> clock;
   for (const Sample& sample : track.samples) {

@@ -1,14 +1,15 @@
 #include "acquisition/tables/track_scale.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/time_grid.h"
 #include "acquisition/tables/track_motion.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -82,7 +83,7 @@ std::vector<double> times_of(const TableTrack& track) {
 bool were_rounded(const std::vector<double>& times) {
   const std::optional<TimeGrid> grid = find_grid(times, 1.0, std::nullopt);
   return grid && grid->index.back() + 1 == static_cast<double>(times.size()) &&
-         quantile(steps_of(times), 1.0) > quantile(steps_of(times), 0.0) &&
+         quantile_of(steps_of(times), 1.0) > quantile_of(steps_of(times), 0.0) &&
          1.0 / grid->rate_hz > 2.0;
 }
 
@@ -172,9 +173,9 @@ bool is_upper_ball(const TableTrack& other, const TableTrack& lower, double unit
   }
   constexpr double kAllButTypos = 0.9;
   constexpr double kClearly = 5.0;  // Better than "another launch of the lower ball" explains it.
-  const double miss = quantile(misses, kAllButTypos);
+  const double miss = quantile_of(misses, kAllButTypos);
   return misses.size() > 2 && miss < kLargestMiss * full_travel_m(rig) &&
-         kClearly * miss < quantile(differences, kAllButTypos);
+         kClearly * miss < quantile_of(differences, kAllButTypos);
 }
 
 const Unit& infer_time_unit(const TableTrack& track, double unit_m, const Rig& rig) {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

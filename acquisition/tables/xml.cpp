@@ -1,6 +1,6 @@
 #include "acquisition/tables/xml.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

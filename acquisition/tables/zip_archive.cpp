@@ -1,6 +1,6 @@
 #include "acquisition/tables/zip_archive.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zip.h>
 
 #include <array>

@@ -97,6 +97,14 @@ std::vector<std::uint8_t> encode_png(const cv::Mat& rgb) {
   return encode_still(*encoder, rgb);
 }
 
+std::string encode_base64(std::span<const std::uint8_t> bytes) {
+  std::string text(AV_BASE64_SIZE(bytes.size()), '\0');
+  av_base64_encode(text.data(), static_cast<int>(text.size()), bytes.data(),
+                   static_cast<int>(bytes.size()));
+  text.pop_back();  // The terminator.
+  return text;
+}
+
 // The video grows under a temporary name, which goes with this object unless it was renamed.
 struct VideoWriter::Encoder {
   std::filesystem::path path;

@@ -5,12 +5,15 @@
 #include <filesystem>
 #include <memory>
 #include <opencv2/core/mat.hpp>
+#include <span>
+#include <string>
 #include <vector>
 
 namespace slipfit {
 
 [[nodiscard]] std::vector<std::uint8_t> encode_jpeg(const cv::Mat& rgb, int quality_percent = 80);
 [[nodiscard]] std::vector<std::uint8_t> encode_png(const cv::Mat& rgb);
+[[nodiscard]] std::string encode_base64(std::span<const std::uint8_t> bytes);
 
 // Writes an MP4 file that browsers play.
 class VideoWriter {

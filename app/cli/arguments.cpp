@@ -1,13 +1,13 @@
 #include "app/cli/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <string_view>
+#include "acquisition/text.h"
 
 namespace slipfit::cli {
 namespace {
@@ -15,14 +15,10 @@ namespace {
 // Empty unless every part is a finite number.
 std::vector<double> numbers_in(std::string_view text, char separator) {
   std::vector<double> numbers;
-  for (std::size_t at = 0; at <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, at), text.size());
-    while (at < end && text[at] == ' ') ++at;
-    double number = 0.0;
-    const auto [stop, error] = std::from_chars(text.data() + at, text.data() + end, number);
-    if (error != std::errc() || stop != text.data() + end || !std::isfinite(number)) return {};
-    numbers.push_back(number);
-    at = end + 1;
+  for (const std::string_view part : split(text, separator)) {
+    const std::optional<double> number = number_in(trimmed(part));
+    if (!number) return {};
+    numbers.push_back(*number);
   }
   return numbers;
 }

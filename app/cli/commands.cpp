@@ -1,13 +1,13 @@
 // Each command's options, and its call of the library.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/progress_bar.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {

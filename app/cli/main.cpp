@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/help.h"
 #include "app/cli/parser.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {

@@ -45,16 +45,6 @@ double gain_limit(double chance, double added, double degrees_of_freedom) {
   return added * quantile(complement(fisher, chance));
 }
 
-double sample_quantile(std::vector<double> values, double probability) {
-  const double place = probability * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
-  std::nth_element(values.begin(), below, values.end());
-  if (below + 1 == values.end()) return *below;
-  return std::lerp(*below, *std::min_element(below + 1, values.end()), place - std::floor(place));
-}
-
-double sample_median(std::vector<double> values) { return sample_quantile(std::move(values), 0.5); }
-
 double sample_deviation(std::span<const double> values) {
   if (values.size() < 2) return 0.0;
   const auto count = static_cast<double>(values.size());

@@ -24,9 +24,6 @@ inline constexpr double kMostDegrees = 1e5;
 // sigma was estimated with `degrees_of_freedom`: `added` times Fisher's F.
 [[nodiscard]] double gain_limit(double chance, double added, double degrees_of_freedom);
 
-// Of a sample that is not empty, interpolated between its ordered values.
-[[nodiscard]] double sample_quantile(std::vector<double> values, double probability);
-[[nodiscard]] double sample_median(std::vector<double> values);
 [[nodiscard]] double sample_deviation(std::span<const double> values);
 
 // One independent part of a variance, and how well it is known itself.

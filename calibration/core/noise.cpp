@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <vector>
 
+#include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 
 namespace slipfit {
 namespace {
 
-constexpr double kSigmasPerMedianDeviation = 1.4826;
 // A pattern is seen in no fewer points than this beyond the fitted parameters.
 constexpr double kFewestSparePoints = 6.0;
 // A check that would miss a pattern of this share of the motion says nothing of the model.

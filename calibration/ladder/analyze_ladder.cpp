@@ -32,20 +32,12 @@ struct Entry {
   [[nodiscard]] bool is_pooled() const { return judgement && exclusion == nullptr; }
 };
 
-const Rig::Exclusion* exclusion_of(const LadderLaunch& launch) {
-  const auto found = std::ranges::find_if(launch.rig.exclusions, [&](const Rig::Exclusion& rule) {
-    return (rule.source.empty() || rule.source == launch.track.source) &&
-           (rule.launch.empty() || rule.launch == launch.track.name);
-  });
-  return found == launch.rig.exclusions.end() ? nullptr : &*found;
-}
-
 void require_a_pooled_launch(std::span<const Entry> entries) {
   if (std::ranges::any_of(entries, &Entry::is_pooled)) return;
   const std::string source = entries.empty() ? "the input" : entries.front().launch->track.source;
   if (std::ranges::any_of(entries,
                           [](const Entry& entry) { return entry.judgement.has_value(); })) {
-    throw InputError(source, "the rig file leaves out every launch that could be fitted",
+    throw InputError(source, "every launch that could be fitted is left out",
                      "Remove an exclusion, or add launches");
   }
   throw InputError(source, std::string("no launch can be fitted: ") + kNoFall,
@@ -191,6 +183,18 @@ void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, cons
 }
 
 }  // namespace
+
+bool is_excluded_by(const Rig::Exclusion& exclusion, const LaunchTrack& launch) {
+  return launch.name == exclusion.launch &&
+         (exclusion.source.empty() || launch.source == exclusion.source);
+}
+
+const Rig::Exclusion* exclusion_of(const LadderLaunch& launch) {
+  const auto found = std::ranges::find_if(launch.rig.exclusions, [&](const Rig::Exclusion& rule) {
+    return is_excluded_by(rule, launch.track);
+  });
+  return found == launch.rig.exclusions.end() ? nullptr : &*found;
+}
 
 Analysis analyze_ladder(std::span<const LadderLaunch> launches) {
   require_one_model(launches);

@@ -14,6 +14,10 @@ struct LadderLaunch {
   Rig rig;  // With its input's overrides. Launches share the error of each value that they share.
 };
 
+[[nodiscard]] bool is_excluded_by(const Rig::Exclusion& exclusion, const LaunchTrack& launch);
+// The one of its rig's exclusions that leaves the launch out, or null.
+[[nodiscard]] const Rig::Exclusion* exclusion_of(const LadderLaunch& launch);
+
 // Throws InputError if no launch can be fitted.
 [[nodiscard]] Analysis analyze_ladder(std::span<const LadderLaunch> launches);
 

@@ -7,8 +7,13 @@
 
 namespace slipfit {
 
-// In Hz, with symbol "camera.frame_rate". The track may have been timed at any provisional rate,
-// such as the 30 frames/s at which slow motion is stored. Empty if the motion does not tell.
-[[nodiscard]] std::optional<Estimate> suggest_capture_rate(const LadderLaunch& launch);
+struct SuggestedRate {
+  std::optional<Estimate> hz;  // Empty if the motion does not tell, or fits no single rate.
+  bool changes = false;        // Within the launch, as in a speed ramp.
+};
+
+// The track may have been timed at any provisional rate,
+// such as the 30 frames/s at which slow motion is stored.
+[[nodiscard]] SuggestedRate suggest_capture_rate(const LadderLaunch& launch);
 
 }  // namespace slipfit

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 #include "calibration/core/estimate.h"
 
@@ -118,7 +119,8 @@ Uncertain stated_input(const LadderLaunch& launch, std::size_t slot) {
     case Slot::optical_scale:
       return {1.0, launch.track.scale_u, false};
     case Slot::optical_bend: {
-      const auto marks = std::ranges::count(launch.track.findings, FindingKind::scale_from_marks, &Finding::kind);
+      const auto marks =
+          std::ranges::count(launch.track.findings, FindingKind::scale_from_marks, &Finding::kind);
       return {0.0, marks > 0 ? kUnseenBendU : 0.0, false};
     }
     case Slot::rate_ratio:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "acquisition/parallel.h"
+#include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 #include "calibration/core/random.h"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 #include "calibration/ladder/inputs.h"
 

@@ -1,6 +1,6 @@
 #include "calibration/rigs/basin_grid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -8,7 +8,7 @@
 
 #include "acquisition/input_error.h"
 #include "acquisition/parallel.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -96,7 +96,8 @@ void sort_into_classes(const BasinModel& model, BasinGrid& grid) {
   for (std::size_t place = 0; place < names.size(); ++place) {
     BasinGrid::Class found{names[place].empty() ? "none" : std::string(names[place]), place};
     for (BasinGrid::Cell& cell : grid.cells) {
-      if (std::get<std::string>(cell.outputs.find(model.outputs[0])->second) != names[place]) continue;
+      if (std::get<std::string>(cell.outputs.find(model.outputs[0])->second) != names[place])
+        continue;
       cell.kind = grid.classes.size();
       ++found.cells;
     }

@@ -2,7 +2,7 @@
 
 #include "acquisition/input_error.h"
 #include "acquisition/rig/suggestion.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 

@@ -6,7 +6,7 @@
 
 #include "acquisition/input_error.h"
 #include "acquisition/parallel.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

@@ -1,6 +1,6 @@
 #include "calibration/rigs/symbols.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -10,7 +10,7 @@
 #include "acquisition/input_error.h"
 #include "acquisition/rig/rig.h"
 #include "acquisition/rig/suggestion.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {

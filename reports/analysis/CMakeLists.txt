@@ -1,19 +1,13 @@
 target_sources(slipfit_reports PRIVATE
-  plot.cpp
   run.cpp
   run_files.cpp
   summary.cpp
   answers/answers_json.cpp
   answers/comparison.cpp
   answers/plan_summary.cpp
-  charts/axis.cpp
-  charts/bar_chart.cpp
-  charts/series.cpp
-  charts/svg.cpp
   files/launch_tables.cpp
   files/results_json.cpp
   files/stored_result.cpp
-  page/page.cpp
   report/all_launches.cpp
   report/budget.cpp
   report/checks.cpp
@@ -23,14 +17,10 @@ target_sources(slipfit_reports PRIVATE
   report/launch_viewer.cpp
   report/provenance.cpp
   report/report.cpp
-  text/numbers.cpp
-  text/safe_text.cpp
-  text/terminal.cpp
   words/budget_words.cpp
   words/finding_phrases.cpp
   words/finding_words.cpp
   words/result_words.cpp
   words/verdict_words.cpp)
-slipfit_embed(slipfit_reports page/page.css page_css)
 slipfit_embed(slipfit_reports report/report.css report_css)
 slipfit_embed(slipfit_reports report/report.js report_js)

@@ -1,16 +1,16 @@
 #include "reports/analysis/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
-#include "reports/analysis/text/terminal.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
+#include "reports/parts/text/terminal.h"
 
 namespace slipfit {
 namespace {

@@ -1,6 +1,6 @@
 #include "reports/inspection/led_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reports/inspection/finding_lines.h"
 #include "reports/tables/csv.h"

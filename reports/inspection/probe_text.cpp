@@ -1,15 +1,15 @@
 #include "reports/inspection/probe_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "acquisition/tables/launch_words.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/files/json.h"
-#include "reports/analysis/text/safe_text.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

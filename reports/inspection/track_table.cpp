@@ -1,12 +1,12 @@
 #include "reports/inspection/track_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "reports/analysis/text/safe_text.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"
+#include "reports/parts/text/safe_text.h"
 #include "reports/tables/csv.h"
 
 namespace slipfit {

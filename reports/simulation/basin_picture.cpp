@@ -1,13 +1,13 @@
 #include "reports/simulation/basin_picture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "acquisition/video/encoding.h"
-#include "reports/analysis/charts/axis.h"
-#include "reports/analysis/charts/svg.h"
-#include "reports/analysis/plot.h"
-#include "reports/analysis/text/numbers.h"
+#include "reports/parts/charts/axis.h"
+#include "reports/parts/charts/plot.h"
+#include "reports/parts/charts/svg.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {
@@ -19,7 +19,8 @@ constexpr double kTickPx = 5.0;
 std::string_view colour_of(const BasinGrid& grid, std::size_t kind) {
   if (grid.classes[kind].name == kInvalidClass) return kGridColour;
   // Okabe and Ito's. Unlike the colours of thin lines, these also differ in lightness.
-  constexpr std::string_view kAreaColours[] = {"#0072b2", "#e69f00", "#f0e442", "#009e73", "#56b4e9", "#d55e00", "#cc79a7", "#000000"};
+  constexpr std::string_view kAreaColours[] = {"#0072b2", "#e69f00", "#f0e442", "#009e73",
+                                               "#56b4e9", "#d55e00", "#cc79a7", "#000000"};
   return kAreaColours[grid.classes[kind].place % std::size(kAreaColours)];
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/analysis/text/numbers.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "acquisition/tables/text.h"
-#include "reports/analysis/text/numbers.h"
+#include "acquisition/text.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

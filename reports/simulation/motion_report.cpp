@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "acquisition/input_error.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/files/json.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/terminal.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/terminal.h"
 #include "reports/simulation/model_reports.h"
 #include "reports/simulation/model_values.h"
 #include "reports/simulation/motion_charts.h"

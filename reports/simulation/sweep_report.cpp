@@ -1,8 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
-#include "reports/analysis/text/terminal.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
+#include "reports/parts/text/terminal.h"
 #include "reports/simulation/model_reports.h"
 #include "reports/simulation/model_values.h"
 #include "reports/simulation/motion_charts.h"
@@ -70,13 +70,14 @@ ModelReport sweep_report(const ModelDefinition& model, const Sweep& sweep,
                                  : fmt::format("{} cases simulated; the first {} are shown.",
                                                sweep.outputs.size(), runs.size());
   const HtmlTable outputs = outputs_side_by_side(model, runs);
-  ModelReport report{{{"cases.csv", sweep_csv(model, sweep)}}, title + "\n" + outputs_for_terminal(outputs) + extent + "\n"};
+  ModelReport report{{{"cases.csv", sweep_csv(model, sweep)}},
+                     title + "\n" + outputs_for_terminal(outputs) + extent + "\n"};
   const std::string figures_html = add_figures(motion_figures(model, runs), report.files);
-  const std::string body_html =
-      element_html("h1", title) + "<p>" + extent + " All inputs and outputs are in " +
-      link_html("cases.csv", "cases.csv") + ".</p>" +
-      section_html("results", "Results", table_html(outputs)) +
-      section_html("motion", "Motion", figures_html);
+  const std::string body_html = element_html("h1", title) + "<p>" + extent +
+                                " All inputs and outputs are in " +
+                                link_html("cases.csv", "cases.csv") + ".</p>" +
+                                section_html("results", "Results", table_html(outputs)) +
+                                section_html("motion", "Motion", figures_html);
   report.files.push_back({"report.html", page_html({title, body_html})});
   return report;
 }

@@ -1,28 +1,18 @@
 #include "reports/tables/csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <stdexcept>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
-namespace {
-
-bool is_plain_number(std::string_view text) {
-  double value = 0.0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value);
-}
-
-}  // namespace
 
 CsvCell::CsvCell(double number) : field_(std::isfinite(number) ? fmt::format("{}", number) : "") {}
 
 CsvCell::CsvCell(std::string_view text) : field_(text) {
-  if (looks_like_formula(text) && !is_plain_number(text)) field_.insert(0, 1, '\'');
+  if (looks_like_formula(text) && !number_in(text)) field_.insert(0, 1, '\'');
   // Semicolons and tabs too: spreadsheets in many countries split at them.
   if (field_.find_first_of(",;\t\"\n\r#") != std::string::npos || trimmed(field_) != field_) {
     field_ = '"' + replaced(field_, "\"", "\"\"") + '"';

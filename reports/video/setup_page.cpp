@@ -1,6 +1,6 @@
 #include "reports/video/setup_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -13,8 +13,8 @@
 #include "embedded/setup_css.h"
 #include "embedded/setup_html.h"
 #include "embedded/setup_js.h"
-#include "reports/analysis/page/page.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/page/page.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

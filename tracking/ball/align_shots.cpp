@@ -5,8 +5,8 @@
 #include <opencv2/core.hpp>
 
 #include "acquisition/parallel.h"
+#include "acquisition/statistics.h"
 #include "tracking/ball/ball_parts.h"
-#include "tracking/ball/robust.h"
 
 namespace slipfit {
 namespace {
@@ -91,7 +91,6 @@ void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignm
 // does. The track's fourth differences show the true noise, since a smooth motion has next to none.
 void calibrate_sigmas(std::span<Shot> shots) {
   constexpr double kLeastFactor = 2.0;
-  constexpr double kMedianSize = 0.6745;  // Of a standard normal variable.
   constexpr double kWholePerQuick = 1.5;  // Differences miss what neighbouring frames share.
   constexpr double kUnderWay = 0.01;      // In radii. An encoder repeats what lies still.
   constexpr std::array kDifference{1.0, -4.0, 6.0, -4.0, 1.0};
@@ -108,8 +107,8 @@ void calibrate_sigmas(std::span<Shot> shots) {
     }
     sizes.push_back(std::abs(sum) / std::sqrt(variance));
   }
-  const double factor =
-      std::max(kWholePerQuick * median_of(std::move(sizes)) / kMedianSize, kLeastFactor);
+  const double factor = std::max(
+      kWholePerQuick * median_of(std::move(sizes)) * kSigmasPerMedianDeviation, kLeastFactor);
   for (Shot& shot : shots) shot.sigma *= factor;
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "acquisition/statistics.h"
 #include "tracking/ball/foreground.h"
-#include "tracking/ball/robust.h"
 #include "tracking/ball/round_blobs.h"
 
 namespace slipfit {

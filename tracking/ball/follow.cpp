@@ -5,7 +5,8 @@
 #include <opencv2/core.hpp>
 
 #include "acquisition/parallel.h"
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
+#include "tracking/robust.h"
 
 namespace slipfit {
 namespace {

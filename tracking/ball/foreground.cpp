@@ -4,7 +4,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
+#include "tracking/robust.h"
 
 namespace slipfit {
 namespace {

@@ -9,7 +9,6 @@
 #include "tracking/ball/locate_ball.h"
 #include "tracking/ball/outline.h"
 #include "tracking/ball/rest_position.h"
-#include "tracking/ball/robust.h"
 #include "tracking/ball/travel_check.h"
 
 namespace slipfit {

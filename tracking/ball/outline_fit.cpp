@@ -5,7 +5,7 @@
 
 #include "acquisition/rig/rig.h"
 #include "tracking/ball/outline.h"
-#include "tracking/ball/robust.h"
+#include "tracking/robust.h"
 
 namespace slipfit {
 namespace {

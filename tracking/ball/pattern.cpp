@@ -5,7 +5,7 @@
 #include <map>
 #include <opencv2/core.hpp>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 
 namespace slipfit {
 namespace {

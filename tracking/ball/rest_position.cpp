@@ -6,7 +6,7 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/ball/robust.h"
+#include "tracking/robust.h"
 
 namespace slipfit {
 namespace {

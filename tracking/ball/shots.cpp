@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "acquisition/parallel.h"
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 
 namespace slipfit {
 namespace {

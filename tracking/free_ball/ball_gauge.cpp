@@ -4,7 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/free_ball/colour_picture.h"
 #include "tracking/free_ball/scene.h"
 

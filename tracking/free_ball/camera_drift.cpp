@@ -7,8 +7,9 @@
 #include <opencv2/imgproc.hpp>
 #include <optional>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/free_ball/colour_picture.h"
+#include "tracking/robust.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/ball/round_blobs.h"
 #include "tracking/free_ball/colour_picture.h"
 

@@ -1,6 +1,6 @@
 #include "tracking/free_ball/track_balls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tracking/ball/robust.h"
-
 namespace slipfit {
 namespace {
 

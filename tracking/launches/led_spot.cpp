@@ -7,7 +7,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 
 namespace slipfit {
 namespace {

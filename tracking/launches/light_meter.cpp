@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/launches/led_light.h"
 
 namespace slipfit {

@@ -141,7 +141,7 @@ LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
                               plan.reduction.step, info, rate_hz);
   if (!release) start_at_rest(track.points, rest_frames(rate_hz), footage.clip.source);
   track.findings = measured.findings;
-  add_frame_findings(track, repeated, info);
+  add_frame_findings(track, confirmed_repeats(repeated, track.points), info);
   if (!release && !detachment) {
     track.findings.push_back({.kind = FindingKind::no_led});
   } else if (!release || !detachment) {

@@ -69,4 +69,23 @@ std::vector<int> find_repeated_frames(const Clip& clip, const BallPath& path) {
   return repeated;
 }
 
+std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
+                                   const std::vector<TrackPoint>& points) {
+  const auto is_new = [&](const TrackPoint& point) {
+    return !std::ranges::binary_search(repeated, point.frame);
+  };
+  std::vector<int> confirmed;
+  for (const int frame : repeated) {
+    const auto here = std::ranges::find(points, frame, &TrackPoint::frame);
+    const auto before = std::find_if(std::make_reverse_iterator(here), points.rend(), is_new);
+    const auto after = std::find_if(here, points.end(), is_new);
+    if (before == points.rend() || after == points.end() || !before->ball || !after->ball) continue;
+    const Pixel from = before->ball->centre;
+    const Pixel to = after->ball->centre;
+    // If the repeats were added and replaced nothing, the ball has made a single frame's step.
+    if (std::hypot(to.x - from.x, to.y - from.y) >= kLeastSpeedPx) confirmed.push_back(frame);
+  }
+  return confirmed;
+}
+
 }  // namespace slipfit

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "acquisition/launch_track.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 
@@ -11,5 +12,10 @@ namespace slipfit {
 // The frames of `clip` in which the ball's surroundings stay as they were, while they change
 // before and after. A repeat cannot be told while the ball rests or creeps, nor does it matter.
 [[nodiscard]] std::vector<int> find_repeated_frames(const Clip& clip, const BallPath& path);
+
+// Those of `repeated` that the measured ball confirms, by having moved on when the picture does. A
+// ball that creeps, or is hidden behind something still, only looks repeated.
+[[nodiscard]] std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
+                                                 const std::vector<TrackPoint>& points);
 
 }  // namespace slipfit

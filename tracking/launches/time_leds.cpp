@@ -1,6 +1,6 @@
 #include "tracking/launches/time_leds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,9 @@
 #include "tracking/ruler/calibration_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <iterator>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "acquisition/input_error.h"
+#include "acquisition/text.h"
 
 namespace slipfit {
 namespace {
@@ -71,11 +71,8 @@ NamedNumbers named_numbers(std::string text) {
   std::istringstream words(text);
   std::string name;
   for (std::string word, before; words >> word; before = word) {
-    double number = 0.0;
-    const char* end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data(), end, number);
-    if (error == std::errc() && stop == end && std::isfinite(number)) {
-      if (before != "rows" && before != "cols") named[name].push_back(number);
+    if (const std::optional<double> number = number_in(word)) {
+      if (before != "rows" && before != "cols") named[name].push_back(*number);
     } else if (word == "true" || word == "false") {
       named[name].push_back(word == "true" ? 1.0 : 0.0);
     } else if (std::ranges::find(kMatrixWords, word) == kMatrixWords.end()) {

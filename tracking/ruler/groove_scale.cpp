@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "acquisition/input_error.h"
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/ruler/camera_fit.h"
 #include "tracking/ruler/travel_line.h"
 

@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/ruler/tick_pattern.h"
 
 namespace slipfit {
@@ -108,8 +108,7 @@ void weigh_by_scatter(std::vector<RulerPoint>& points, double least_sigma_px, Mi
   std::vector<double> misses;
   for (const RulerPoint& point : points)
     misses.push_back(std::abs(miss_px(point)) / point.sigma_px);
-  constexpr double kSigmasPerMedian = 1.4826;
-  const double factor = kCaution * kSigmasPerMedian * median_of(misses);
+  const double factor = kCaution * kSigmasPerMedianDeviation * median_of(misses);
   for (RulerPoint& point : points)
     point.sigma_px = std::max(factor * point.sigma_px, least_sigma_px);
   std::erase_if(points, [&](const RulerPoint& point) {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "acquisition/parallel.h"
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 #include "tracking/ruler/landmarks.h"
 #include "tracking/ruler/travel_line.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "tracking/ball/robust.h"
+#include "acquisition/statistics.h"
 
 namespace slipfit {
 namespace {

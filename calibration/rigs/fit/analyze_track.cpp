@@ -1,6 +1,6 @@
 #include "calibration/rigs/fit/analyze_track.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

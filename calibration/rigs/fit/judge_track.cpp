@@ -1,12 +1,12 @@
 #include "calibration/rigs/fit/judge_track.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "acquisition/input_error.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "calibration/core/covariance.h"
 #include "calibration/core/distributions.h"
 #include "calibration/core/estimate.h"

@@ -1,6 +1,6 @@
 #include "calibration/rigs/fit/model_inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,12 +1,13 @@
 #include "calibration/rigs/fit/pixel_tracks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Core>
 #include <Eigen/LU>
 #include <cmath>
 
 #include "acquisition/input_error.h"
+#include "acquisition/statistics.h"
 #include "calibration/core/covariance.h"
 #include "calibration/core/distributions.h"
 #include "calibration/core/least_squares.h"

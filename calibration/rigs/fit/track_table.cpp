@@ -1,15 +1,16 @@
 #include "calibration/rigs/fit/track_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "acquisition/input_error.h"
 #include "acquisition/rig/suggestion.h"
+#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/text.h"
 #include "acquisition/tables/time_grid.h"
+#include "acquisition/text.h"
 #include "calibration/core/distributions.h"
 #include "calibration/rigs/fit/track_model.h"
 
@@ -24,7 +25,8 @@ struct FoundColumn {
 
 class TrackReader {
  public:
-  TrackReader(const NamedColumns& table, const std::string& source, const Rig& rig, FramesToFit frames)
+  TrackReader(const NamedColumns& table, const std::string& source, const Rig& rig,
+              FramesToFit frames)
       : table_(table), source_(source), options_(rig.table) {
     if (rig.camera.frame_rate_hz) rate_hz_ = rig.camera.frame_rate_hz->value;
     constexpr std::size_t kMostRows = 200'000;
@@ -157,7 +159,7 @@ class TrackReader {
         refuse(fmt::format("the time does not rise in line {}", table_.lines[row]),
                "Give each run a table of its own, in order of time");
       }
-frames_.push_back(index);
+      frames_.push_back(index);
       rows_.push_back(row);
       time_s_.push_back(*value);
     }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 #include "model/pendulum_equations.h"
 

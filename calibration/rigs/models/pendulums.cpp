@@ -1,7 +1,7 @@
 // The colliding pendulums for `simulate`, `--cases`, `basins` and `analyze`.
 #include "model/pendulums.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -270,7 +270,7 @@ ModelDefinition definition() {
                  "rate0=-10:10:21",
                  {"T=60"},
                  {"class", "half_turns", "half_turns2"},
-{"down", "up", "rotating", "opposite", "both_down", "both_up"},
+                 {"down", "up", "rotating", "opposite", "both_down", "both_up"},
                  classify},
       .track = &track,
   };

@@ -1,19 +1,19 @@
 #include "reports/analysis/answers/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "acquisition/input_error.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/report/budget.h"
 #include "reports/analysis/report/sections.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
-#include "reports/analysis/text/terminal.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
+#include "reports/parts/text/terminal.h"
 
 namespace slipfit {
 namespace {

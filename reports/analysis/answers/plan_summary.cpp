@@ -1,11 +1,11 @@
 #include "reports/analysis/answers/plan_summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "reports/analysis/text/numbers.h"
+#include "reports/parts/text/numbers.h"
 
-#include "reports/analysis/text/terminal.h"
 #include "reports/analysis/words/budget_words.h"
+#include "reports/parts/text/terminal.h"
 
 namespace slipfit {
 namespace {

@@ -1,6 +1,6 @@
 #include "reports/analysis/files/launch_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

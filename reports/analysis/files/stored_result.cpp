@@ -1,6 +1,6 @@
 #include "reports/analysis/files/stored_result.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/report/sections.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

@@ -1,15 +1,15 @@
 #include "reports/analysis/report/budget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "reports/analysis/charts/bar_chart.h"
 #include "reports/analysis/report/sections.h"
-#include "reports/analysis/text/numbers.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/result_words.h"
+#include "reports/parts/charts/bar_chart.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "calibration/core/analysis.h"
-#include "reports/analysis/page/page.h"
+#include "reports/parts/page/page.h"
 
 namespace slipfit {
 

@@ -1,15 +1,15 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/report/sections.h"
-#include "reports/analysis/text/numbers.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

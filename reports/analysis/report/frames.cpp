@@ -1,14 +1,14 @@
 #include "reports/analysis/report/frames.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "reports/analysis/charts/svg.h"
 #include "reports/analysis/report/launch_figures.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/charts/svg.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

@@ -1,14 +1,14 @@
 #include "reports/analysis/report/launch_figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
 
-#include "acquisition/tables/text.h"
-#include "reports/analysis/text/numbers.h"
+#include "acquisition/text.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/analysis/page/page.h"
 #include "reports/analysis/run.h"
+#include "reports/parts/page/page.h"
 
 namespace slipfit {
 

@@ -1,20 +1,20 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
 #include <numeric>
 
 #include "acquisition/parallel.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/files/launch_tables.h"
 #include "reports/analysis/report/frames.h"
 #include "reports/analysis/report/launch_figures.h"
 #include "reports/analysis/report/sections.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/analysis/words/verdict_words.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

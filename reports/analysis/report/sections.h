@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "reports/analysis/page/page.h"
 #include "reports/analysis/run.h"
 #include "reports/analysis/words/finding_phrases.h"
 #include "reports/output_files.h"
+#include "reports/parts/page/page.h"
 
 namespace slipfit {
 

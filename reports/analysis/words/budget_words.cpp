@@ -1,13 +1,13 @@
 #include "reports/analysis/words/budget_words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <string_view>
 
-#include "reports/analysis/text/numbers.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -8,9 +8,9 @@
 #include <tuple>
 
 #include "acquisition/rig/rig.h"
-#include "acquisition/tables/text.h"
-#include "reports/analysis/text/numbers.h"
+#include "acquisition/text.h"
 #include "reports/analysis/words/result_words.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "calibration/rigs/registry.h"
-#include "reports/analysis/text/numbers.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 

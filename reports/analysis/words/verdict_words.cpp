@@ -1,14 +1,14 @@
 #include "reports/analysis/words/verdict_words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "acquisition/tables/text.h"
-#include "reports/analysis/text/numbers.h"
+#include "acquisition/text.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/result_words.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 namespace {

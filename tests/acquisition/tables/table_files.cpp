@@ -7,7 +7,7 @@
 
 #include "acquisition/input_error.h"
 #include "acquisition/rig/rig_file.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {

@@ -4,7 +4,7 @@
 
 #include "acquisition/input_error.h"
 #include "acquisition/tables/probe_table.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "tests/acquisition/mutation.h"
 #include "tests/acquisition/tables/table_files.h"
 #include "tests/test_files.h"

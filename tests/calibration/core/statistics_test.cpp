@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 #include "calibration/core/estimate.h"
 #include "calibration/core/noise.h"

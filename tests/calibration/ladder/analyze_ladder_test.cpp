@@ -181,7 +181,7 @@ TEST_CASE("an odd launch and another reference are findings, not failures; it ca
     CHECK((check.outcome == CheckOutcome::differs) == (check.launch == 3));
   }
 
-  launches.back().rig.exclusions.push_back({.reason = "oil on the floor"});
+  launches.back().rig.exclusions.push_back({"", launches.back().track.name, "oil on the floor"});
   const Analysis rest = analyze_ladder(launches);
   CHECK(rest.parameters.front().value == near(0.2, 0.0004));
   CHECK(rest.launches.back().parameters.at(0).value == near(0.17, 0.0005));

@@ -84,12 +84,13 @@ TEST_CASE("a wrong rate's finding has the rate that fits and its mu; the result 
 TEST_CASE("the motion tells the capture rate of slow motion that is stored at 30 frames/s") {
   Filming slowed = video();
   slowed.stated_rate_hz = 30.0;
-  CHECK(suggest_capture_rate(film(ladder_with(0.15), slowed)).value().value == near(240.0, 3.0));
+  CHECK(suggest_capture_rate(film(ladder_with(0.15), slowed)).hz.value().value == near(240.0, 3.0));
 }
 
 TEST_CASE("a change of rate is located") {
   LadderLaunch launch = film(ladder_with(0.22), {});
   speed_up(launch.track, 70, 4);
+  CHECK(suggest_capture_rate(launch).changes);
   const Analysis analysis = analyze(launch);
   CHECK(figure(analysis, FindingKind::rate_changes, "rate_ratio") == near(0.25, 0.02));
   CHECK(frames(analysis, FindingKind::rate_changes) == std::vector{70});

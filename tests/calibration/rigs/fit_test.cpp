@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "calibration/rigs/fit/analyze_model.h"
 #include "calibration/rigs/fit/track_table.h"
 #include "tests/calibration/rigs/random_rigs.h"

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "acquisition/parallel.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/summary.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/safe_text.h"
 #include "tests/reports/analysis/example_run.h"
 
 namespace slipfit {

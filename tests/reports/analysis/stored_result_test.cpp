@@ -5,7 +5,7 @@
 #include <random>
 
 #include "acquisition/input_error.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/files/results_json.h"
 #include "tests/reports/analysis/example_run.h"
 #include "tests/test_files.h"

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/verdict_words.h"

@@ -11,7 +11,7 @@
 #include "acquisition/tables/launch_words.h"
 #include "acquisition/tables/probe_table.h"
 #include "acquisition/tables/read_table.h"
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 #include "reports/tables/csv.h"
 #include "reports/tables/launch_csv.h"
 #include "reports/tables/rig_text.h"

@@ -1,16 +1,16 @@
-#include "reports/analysis/plot.h"
+#include "reports/parts/charts/plot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <set>
 
-#include "reports/analysis/charts/axis.h"
-#include "reports/analysis/charts/series.h"
-#include "reports/analysis/charts/svg.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/charts/axis.h"
+#include "reports/parts/charts/series.h"
+#include "reports/parts/charts/svg.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

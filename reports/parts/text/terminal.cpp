@@ -1,10 +1,10 @@
-#include "reports/analysis/text/terminal.h"
+#include "reports/parts/text/terminal.h"
 
 #include <algorithm>
 
-#include "acquisition/tables/text.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
+#include "acquisition/text.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 

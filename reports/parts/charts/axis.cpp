@@ -1,9 +1,9 @@
-#include "reports/analysis/charts/axis.h"
+#include "reports/parts/charts/axis.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "reports/analysis/text/numbers.h"
+#include "reports/parts/text/numbers.h"
 
 namespace slipfit {
 

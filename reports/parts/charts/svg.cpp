@@ -1,13 +1,13 @@
-#include "reports/analysis/charts/svg.h"
+#include "reports/parts/charts/svg.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
 #include <cmath>
 
-#include "reports/analysis/plot.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/charts/plot.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

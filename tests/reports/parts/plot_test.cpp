@@ -1,4 +1,4 @@
-#include "reports/analysis/plot.h"
+#include "reports/parts/charts/plot.h"
 
 #include <doctest/doctest.h>
 
@@ -6,10 +6,10 @@
 #include <random>
 #include <sstream>
 
-#include "acquisition/tables/text.h"
-#include "reports/analysis/charts/axis.h"
-#include "reports/analysis/charts/series.h"
-#include "reports/analysis/page/page.h"
+#include "acquisition/text.h"
+#include "reports/parts/charts/axis.h"
+#include "reports/parts/charts/series.h"
+#include "reports/parts/page/page.h"
 
 namespace slipfit {
 namespace {

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <random>
 
-#include "acquisition/tables/text.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
-#include "reports/analysis/text/terminal.h"
+#include "acquisition/text.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
+#include "reports/parts/text/terminal.h"
 
 namespace slipfit {
 namespace {

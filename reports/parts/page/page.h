@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/analysis/plot.h"
+#include "reports/parts/charts/plot.h"
 
 namespace slipfit {
 

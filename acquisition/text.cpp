@@ -1,4 +1,4 @@
-#include "acquisition/tables/text.h"
+#include "acquisition/text.h"
 
 #include <algorithm>
 #include <array>

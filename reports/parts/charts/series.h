@@ -4,8 +4,8 @@
 #include <string>
 
 #include "acquisition/geometry.h"
-#include "reports/analysis/charts/axis.h"
-#include "reports/analysis/plot.h"
+#include "reports/parts/charts/axis.h"
+#include "reports/parts/charts/plot.h"
 
 namespace slipfit {
 

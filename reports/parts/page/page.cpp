@@ -1,13 +1,13 @@
-#include "reports/analysis/page/page.h"
+#include "reports/parts/page/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "embedded/page_css.h"
-#include "reports/analysis/text/numbers.h"
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/numbers.h"
+#include "reports/parts/text/safe_text.h"
 
 namespace slipfit {
 namespace {

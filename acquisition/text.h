@@ -1,6 +1,9 @@
-// Small operations on UTF-8 text that the readers share.
+// Small operations on UTF-8 text.
 #pragma once
 
+#include <charconv>
+#include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +13,15 @@ namespace slipfit {
 [[nodiscard]] inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 [[nodiscard]] inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+// Empty unless the whole of `text` is a finite number as C writes it, in any locale.
+template <typename T = double>
+[[nodiscard]] std::optional<T> number_in(std::string_view text) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_whole_text = error == std::errc() && end == text.data() + text.size();
+  return is_whole_text && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 // Without white space at either end, be it non-breaking or of zero width.

@@ -1,8 +1,8 @@
-#include "reports/analysis/charts/bar_chart.h"
+#include "reports/parts/charts/bar_chart.h"
 
 #include <algorithm>
 
-#include "reports/analysis/charts/svg.h"
+#include "reports/parts/charts/svg.h"
 
 namespace slipfit {
 namespace {

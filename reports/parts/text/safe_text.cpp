@@ -1,8 +1,9 @@
-#include "reports/analysis/text/safe_text.h"
+#include "reports/parts/text/safe_text.h"
 
 #include <algorithm>
 #include <array>
 #include <utility>
+#include "acquisition/video/encoding.h"
 
 namespace slipfit {
 namespace {
@@ -152,18 +153,7 @@ std::string wrapped(std::string_view lead, std::string_view text, std::size_t wi
 }
 
 std::string data_url(std::string_view media_type, std::span<const std::uint8_t> bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string url = "data:" + std::string(media_type) + ";base64,";
-  std::size_t end = url.size();
-  url.resize(end + (bytes.size() + 2) / 3 * 4, '=');
-  for (std::size_t i = 0; i < bytes.size(); i += 3, end += 4) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - i);
-    std::uint32_t bits = 0;
-    for (std::size_t k = 0; k < count; ++k) bits |= std::uint32_t{bytes[i + k]} << (16 - 8 * k);
-    for (std::size_t k = 0; k <= count; ++k) url[end + k] = kDigits[bits >> (18 - 6 * k) & 63U];
-  }
-  return url;
+  return "data:" + std::string(media_type) + ";base64," + encode_base64(bytes);
 }
 
 }  // namespace slipfit

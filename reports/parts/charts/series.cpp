@@ -1,4 +1,4 @@
-#include "reports/analysis/charts/series.h"
+#include "reports/parts/charts/series.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/analysis/charts/svg.h"
+#include "reports/parts/charts/svg.h"
 
 namespace slipfit {
 namespace {
