@@ -44,7 +44,7 @@ struct Slot {
     ruler_scale,
     optical_scale,
     optical_bend,  // In 1/m: the scale changes along the way by this share for each metre.
-    rate_ratio,  // The true frame rate over the stated one.
+    rate_ratio,    // The true frame rate over the stated one.
     readout,
     distortion,  // The first of the amplitudes of sin(k pi displacement / travel).
     count = distortion + kDistortionTerms,

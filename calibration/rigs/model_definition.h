@@ -72,7 +72,7 @@ struct BasinModel {
   std::string_view y_axis;
   std::vector<std::string> settings;               // Defaults that differ from a simulation's.
   std::vector<std::string_view> outputs;           // The first is the class.
-  std::vector<std::string_view> classes;  // Its values, in the order of their colours.
+  std::vector<std::string_view> classes;           // Its values, in the order of their colours.
   Outputs (*classify)(const Settings&) = nullptr;  // Null: `simulate` gives those outputs.
 };
 

@@ -33,7 +33,7 @@ class AnalyzeTest(ProgramTest):
         first = self.analyze(BENCH, "--rig", RIG)
         (stored,) = (self.folder / "out/reuse").glob("*.measurement")
         written = stored.stat().st_ino
-        steeper = [BENCH, "--rig", RIG, "--set", "launch.angle_deg=30.05"]
+        steeper = [BENCH, "--rig", RIG, "--set", "launch.angle_deg={value=30.05,u=0.02}"]
         again = self.analyze(*steeper)
         self.assertEqual(stored.stat().st_ino, written)
         self.assertGreater(again["parameters"]["mu"]["value"], first["parameters"]["mu"]["value"])

@@ -62,9 +62,10 @@ void add_pooled(const Symbol& symbol, const std::vector<const TrackValue*>& valu
 
 JudgedTrack refused_run(const ModelInput& run, const InputError& error) {
   const std::string source = std::visit([](const auto& input) { return input.source; }, run);
-  return {
-      .launch = {.source = source, .pooled = false},
-      .findings = {{.kind = FindingKind::not_fitted, .subject = error.cause() + ". " + error.remedy(), .source = source}}};
+  return {.launch = {.source = source, .pooled = false},
+          .findings = {{.kind = FindingKind::not_fitted,
+                        .subject = error.cause() + ". " + error.remedy(),
+                        .source = source}}};
 }
 
 }  // namespace

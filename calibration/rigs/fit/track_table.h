@@ -18,6 +18,7 @@ struct FramesToFit {
 
 // The pixels that `track` wrote, or the model's own channels, or else the places of its balls. The
 // rig's frame rate, if it has one, overrides the table's times. Throws InputError.
-[[nodiscard]] ModelInput track_in_table(const FitRequest& request, const NamedColumns& table, const std::string& source, FramesToFit frames = {});
+[[nodiscard]] ModelInput track_in_table(const FitRequest& request, const NamedColumns& table,
+                                        const std::string& source, FramesToFit frames = {});
 
 }  // namespace slipfit

@@ -103,7 +103,8 @@ void complete(Settings& s) {
             "Give the rod or the balls a radius");
 }
 
-constexpr std::string_view kModeNames[] = {"wall", "slide", "rests", "lands", "stops", "leaves_floor", "meets_wall", "jams"};
+constexpr std::string_view kModeNames[] = {"wall",  "slide",        "rests",      "lands",
+                                           "stops", "leaves_floor", "meets_wall", "jams"};
 
 std::string_view name_of(LadderMode mode) { return kModeNames[static_cast<int>(mode)]; }
 
@@ -188,7 +189,11 @@ ModelDefinition definition() {
       .take_rig = take_rig,
       .complete = complete,
       .simulate = simulate,
-      .basins = {"phi0=5deg:85deg:81", "mu=0:1:101", {}, {"outcome", "t_detach", "t_end"}, {std::begin(kModeNames), std::end(kModeNames)}},
+      .basins = {"phi0=5deg:85deg:81",
+                 "mu=0:1:101",
+                 {},
+                 {"outcome", "t_detach", "t_end"},
+                 {std::begin(kModeNames), std::end(kModeNames)}},
   };
 }
 
