@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "model/integrator.h"
+#include "model/scalar.h"
 #include "model/sine.h"
 
 namespace slipfit {
@@ -151,7 +152,7 @@ class TwoBallEquations {
     Mode mode{.side = value_of(apart) <= std::numbers::pi ? 1.0 : -1.0};
     State state{(first.angle_rad + second.angle_rad) / 2.0,
                 (first.rate_rad_s + second.rate_rad_s) / 2.0,
-                (mode.side > 0.0 ? apart : kTurn - apart) - delta_,
+                (mode.side > 0.0 ? apart : kTurnRad - apart) - delta_,
                 mode.side * (first.rate_rad_s - second.rate_rad_s)};
     if (value_of(state[kGap]) < kTouchRad) {
       state[kGap] = T(0.0);
@@ -179,7 +180,7 @@ class TwoBallEquations {
   std::array<T, 3> guards(Mode mode, const T& time_s, const State& state) const {
     const T idle(kIdleGuard);
     if (mode.in_contact) return {idle, idle, resolved(mode, field_.at(time_s), state)[1]};
-    return {state[kGap], kTurn - 2.0 * delta_ - state[kGap], idle};
+    return {state[kGap], kTurnRad - 2.0 * delta_ - state[kGap], idle};
   }
 
   T guard_rate(Mode mode, const T& time_s, const State& state) const {
@@ -206,8 +207,6 @@ class TwoBallEquations {
   double max_step_s(Mode, const State&) const { return field_.period_s() / 8.0; }
 
  private:
-  static constexpr double kTurn = 2.0 * std::numbers::pi;
-
   // s P(psi) and s Q(psi).
   static std::array<T, 2> resolved(Mode mode, const typename PivotField<T>::Pull& pull,
                                    const State& state) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/pendulum_equations.h"
+#include "model/scalar.h"
 
 namespace slipfit {
 
@@ -27,8 +28,8 @@ class PendulumMotion {
                        options);
       return;
     }
-    constexpr double kTurn = 2.0 * std::numbers::pi;
-    turns_apart_rad_ = kTurn * std::floor(value_of(first.angle_rad - second->angle_rad) / kTurn);
+    turns_apart_rad_ =
+        kTurnRad * std::floor(value_of(first.angle_rad - second->angle_rad) / kTurnRad);
     pair_.emplace(pendulums);
     const auto [mode, state] =
         pair_->start(first, {second->angle_rad + turns_apart_rad_, second->rate_rad_s});

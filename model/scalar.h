@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 
 namespace slipfit {
+
+inline constexpr double kTurnRad = 2.0 * std::numbers::pi;
 
 // The value without its derivatives, for decisions and for step sizes.
 inline double value_of(double x) { return x; }

@@ -284,8 +284,8 @@ bool TickPattern::is_metric() const {
 bool TickPattern::may_have_longer_period(std::span<const CellSpectrum> double_cells) const {
   constexpr double kLeastCoherence = 0.6;
   constexpr double kLeastShare = 0.005;  // Of the pattern's strongest row.
-  constexpr std::size_t kFewestCells = 5;
-  if (double_cells.size() < kFewestCells) return true;
+  constexpr std::size_t kFewestDoubleCells = 5;
+  if (double_cells.size() < kFewestDoubleCells) return true;
   const auto count = static_cast<float>(double_cells.size());
   double strongest = 0.0;
   for (const Amplitudes& row : rows_) strongest = std::max(strongest, power_of(row));

@@ -4,10 +4,10 @@
 #include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
+#include "model/scalar.h"
 
 namespace slipfit {
 
@@ -42,11 +42,10 @@ double range_of(const MeasuredChannel& channel) {
 }
 
 void unwrap(MeasuredChannel& angles) {
-  constexpr double kTurn = 2.0 * std::numbers::pi;
   std::optional<double> last;
   for (auto& angle : angles.values) {
     if (!angle) continue;
-    if (last) *angle += kTurn * std::round((*last - *angle) / kTurn);
+    if (last) *angle += kTurnRad * std::round((*last - *angle) / kTurnRad);
     last = angle;
   }
 }

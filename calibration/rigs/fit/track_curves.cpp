@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 
 #include "calibration/core/distributions.h"
+#include "model/scalar.h"
 
 namespace slipfit {
 namespace {
@@ -24,7 +24,6 @@ std::vector<double> even_times(double until_s, std::size_t count) {
 }  // namespace
 
 std::vector<Channel> fitted_channels(const TrackProblem& problem, const TrackFit& fit) {
-  constexpr double kTurn = 2.0 * std::numbers::pi;
   const MeasuredTrack& track = problem.track();
   const std::size_t rows = problem.rows_of(fit.solution);
   Eigen::VectorXd predicted;
@@ -43,7 +42,8 @@ std::vector<Channel> fitted_channels(const TrackProblem& problem, const TrackFit
       const double model = predicted[static_cast<Eigen::Index>(row * problem.channels() + c)];
       channel.model[row] = model;
       auto& value = channel.measured[row];
-      if (value && channel.unit == "rad") *value += kTurn * std::round((model - *value) / kTurn);
+      if (value && channel.unit == "rad")
+        *value += kTurnRad * std::round((model - *value) / kTurnRad);
     }
     channels.push_back(std::move(channel));
   }

@@ -4,16 +4,15 @@
 #include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "acquisition/statistics.h"
 #include "calibration/core/distributions.h"
 #include "model/pendulum_equations.h"
+#include "model/scalar.h"
 
 namespace slipfit {
 namespace {
 
-constexpr double kTurn = 2.0 * std::numbers::pi;
 constexpr std::size_t kLeastRegressedRows = 5;
 
 // The rows in which every ball was seen.
@@ -35,7 +34,7 @@ Swings swings_of(const MeasuredTrack& track) {
     }
     if (swings.angles.size() == 1) continue;
     const double apart = swings.angles[0].back() - swings.angles[1].back();
-    swings.apart_rad.push_back(std::abs(std::remainder(apart, kTurn)));
+    swings.apart_rad.push_back(std::abs(std::remainder(apart, kTurnRad)));
   }
   return swings;
 }
@@ -114,7 +113,7 @@ struct Drive {
 constexpr double kCycles = 30.0;  // Of the drive, that are searched.
 
 Drive drive_at(const Swings& swings, Pivot pivot, double omega) {
-  const double period_s = kTurn / std::abs(omega);
+  const double period_s = kTurnRad / std::abs(omega);
   const auto stride = static_cast<std::size_t>(
       std::clamp(period_s / 8.0 / swings.step_s(), 1.0, swings.time_s.size() / 16.0 + 1.0));
   const Eigen::Matrix4d sums = regress(swings, stride, pivot, omega, kCycles * period_s);
@@ -129,8 +128,8 @@ Drive drive_at(const Swings& swings, Pivot pivot, double omega) {
 
 // From three cycles in the record to four rows a cycle, in steps that slip an eighth of a cycle.
 Drive find_drive(const Swings& swings, Pivot pivot, double sense) {
-  Drive best{kTurn / swings.time_s.back()};
-  for (double omega = 3.0 * best.omega; omega < kTurn / (4.0 * swings.step_s());
+  Drive best{kTurnRad / swings.time_s.back()};
+  for (double omega = 3.0 * best.omega; omega < kTurnRad / (4.0 * swings.step_s());
        omega *= 1.0 + 1.0 / (8.0 * kCycles)) {
     const Drive drive = drive_at(swings, pivot, sense * omega);
     if (drive.evidence > best.evidence) best = drive;
@@ -173,7 +172,7 @@ std::vector<Settings> guess_fields(const Swings& swings, Settings s) {
 }  // namespace
 
 void count_angles_from_below(MeasuredTrack& track) {
-  constexpr double kQuarterTurn = kTurn / 4.0;
+  constexpr double kQuarterTurn = kTurnRad / 4.0;
   constexpr double kMostOffRad = 0.2;
   constexpr double kLeastExplained = 0.5;
   const Swings swings = swings_of(track);
@@ -186,7 +185,7 @@ void count_angles_from_below(MeasuredTrack& track) {
   const double down_rad = std::atan2(pull[1], pull[0]);
   const double quarters = std::round(down_rad / kQuarterTurn);
   const auto is_down = [&](double angle_rad) {
-    return std::abs(std::remainder(angle_rad - quarters * kQuarterTurn, kTurn)) < kMostOffRad;
+    return std::abs(std::remainder(angle_rad - quarters * kQuarterTurn, kTurnRad)) < kMostOffRad;
   };
   const bool passes_it = std::ranges::any_of(swings.angles[0], is_down);
   if (quarters == 0.0 || !is_down(down_rad) || !passes_it ||
