@@ -145,6 +145,11 @@ Judgement judge_launch(Hearing hearing, double chance) {
   const Check left = is_contradicted ? check_pattern(samples, believed.fit, chance) : pattern;
   const bool is_unexplained = left.outcome == CheckOutcome::failed;
   if (is_contradicted && !is_of_the_clock(believed.suspect)) pattern.outcome = CheckOutcome::failed;
+  // If a wrong clock explains most of the residuals, they held a pattern that the check missed.
+  if (is_contradicted && pattern.outcome == CheckOutcome::passed &&
+      pattern.measured > 2.0 * left.measured) {
+    pattern.outcome = CheckOutcome::no_power;
+  }
   judgement.checks.push_back(pattern);
   if (const std::optional<Check> rate = check_rate(judgement, chance)) {
     judgement.checks.push_back(*rate);

@@ -29,6 +29,13 @@ class AnalyzeTest(ProgramTest):
         self.assertEqual(one["verdict"], "consistent")
         self.assertEqual(numbers(self.analyze(BENCH, "--rig", RIG, "--threads", 5)), numbers(one))
 
+    def test_table_1_is_called_out_and_passes_no_check_of_its_residuals(self):
+        results = self.analyze(TABLE, "--fps", 240)
+        self.assertEqual(results["verdict"], "inconsistent")
+        patterns = [check["outcome"] for check in results["checks"] if "pattern" in check["kind"]]
+        self.assertEqual(len(patterns), 2)
+        self.assertNotIn("passed", patterns)
+
     def test_a_refit_reuses_the_measurement_and_equals_a_fresh_run(self):
         first = self.analyze(BENCH, "--rig", RIG)
         (stored,) = (self.folder / "out/reuse").glob("*.measurement")

@@ -82,8 +82,10 @@ std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
     if (before == points.rend() || after == points.end() || !before->ball || !after->ball) continue;
     const Pixel from = before->ball->centre;
     const Pixel to = after->ball->centre;
-    // If the repeats were added and replaced nothing, the ball has made a single frame's step.
-    if (std::hypot(to.x - from.x, to.y - from.y) >= kLeastSpeedPx) confirmed.push_back(frame);
+    // The way is that of two frames, or more, at the least speed.
+    const double least_px =
+        2.0 * std::max(kLeastSpeedRadii * after->ball->radius_px, kLeastSpeedPx);
+    if (std::hypot(to.x - from.x, to.y - from.y) >= least_px) confirmed.push_back(frame);
   }
   return confirmed;
 }

@@ -1,5 +1,6 @@
 // On the rendered example, edited as cameras and people edit.
 #include "tracking/launches/measure_recording.h"
+#include "tracking/launches/repeated_frames.h"
 
 #include <doctest/doctest.h>
 
@@ -124,6 +125,22 @@ TEST_CASE("repeated frames are reported and left empty") {
   REQUIRE(repeats.has_value());
   CHECK(repeats->frames == std::vector{150, 151});
   CHECK_FALSE(track.points[150 - track.points.front().frame].displacement_m.has_value());
+}
+
+TEST_CASE("a still picture is no repeat while the ball creeps or is hidden") {
+  const auto repeats_at = [](double speed_px, bool is_hidden) {
+    std::vector<TrackPoint> points(5);
+    for (int frame = 0; frame < 5; ++frame) {
+      points[frame].frame = frame;
+      if (frame != 2 && !(is_hidden && frame == 3)) {
+        points[frame].ball = Circle{{speed_px * frame, 0.0}, 40.0};
+      }
+    }
+    return confirmed_repeats({2}, points);
+  };
+  CHECK(repeats_at(3.0, false) == std::vector{2});
+  CHECK(repeats_at(0.4, false).empty());
+  CHECK(repeats_at(3.0, true).empty());
 }
 
 TEST_CASE("a damaged recording gives its whole launches, and says what it cost") {
