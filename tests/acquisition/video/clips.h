@@ -65,10 +65,11 @@ class Clips : public ScratchFolder {
 
   std::filesystem::path make(const std::string& name, const std::string& options,
                              const std::string& rate = "240") const {
-    ffmpeg(
-        fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i '{}' -r {} {} 'file:{}'",
-                    clip_width, clip_height, rate, (*this / "source.rgb").string(), rate, options,
-                    (*this / name).string()));
+    // Newer ffmpeg refuses a rate for frames that keep their own times.
+    const bool keeps_times = options.find("-fps_mode passthrough") != std::string::npos;
+    ffmpeg(fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i '{}' {} {} 'file:{}'",
+                       clip_width, clip_height, rate, (*this / "source.rgb").string(),
+                       keeps_times ? "" : "-r " + rate, options, (*this / name).string()));
     return *this / name;
   }
 };

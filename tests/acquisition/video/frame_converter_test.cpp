@@ -32,7 +32,7 @@ TEST_CASE("any pixel format gives the same colours") {
   const Clips clips;
   const std::string bt709 = "-vf scale=out_color_matrix=bt709 -colorspace bt709";
   const std::string hlg =
-      "-vf scale=out_color_matrix=bt2020 -colorspace bt2020nc "
+      "-vf scale=out_color_matrix=bt2020,setparams=color_trc=arib-std-b67 -colorspace bt2020nc "
       "-color_trc arib-std-b67 -color_primaries bt2020";
   for (const auto& [name, options] : std::vector<std::pair<std::string, std::string>>{
            {"a.mkv", "-c:v ffv1 -pix_fmt yuv420p " + bt709},

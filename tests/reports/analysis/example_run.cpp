@@ -97,7 +97,7 @@ Run example_run(const ExampleOptions& options) {
   return run;
 }
 
-const std::string& file_named(const std::vector<OutputFile>& files, const std::string& name) {
+const std::string& file_named(const std::vector<OutputFile>& files, std::string_view name) {
   for (const OutputFile& file : files) {
     if (file.name == name) return file.bytes;
   }

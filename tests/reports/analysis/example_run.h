@@ -24,6 +24,6 @@ struct ExampleOptions {
 Run example_run(const ExampleOptions& options = {});
 
 // Throws if there is no such file.
-const std::string& file_named(const std::vector<OutputFile>& files, const std::string& name);
+const std::string& file_named(const std::vector<OutputFile>& files, std::string_view name);
 
 }  // namespace slipfit::testing

@@ -1,6 +1,5 @@
 // On the rendered example, edited as cameras and people edit.
 #include "tracking/launches/measure_recording.h"
-#include "tracking/launches/repeated_frames.h"
 
 #include <doctest/doctest.h>
 
@@ -8,6 +7,7 @@
 
 #include "acquisition/input_error.h"
 #include "tests/tracking/launches/made_video.h"
+#include "tracking/launches/repeated_frames.h"
 #include "tracking/launches/survey_recording.h"
 
 namespace slipfit::testing {
