@@ -101,7 +101,7 @@ const std::string& file_named(const std::vector<OutputFile>& files, std::string_
   for (const OutputFile& file : files) {
     if (file.name == name) return file.bytes;
   }
-  throw std::out_of_range("no file " + name);
+  throw std::out_of_range("no file " + std::string(name));
 }
 
 }  // namespace slipfit::testing
