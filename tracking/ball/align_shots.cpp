@@ -23,12 +23,12 @@ struct Aligner {
   std::size_t planes = 0;
   Pattern pattern;
 
-  Aligner(const Stretch& stretch, const MirrorFlow& mirror_flow, const Blur& shots_blur,
+  Aligner(const Patch& average, const MirrorFlow& mirror_flow, const Blur& shots_blur,
           const PatternLayout& layout)
       : flow(mirror_flow),
         blur(shots_blur),
         planes(planes_of(layout)),
-        pattern(average_of(stretch, kShotGrid, flow, blur, planes), kShotGrid, layout) {}
+        pattern(average, kShotGrid, layout) {}
 
   // `reach` is how far along the travel the shot's centre may be wrong.
   Alignment align(const Shot& shot, double reach) const {
@@ -70,7 +70,20 @@ double tolerable_miss(const std::vector<Alignment>& alignments) {
   return std::min(kLeastTolerated + kTimesUsual * median_of(std::move(misses)), kWorstMiss);
 }
 
-// Drops the shots that match too badly, or have left the line of the others.
+// A ball that is half hidden can still match well, but its place is far less sure than it is in
+// the frames around.
+bool is_half_hidden(std::span<const Alignment> alignments, std::size_t index) {
+  constexpr std::size_t kNeighbours = 10;  // On each side.
+  constexpr double kTimesUsual = 4.0;
+  const std::size_t end = std::min(index + kNeighbours + 1, alignments.size());
+  std::vector<double> sigmas;
+  for (std::size_t i = index - std::min(index, kNeighbours); i < end; ++i) {
+    sigmas.push_back(alignments[i].sigma);
+  }
+  return alignments[index].sigma > kTimesUsual * median_of(std::move(sigmas));
+}
+
+// Drops the shots that match too badly, are half hidden, or have left the line of the others.
 void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignments,
                   double worst_miss) {
   constexpr double kFurthestAlong = 0.55;  // Beyond this the patch no longer holds the ball.
@@ -78,8 +91,8 @@ void drop_misfits(std::vector<Shot>& shots, const std::vector<Alignment>& alignm
   std::vector<Shot> kept;
   for (std::size_t i = 0; i < shots.size(); ++i) {
     const cv::Point2d centre = shots[i].centre;
-    if (1 - alignments[i].match < worst_miss && std::abs(centre.x) < kFurthestAlong &&
-        std::abs(centre.y) < kFurthestAcross) {
+    if (1 - alignments[i].match < worst_miss && !is_half_hidden(alignments, i) &&
+        std::abs(centre.x) < kFurthestAlong && std::abs(centre.y) < kFurthestAcross) {
       kept.push_back(std::move(shots[i]));
     }
   }
@@ -122,7 +135,7 @@ bool looks_like_mirror(const Patch& early, const Patch& late) {
   const int half = kShotGrid.per_radius / 2;
   const cv::Rect middle(kShotGrid.half_width - half, kShotGrid.half_height - half, 2 * half,
                         2 * half);
-  const double slope = Pattern(mean, kShotGrid, face_layout(kSmallCells)).rms_slope();
+  const double slope = Pattern(mean, kShotGrid, face_layout()).rms_slope();
   return slope > kLeastSharpness * cv::mean(mean[0](middle))[0] &&
          face_change(early, late) < kMostChange;
 }
@@ -178,9 +191,10 @@ BallLook align_roughly(std::vector<Shot>& shots) {
   const bool is_mirror = looks_like_mirror(average_of(early, kShotGrid, flow, blur, 1),
                                            average_of(late, kShotGrid, flow, blur, 1));
   if (!is_mirror) flow = MirrorFlow(kShotGrid);
-  const PatternLayout layout = is_mirror ? face_layout(kSmallCells) : ring_layout();
+  const PatternLayout layout = is_mirror ? face_layout() : ring_layout();
+  const Patch average = average_of(early, kShotGrid, flow, blur, planes_of(layout));
   // Only the worst go for now: late shots differ much from an early pattern.
-  drop_misfits(shots, align_all(shots, Aligner(early, flow, blur, layout), kReach), kWorstMiss);
+  drop_misfits(shots, align_all(shots, Aligner(average, flow, blur, layout), kReach), kWorstMiss);
   return {is_mirror, shots.empty() ? kUsualExposure : estimate_exposure(shots, flow, layout)};
 }
 
@@ -188,11 +202,15 @@ void align_finely(std::vector<Shot>& shots, const BallLook& look) {
   const Stretch whole = stretch_of(shots, kClearOfFinger, 0.8 * whole_travel(shots));
   const MirrorFlow flow = look.is_mirror ? flow_of_room(shots) : MirrorFlow(kShotGrid);
   const Blur blur = common_blur(shots, look);
+  const Patch average = average_of(whole, kShotGrid, flow, blur, look.is_mirror ? 1 : 3);
+  // Besides the lamps, the face mirrors a hand, the nut and the ruler, which are too near to follow
+  // the flow. It serves where the lamps are faint or hidden.
+  constexpr double kFaceWeight = 0.2;
   const PatternLayout layout =
-      look.is_mirror ? joined(face_layout(kSmallCells), face_layout(kLargeCells))
+      look.is_mirror ? joined(lamps_layout(average[0]), face_layout(kFaceWeight))
                      : joined(rim_layout(blur, whole.front()->view.radius_px()), hue_layout());
   const std::vector<Alignment> alignments =
-      align_all(shots, Aligner(whole, flow, blur, layout), 0.0);
+      align_all(shots, Aligner(average, flow, blur, layout), 0.0);
   drop_misfits(shots, alignments, tolerable_miss(alignments));
   calibrate_sigmas(shots);
 }

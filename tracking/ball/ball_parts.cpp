@@ -36,16 +36,25 @@ cv::Mat1f picture_of(Value value) {
   return picture;
 }
 
+bool is_on_face(cv::Point2d place) {
+  const bool is_nut = place.x < -0.4 && place.y < 0.3;
+  return !is_nut && cv::norm(place) <= 0.7;
+}
+
+std::vector<float> values_in(const cv::Mat1f& luma, const cv::Mat1b& mask) {
+  std::vector<float> values;
+  for (int i = 0; i < static_cast<int>(luma.total()); ++i) {
+    if (mask(i) != 0) values.push_back(luma(i));
+  }
+  return values;
+}
+
 cv::Mat1b highlights_of(const cv::Mat1f& luma) {
   constexpr double kFaceRadius = 0.75;
   constexpr float kBrighter = 1.35F;  // Than the face's median.
   constexpr double kHalo = 0.1;
   const cv::Mat1b face = picture_of([](cv::Point2d at) { return cv::norm(at); }) < kFaceRadius;
-  std::vector<float> values;
-  for (int i = 0; i < static_cast<int>(luma.total()); ++i) {
-    if (face(i) != 0) values.push_back(luma(i));
-  }
-  cv::Mat1b highlights = face & (luma > kBrighter * median_of(std::move(values)));
+  cv::Mat1b highlights = face & (luma > kBrighter * median_of(values_in(luma, face)));
   const int side = 2 * cvRound(kHalo * kShotGrid.per_radius) + 1;
   cv::dilate(highlights, highlights, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
   return highlights;
@@ -53,11 +62,33 @@ cv::Mat1b highlights_of(const cv::Mat1f& luma) {
 
 }  // namespace
 
-PatternLayout face_layout(double cell_side) {
-  const auto cell_of = [cell_side](cv::Point2d place) -> std::optional<int> {
-    const bool is_nut = place.x < -0.4 && place.y < 0.3;
-    if (is_nut || cv::norm(place) > 0.7) return std::nullopt;
-    return square_of(place, cell_side);
+PatternLayout face_layout(double weight) {
+  const auto cell_of = [](cv::Point2d place) -> std::optional<int> {
+    constexpr double kCellSide = 0.5;
+    return is_on_face(place) ? std::optional(square_of(place, kCellSide)) : std::nullopt;
+  };
+  return {{0, cell_of, {}, weight}};
+}
+
+// Each lamp has a cell that holds all of it. One that is cut, or shares a cell, seems to shift
+// whenever its image swells or fades, as it does with the view, the smear and a passing shadow.
+PatternLayout lamps_layout(const cv::Mat1f& luma) {
+  constexpr float kCoreLevel = 0.4F;  // From the face's median (0) to its brightest (1).
+  constexpr double kHalo = 0.15;
+  const auto may_be_lamp = [](cv::Point2d at) {
+    const bool may_be_nut = at.x < 0 && at.y < 0 && cv::norm(at) > 0.5;  // It glints too.
+    return is_on_face(at) && !may_be_nut;
+  };
+  const cv::Mat1b face = picture_of(may_be_lamp) > 0;
+  const std::vector<float> values = values_in(luma, face);
+  const float level = std::lerp(median_of(values), std::ranges::max(values), kCoreLevel);
+  cv::Mat1f distance;
+  cv::Mat1i nearest;
+  cv::distanceTransform(~face | (luma < level), distance, nearest, cv::DIST_L2, cv::DIST_MASK_5);
+  const auto cell_of = [distance, nearest](cv::Point2d place) -> std::optional<int> {
+    const cv::Point at(kShotGrid.sample(place));
+    if (distance(at) > kHalo * kShotGrid.per_radius) return std::nullopt;
+    return nearest(at);
   };
   return {{0, cell_of}};
 }
@@ -114,7 +145,7 @@ PatternLayout joined(PatternLayout first, const PatternLayout& second) {
 }
 
 double face_change(const Patch& early, const Patch& late) {
-  const Pattern face(early, kShotGrid, face_layout(kSmallCells));
+  const Pattern face(early, kShotGrid, face_layout());
   return 1 - face.align(late, MirrorFlow(kShotGrid), 0.0, {}).match;
 }
 

@@ -6,13 +6,11 @@
 
 namespace slipfit {
 
-// In radii. Small cells set a mirrored finger aside, and large ones keep each highlight whole.
-inline constexpr double kSmallCells = 0.5;
-inline constexpr double kLargeCells = 1.0;
+// The middle, which mirrors the room and its lamps, in cells small enough to set a finger aside.
+[[nodiscard]] PatternLayout face_layout(double weight = 1.0);
 
-// The middle, which mirrors the room and its lamps, in cells that are `cell_side` radii wide. The
-// most precise, but lamps that are near make it read short.
-[[nodiscard]] PatternLayout face_layout(double cell_side);
+// The lamps' images in the average `luma`. The most precise, but lamps that are near read short.
+[[nodiscard]] PatternLayout lamps_layout(const cv::Mat1f& luma);
 
 // A broad ring about the outline, by its colour above all. It finds a dull ball from afar.
 [[nodiscard]] PatternLayout ring_layout();

@@ -62,15 +62,20 @@ MirrorFlow::MirrorFlow(const PatchGrid& grid, Mirrored mirrored, double first_an
     : MirrorFlow(grid) {
   // A ray to the groove's lip or the ruler travels this far from the path.
   const double tube = mirrored == Mirrored::groove ? 1.4 : 1e4;
-  // The flow fades out over this width, to leave the outline in its place.
-  constexpr double kFadeWidth = 0.1;
-  const double reach = mirrored == Mirrored::groove ? 1.0 : 0.85;
+  // The room's flow fades out, to leave the outline in its place. The groove's image slides right
+  // up to the outline, and any of that which is left in makes the outline read long.
+  const auto share_at = [mirrored](double radius) {
+    constexpr double kRoomReach = 0.85;
+    constexpr double kFadeWidth = 0.1;
+    if (mirrored == Mirrored::groove) return radius < 1 ? 1.0 : 0.0;
+    return std::min((kRoomReach - radius) / kFadeWidth, 1.0);
+  };
   middle_angle_rad_ = (first_angle_rad + last_angle_rad) / 2;
   const double turn = std::max(std::abs(last_angle_rad - first_angle_rad) / 2, 0.01);
   for (int y = 0; y < terms_.rows; ++y) {
     for (int x = 0; x < terms_.cols; ++x) {
       const cv::Point2d place = grid.place(x, y);
-      const double share = std::min((reach - cv::norm(place)) / kFadeWidth, 1.0);
+      const double share = share_at(cv::norm(place));
       if (share <= 0) continue;
       const auto shift = [&](double by) {
         return (place_from(place, middle_angle_rad_, middle_angle_rad_ + by, tube) - place) *

@@ -67,8 +67,9 @@ cv::Vec2d shade(const DrawnBall& ball, const Lab& lab, double travel_m, const cv
     const cv::Vec3d bearing = cv::normalize(lab.up + lab.along * lean + lab.toward * 0.4);
     const cv::Vec3d lamp =
         cv::normalize(bearing * ball.lamp_distance_m - lab.along * (travel_m - 0.08));
+    const double gain = lean > 0 ? 1 + ball.lamp_gain_per_m * travel_m : 1.0;
     colour[0] += ball.is_matt ? 40 * std::max(normal.dot(lamp), 0.0)
-                              : 130 * std::exp(35 * (mirrored.dot(lamp) - 1));
+                              : 130 * gain * std::exp(35 * (mirrored.dot(lamp) - 1));
   }
   const double turn = std::asin(std::min(0.5 + travel_m / 0.34, 1.0));
   const double longitude = std::atan2(normal.dot(lab.along), normal.dot(lab.up)) + turn;

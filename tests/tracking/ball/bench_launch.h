@@ -28,6 +28,7 @@ struct DrawnBall {
   bool is_matt = false;
   double lamp_distance_m = 1e6;
   double scratch_contrast = 0.0;  // The scratches turn with the rod.
+  double lamp_gain_per_m = 0.0;   // One lamp grows brighter along the travel, until it clips.
 };
 [[nodiscard]] KnownLaunch drawn_launch(const DrawnBall& ball);
 

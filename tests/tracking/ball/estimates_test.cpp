@@ -17,6 +17,19 @@ TEST_CASE("a far reflection at the ball's middle slides by the sine of half the 
   CHECK(std::abs(moved.y) < 1e-4);
 }
 
+TEST_CASE("the groove's image slides right up to the outline, and nothing beyond it does") {
+  const MirrorFlow flow(kShotGrid, Mirrored::groove, -0.3, 0.3);
+  const auto slide = [&](int samples_ahead) {
+    const cv::Point at(kShotGrid.half_width + samples_ahead, kShotGrid.half_height);
+    return (flow.moved(at, 0.3).x - static_cast<double>(at.x)) / kShotGrid.per_radius;
+  };
+  // On the equator, the normal turns by half the view's turn.
+  const double place = (kShotGrid.per_radius - 1.0) / kShotGrid.per_radius;
+  CHECK(std::abs(slide(kShotGrid.per_radius - 1) - (std::sin(std::asin(place) + 0.15) - place)) <
+        0.002);
+  CHECK(slide(kShotGrid.per_radius + 1) == 0.0);
+}
+
 TEST_CASE("the cues are weighed by what each can be off by") {
   constexpr double kGrooveU = 5e-4;
   constexpr double kRimU = 2e-3;

@@ -95,6 +95,16 @@ TEST_CASE("hidden and damaged frames are left empty, and the track goes on after
   CHECK(launch.rms_error_mm(measurement) < kPromisedMm);
 }
 
+TEST_CASE("a frame with a wire across a lamp's image is left empty, though it matches well") {
+  constexpr int kFrame = 42;
+  KnownLaunch launch = bench_launch();
+  const Pixel centre = launch.centres[kFrame];
+  launch.clip.frames[kFrame].luma({cvRound(centre.x) - 12, cvRound(centre.y) - 50, 8, 100}) = 140;
+  const BallMeasurement measurement = launch.measure();
+  CHECK_FALSE(measurement.positions[kFrame]);
+  CHECK(frames_missed(measurement) == 1);
+}
+
 TEST_CASE("without a release frame the rest position comes from the motion") {
   const KnownLaunch launch = bench_launch();
   const BallMeasurement measurement =
@@ -143,6 +153,10 @@ TEST_CASE("drawn balls of other finishes, under other lamps") {
   double limit_mm = kPromisedMm;
   SUBCASE("lamps 0.6 m away, which alone would cost 0.4 mm") { ball.lamp_distance_m = 0.6; }
   SUBCASE("scratched chrome") { ball.scratch_contrast = 0.05; }
+  SUBCASE("a lamp whose image swells") {
+    ball.lamp_gain_per_m = 14.0;
+    limit_mm = 0.03;
+  }
   SUBCASE("matt") { ball.is_matt = true; }
   SUBCASE("matt, with scratches as strong as highlights") {
     ball = {.is_matt = true, .scratch_contrast = 0.6};
