@@ -29,14 +29,30 @@ Owner<AVCodecContext> new_encoder(const AVCodec* codec, cv::Size size, AVPixelFo
   return encoder;
 }
 
+// swscale takes JPEG's full range as an option, and logs a warning if it comes with the format.
+Owner<SwsContext> scaler_for(const AVCodecContext& encoder) {
+  const bool is_jpeg = encoder.pix_fmt == AV_PIX_FMT_YUVJ420P;
+  auto scaler = own(sws_alloc_context());
+  const auto set = [&](const char* option, int value) {
+    require(av_opt_set_int(scaler.get(), option, value, 0));
+  };
+  set("srcw", encoder.width);
+  set("srch", encoder.height);
+  set("src_format", AV_PIX_FMT_RGB24);
+  set("dstw", encoder.width);
+  set("dsth", encoder.height);
+  set("dst_format", is_jpeg ? AV_PIX_FMT_YUV420P : encoder.pix_fmt);
+  set("dst_range", is_jpeg ? 1 : 0);
+  set("sws_flags", SWS_AREA);
+  require(sws_init_context(scaler.get(), nullptr, nullptr));
+  return scaler;
+}
+
 // `scaler` is kept between calls, since making one costs as much as converting a picture.
 Owner<AVFrame> frame_for(const AVCodecContext& encoder, const cv::Mat& rgb,
                          Owner<SwsContext>& scaler) {
   CV_Assert(rgb.type() == CV_8UC3 && rgb.cols == encoder.width && rgb.rows == encoder.height);
-  if (!scaler) {
-    scaler = own(sws_getContext(rgb.cols, rgb.rows, AV_PIX_FMT_RGB24, rgb.cols, rgb.rows,
-                                encoder.pix_fmt, SWS_AREA, nullptr, nullptr, nullptr));
-  }
+  if (!scaler) scaler = scaler_for(encoder);
   auto frame = own(av_frame_alloc());
   frame->format = encoder.pix_fmt;
   frame->width = encoder.width;
