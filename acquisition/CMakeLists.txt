@@ -1,9 +1,9 @@
-add_library(slipfit_acquisition STATIC input_error.cpp parallel.cpp sha256.cpp text.cpp)
+add_library(slipfit_acquisition STATIC sha256.cpp text_file.cpp)
 slipfit_configure(slipfit_acquisition)
 target_link_libraries(slipfit_acquisition
-  PUBLIC slipfit::opencv
+  PUBLIC slipfit_base slipfit::opencv
   PRIVATE PkgConfig::LIBAV PkgConfig::LIBZIP pugixml::pugixml tomlplusplus::tomlplusplus
           nlohmann_json::nlohmann_json fmt::fmt Iconv::Iconv Threads::Threads)
-add_subdirectory(rig)
+add_subdirectory(config)
 add_subdirectory(tables)
 add_subdirectory(video)

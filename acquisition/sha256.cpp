@@ -10,7 +10,7 @@
 #include <new>
 #include <vector>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 
 extern "C" {
 #include <libavutil/mem.h>

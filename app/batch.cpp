@@ -4,9 +4,9 @@
 #include <mutex>
 #include <numeric>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
 #include "acquisition/sha256.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
 
 namespace slipfit {
 namespace {

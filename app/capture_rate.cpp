@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
 #include "calibration/ladder/capture_rate.h"
 

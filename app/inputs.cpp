@@ -5,10 +5,10 @@
 #include <map>
 #include <set>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
 #include "acquisition/video/video_source.h"
 #include "app/output_folder.h"
+#include "base/input_error.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

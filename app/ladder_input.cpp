@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig_file.h"
+#include "acquisition/config/rig_file.h"
 #include "acquisition/tables/read_table.h"
 #include "app/capture_rate.h"
 #include "app/measurement_store.h"
 #include "app/rig_options.h"
+#include "base/input_error.h"
 #include "calibration/ladder/capture_rate.h"
 #include "tracking/launches/measure_recording.h"
 

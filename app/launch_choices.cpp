@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig_file.h"
-#include "acquisition/text.h"
+#include "acquisition/config/rig_file.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "calibration/ladder/analyze_ladder.h"
 
 namespace slipfit {

@@ -4,13 +4,13 @@
 #include <optional>
 #include <utility>
 
-#include "acquisition/input_error.h"
 #include "acquisition/tables/read_table.h"
 #include "app/batch.h"
 #include "app/capture_rate.h"
 #include "app/launch_choices.h"
 #include "app/pointing.h"
 #include "app/rig_options.h"
+#include "base/input_error.h"
 #include "calibration/rigs/fit/analyze_model.h"
 #include "calibration/rigs/fit/track_table.h"
 #include "calibration/rigs/registry.h"

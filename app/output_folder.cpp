@@ -5,9 +5,9 @@
 #include <set>
 #include <string>
 
-#include "acquisition/input_error.h"
+#include "acquisition/config/rig_text.h"
+#include "base/input_error.h"
 #include "reports/analysis/files/launch_tables.h"
-#include "reports/tables/rig_text.h"
 
 namespace slipfit {
 namespace {

@@ -9,8 +9,8 @@
 #include <string>
 #include <system_error>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
 #include "reports/video/overlay.h"
 
 namespace slipfit {

@@ -1,9 +1,9 @@
 // Settings of the whole process.
 #include <opencv2/core/utility.hpp>
 
-#include "acquisition/parallel.h"
 #include "acquisition/video/video_log.h"
-#include "calibration/core/solver_log.h"
+#include "base/parallel.h"
+#include "calibration/solver/solver_log.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

@@ -4,7 +4,7 @@
 #include <new>
 #include <string>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "acquisition/rig/rig_file.h"
+#include "acquisition/config/rig_file.h"
 #include "app/launch_choices.h"
 
 namespace slipfit {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

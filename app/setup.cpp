@@ -1,16 +1,16 @@
 // The commands that help to write a rig file.
 #include <fmt/format.h>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig_file.h"
+#include "acquisition/config/rig_file.h"
+#include "acquisition/config/rig_text.h"
 #include "app/capture_rate.h"
 #include "app/inputs.h"
 #include "app/launch_choices.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
+#include "base/input_error.h"
 #include "reports/output_files.h"
 #include "reports/parts/text/safe_text.h"
-#include "reports/tables/rig_text.h"
 #include "reports/video/setup_page.h"
 #include "slipfit/slipfit.h"
 

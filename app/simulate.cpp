@@ -1,11 +1,11 @@
 // The commands that run a model with no measurement.
 #include <fmt/format.h>
 
-#include "acquisition/text.h"
 #include "app/inputs.h"
 #include "app/output_folder.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
+#include "base/text.h"
 #include "calibration/rigs/registry.h"
 #include "reports/parts/text/safe_text.h"
 #include "reports/simulation/model_reports.h"

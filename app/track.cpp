@@ -1,8 +1,8 @@
 // The commands that measure any video, with no model behind them.
-#include "acquisition/input_error.h"
 #include "app/inputs.h"
 #include "app/pointing.h"
 #include "app/public_errors.h"
+#include "base/input_error.h"
 #include "reports/inspection/led_table.h"
 #include "reports/inspection/track_table.h"
 #include "reports/output_files.h"

@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/geometry.h"
 #include "acquisition/video/video_frame.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

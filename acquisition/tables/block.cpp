@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/block_head.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

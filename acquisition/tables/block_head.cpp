@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

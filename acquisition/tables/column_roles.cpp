@@ -7,10 +7,10 @@
 #include <numeric>
 #include <set>
 
-#include "acquisition/rig/suggestion.h"
-#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/text.h"
+#include "base/statistics.h"
+#include "base/suggestion.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/tables/block.h"
 
 namespace slipfit {

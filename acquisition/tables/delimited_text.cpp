@@ -6,7 +6,7 @@
 
 #include "acquisition/tables/record_reader.h"
 #include "acquisition/tables/spaced_text.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/tables/sheet.h"
 
 namespace slipfit {

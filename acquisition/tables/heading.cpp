@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

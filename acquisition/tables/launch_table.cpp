@@ -8,7 +8,7 @@
 
 #include "acquisition/tables/launch_words.h"
 #include "acquisition/tables/track_motion.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

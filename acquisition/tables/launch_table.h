@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "acquisition/launch_track.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/tables/block.h"
+#include "base/launch_track.h"
 
 namespace slipfit {
 

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <span>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

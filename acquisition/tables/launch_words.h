@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "acquisition/launch_track.h"
+#include "base/launch_track.h"
 
 namespace slipfit {
 

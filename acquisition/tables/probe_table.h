@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 
 namespace slipfit {
 

@@ -11,7 +11,7 @@
 #include "acquisition/tables/track_clock.h"
 #include "acquisition/tables/track_motion.h"
 #include "acquisition/tables/track_scale.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

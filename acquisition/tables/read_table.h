@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/launch_track.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
+#include "base/launch_track.h"
 
 namespace slipfit {
 

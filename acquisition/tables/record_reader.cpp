@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/sheet.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 

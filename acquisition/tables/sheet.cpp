@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 

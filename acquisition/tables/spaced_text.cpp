@@ -6,7 +6,7 @@
 #include "acquisition/tables/heading.h"
 #include "acquisition/tables/record_reader.h"
 #include "acquisition/tables/sheet.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "acquisition/tables/xml.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "acquisition/tables/block_head.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/input_error.h"
 #include "acquisition/tables/block.h"
 #include "acquisition/tables/table_file.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 

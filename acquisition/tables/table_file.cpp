@@ -7,11 +7,11 @@
 #include "acquisition/tables/json_table.h"
 #include "acquisition/tables/read_table.h"
 #include "acquisition/tables/spreadsheets.h"
-#include "acquisition/tables/text_file.h"
 #include "acquisition/tables/tracker_project.h"
 #include "acquisition/tables/xml.h"
 #include "acquisition/tables/zip_archive.h"
-#include "acquisition/text.h"
+#include "acquisition/text_file.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/finding.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/tables/sheet.h"
+#include "base/finding.h"
 
 namespace slipfit {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <map>
 
-#include "acquisition/statistics.h"
 #include "acquisition/tables/column_roles.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/track_columns.h"
-#include "acquisition/text.h"
+#include "base/statistics.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

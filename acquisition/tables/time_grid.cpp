@@ -5,8 +5,8 @@
 #include <limits>
 #include <numeric>
 
-#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
+#include "base/statistics.h"
 
 namespace slipfit {
 namespace {

@@ -7,10 +7,10 @@
 #include <functional>
 #include <set>
 
-#include "acquisition/rig/suggestion.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/track_motion.h"
-#include "acquisition/text.h"
+#include "base/suggestion.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "acquisition/finding.h"
 #include "acquisition/tables/table_track.h"
+#include "base/finding.h"
 
 namespace slipfit {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/time_grid.h"
 #include "acquisition/tables/track_scale.h"
+#include "base/statistics.h"
 
 namespace slipfit {
 namespace {

@@ -1,9 +1,9 @@
 // A track's time base: its frames, their rate, and where that came from.
 #pragma once
 
-#include "acquisition/launch_track.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/tables/table_track.h"
+#include "base/launch_track.h"
 
 namespace slipfit {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/time_grid.h"
 #include "acquisition/tables/track_motion.h"
-#include "acquisition/text.h"
+#include "base/statistics.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

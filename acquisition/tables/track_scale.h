@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/tables/table_track.h"
 
 namespace slipfit {

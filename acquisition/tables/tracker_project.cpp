@@ -7,8 +7,8 @@
 #include <limits>
 #include <map>
 
-#include "acquisition/rig/rig.h"
-#include "acquisition/text.h"
+#include "acquisition/config/rig.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

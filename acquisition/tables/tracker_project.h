@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/finding.h"
 #include "acquisition/tables/sheet.h"
+#include "base/finding.h"
 
 namespace slipfit {
 

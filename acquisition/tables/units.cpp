@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/sheet.h"
-#include "acquisition/tables/text_file.h"
+#include "acquisition/text_file.h"
 
 namespace slipfit {
 namespace {

@@ -3,9 +3,9 @@
 #include <fstream>
 #include <string_view>
 
-#include "acquisition/input_error.h"
 #include "acquisition/video/image_folder.h"
 #include "acquisition/video/mp4_boxes.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

@@ -5,8 +5,8 @@
 #include <opencv2/core.hpp>
 #include <stdexcept>
 
-#include "acquisition/input_error.h"
 #include "acquisition/video/libav.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

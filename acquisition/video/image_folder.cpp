@@ -9,10 +9,10 @@
 #include <string>
 #include <utility>
 
-#include "acquisition/input_error.h"
 #include "acquisition/video/mp4_boxes.h"
 #include "acquisition/video/video_limits.h"
 #include "acquisition/video/video_source.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

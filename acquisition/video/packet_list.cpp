@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "acquisition/input_error.h"
 #include "acquisition/video/video_limits.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

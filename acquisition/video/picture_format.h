@@ -6,9 +6,9 @@
 #include <opencv2/core/types.hpp>
 #include <optional>
 
-#include "acquisition/geometry.h"
 #include "acquisition/video/libav.h"
 #include "acquisition/video/video_source.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <opencv2/core/mat.hpp>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

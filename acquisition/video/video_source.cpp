@@ -6,7 +6,6 @@
 #include <mutex>
 #include <utility>
 
-#include "acquisition/input_error.h"
 #include "acquisition/video/capture_rate.h"
 #include "acquisition/video/file_packets.h"
 #include "acquisition/video/frame_numbers.h"
@@ -16,6 +15,7 @@
 #include "acquisition/video/stream_reader.h"
 #include "acquisition/video/time_grid.h"
 #include "acquisition/video/video_limits.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/finding.h"
-#include "acquisition/launch_track.h"
 #include "acquisition/video/video_frame.h"
+#include "base/finding.h"
+#include "base/launch_track.h"
 
 namespace slipfit {
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 #include <string_view>
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit::cli {
 namespace {

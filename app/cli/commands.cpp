@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "acquisition/text.h"
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/progress_bar.h"
+#include "base/text.h"
 #include "reports/parts/text/safe_text.h"
 #include "slipfit/slipfit.h"
 

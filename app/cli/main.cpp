@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/text.h"
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/help.h"
 #include "app/cli/parser.h"
+#include "base/text.h"
 #include "reports/parts/text/safe_text.h"
 #include "slipfit/slipfit.h"
 

@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "acquisition/rig/suggestion.h"
 #include "app/cli/arguments.h"
+#include "base/suggestion.h"
 
 namespace slipfit::cli {
 namespace {

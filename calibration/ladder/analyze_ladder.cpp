@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
-#include "calibration/core/verdict.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
+#include "calibration/inference/verdict.h"
 #include "calibration/ladder/launch_result.h"
 #include "calibration/ladder/law_ranking.h"
 #include "calibration/ladder/monte_carlo.h"

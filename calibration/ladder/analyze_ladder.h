@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "acquisition/launch_track.h"
-#include "acquisition/rig/rig.h"
-#include "calibration/core/analysis.h"
+#include "acquisition/config/rig.h"
+#include "base/launch_track.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calibration/core/distributions.h"
-#include "calibration/core/verdict.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/verdict.h"
 
 namespace slipfit {
 namespace {

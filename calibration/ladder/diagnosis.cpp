@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "calibration/core/distributions.h"
+#include "calibration/inference/distributions.h"
 #include "calibration/ladder/drops.h"
 #include "calibration/ladder/first_guess.h"
 #include "calibration/ladder/outliers.h"

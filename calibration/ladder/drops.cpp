@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "acquisition/statistics.h"
-#include "calibration/core/distributions.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "calibration/core/least_squares.h"
 #include "calibration/ladder/samples.h"
+#include "calibration/solver/least_squares.h"
 
 namespace slipfit {
 

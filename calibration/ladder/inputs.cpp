@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include "acquisition/statistics.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/estimate.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/estimate.h"
 
 namespace slipfit {
 namespace {

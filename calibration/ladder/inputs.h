@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "calibration/core/analysis.h"
-#include "calibration/core/least_squares.h"
+#include "calibration/analysis.h"
 #include "calibration/ladder/analyze_ladder.h"
-#include "model/ladder.h"
+#include "calibration/solver/least_squares.h"
+#include "model/systems/ladder.h"
 
 namespace slipfit {
 

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "acquisition/parallel.h"
+#include "base/parallel.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "calibration/core/distributions.h"
-#include "calibration/core/verdict.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/verdict.h"
 #include "calibration/ladder/checks.h"
 #include "calibration/ladder/drops.h"
 #include "calibration/ladder/launch_findings.h"

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "calibration/core/covariance.h"
-#include "calibration/core/noise.h"
+#include "calibration/inference/noise.h"
 #include "calibration/ladder/launch_model.h"
+#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 

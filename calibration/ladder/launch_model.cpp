@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "calibration/core/autodiff.h"
+#include "calibration/solver/autodiff.h"
 
 namespace slipfit {
 namespace {

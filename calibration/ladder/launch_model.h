@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "calibration/core/least_squares.h"
 #include "calibration/ladder/inputs.h"
 #include "calibration/ladder/samples.h"
+#include "calibration/solver/least_squares.h"
 
 namespace slipfit {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "calibration/core/distributions.h"
+#include "calibration/inference/distributions.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "calibration/core/distributions.h"
-#include "calibration/core/pooling.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/pooling.h"
 
 namespace slipfit {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "acquisition/parallel.h"
-#include "acquisition/statistics.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/random.h"
+#include "base/parallel.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/random.h"
 
 // Each draw is evaluated twice: by the linear model, and by a refit of the full one. The linear
 // draws' distribution is known exactly, so only the difference between the two has to be sampled

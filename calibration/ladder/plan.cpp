@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "calibration/ladder/pooled_estimate.h"
 
 // The uncertainty is that of the real analysis, given an exact track and told its noise.

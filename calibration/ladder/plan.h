@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
-#include "calibration/core/analysis.h"
+#include "acquisition/config/rig.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "acquisition/parallel.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/verdict.h"
+#include "base/parallel.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/verdict.h"
 
 namespace slipfit {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "calibration/core/distributions.h"
-#include "calibration/core/estimate.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/estimate.h"
 
 namespace slipfit {
 namespace {

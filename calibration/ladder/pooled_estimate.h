@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "calibration/core/pooling.h"
+#include "calibration/inference/pooling.h"
 #include "calibration/ladder/joint_fit.h"
 
 namespace slipfit {

@@ -6,9 +6,9 @@
 #include <charconv>
 #include <mutex>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
-#include "calibration/core/analysis.h"
+#include "acquisition/config/rig.h"
+#include "calibration/analysis.h"
 #include "calibration/rigs/symbols.h"
 
 namespace slipfit {

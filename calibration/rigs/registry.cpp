@@ -1,8 +1,8 @@
 #include "calibration/rigs/registry.h"
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/suggestion.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/suggestion.h"
+#include "base/text.h"
 
 namespace slipfit {
 

@@ -7,10 +7,10 @@
 #include <numbers>
 #include <stdexcept>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig.h"
-#include "acquisition/rig/suggestion.h"
-#include "acquisition/text.h"
+#include "acquisition/config/rig.h"
+#include "base/input_error.h"
+#include "base/suggestion.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/launch_track.h"
-#include "acquisition/rig/rig.h"
-#include "calibration/core/analysis.h"
-#include "reports/tables/rig_text.h"
+#include "acquisition/config/rig.h"
+#include "acquisition/config/rig_text.h"
+#include "base/launch_track.h"
+#include "calibration/analysis.h"
 #include "tracking/evidence.h"
 
 namespace slipfit {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "acquisition/tables/launch_words.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/analysis/files/json.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "acquisition/text.h"
 #include "acquisition/video/encoding.h"
+#include "base/text.h"
 #include "reports/parts/charts/axis.h"
 #include "reports/parts/charts/plot.h"
 #include "reports/parts/charts/svg.h"

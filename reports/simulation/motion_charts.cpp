@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/parts/text/numbers.h"
 
 namespace slipfit {

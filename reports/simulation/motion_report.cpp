@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "reports/analysis/files/json.h"
 #include "reports/parts/text/numbers.h"
 #include "reports/parts/text/terminal.h"

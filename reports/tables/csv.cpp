@@ -5,7 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 

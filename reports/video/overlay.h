@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "acquisition/video/video_source.h"
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 #include "reports/analysis/run.h"
 
 namespace slipfit {

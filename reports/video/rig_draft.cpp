@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "reports/tables/rig_text.h"
+#include "acquisition/config/rig_text.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 
 namespace slipfit {
 

@@ -8,8 +8,8 @@
 #include <set>
 #include <vector>
 
-#include "acquisition/parallel.h"
 #include "acquisition/video/encoding.h"
+#include "base/parallel.h"
 #include "embedded/setup_css.h"
 #include "embedded/setup_html.h"
 #include "embedded/setup_js.h"

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/test_files.h"
 
 namespace slipfit {

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 #include <sys/stat.h>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/test_files.h"
 
 namespace slipfit {

@@ -1,8 +1,8 @@
-#include "model/integrator.h"
+#include "model/ode/integrator.h"
 
 #include <numbers>
 
-#include "model/sine.h"
+#include "model/ode/sine.h"
 #include "tests/model/derivatives.h"
 
 namespace slipfit {

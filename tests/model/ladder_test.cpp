@@ -1,6 +1,6 @@
-#include "model/ladder.h"
+#include "model/systems/ladder.h"
 
-#include "calibration/core/random.h"
+#include "calibration/inference/random.h"
 #include "tests/model/derivatives.h"
 
 namespace slipfit {

@@ -1,6 +1,6 @@
-#include "calibration/core/random.h"
-#include "model/pendulums.h"
-#include "model/sleigh.h"
+#include "calibration/inference/random.h"
+#include "model/systems/pendulums.h"
+#include "model/systems/sleigh.h"
 #include "tests/model/derivatives.h"
 
 namespace slipfit {

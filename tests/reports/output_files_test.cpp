@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/test_files.h"
 
 namespace slipfit {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/ball/foreground.h"
 #include "tracking/ball/round_blobs.h"
 

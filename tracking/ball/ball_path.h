@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/geometry.h"
 #include "acquisition/video/video_frame.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

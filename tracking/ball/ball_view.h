@@ -7,7 +7,7 @@
 #include <array>
 #include <opencv2/core/mat.hpp>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 #include "tracking/clip.h"
 #include "tracking/ruler/groove_scale.h"
 

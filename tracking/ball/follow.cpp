@@ -4,8 +4,8 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "acquisition/parallel.h"
-#include "acquisition/statistics.h"
+#include "base/parallel.h"
+#include "base/statistics.h"
 #include "tracking/robust.h"
 
 namespace slipfit {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/robust.h"
 
 namespace slipfit {

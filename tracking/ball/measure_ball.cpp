@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
 #include "tracking/ball/align_shots.h"
 #include "tracking/ball/locate_ball.h"
 #include "tracking/ball/outline.h"

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "tracking/ball/outline.h"
 #include "tracking/robust.h"
 

@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "tracking/ball/outline.h"
 
 namespace slipfit {

@@ -5,7 +5,7 @@
 #include <map>
 #include <opencv2/core.hpp>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 
 namespace slipfit {
 namespace {

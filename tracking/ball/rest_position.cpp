@@ -6,7 +6,7 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 
 namespace slipfit {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/free_ball/colour_picture.h"
 #include "tracking/free_ball/scene.h"
 

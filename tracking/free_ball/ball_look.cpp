@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/free_ball/colour_picture.h"
 
 namespace slipfit {

@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 #include <optional>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/free_ball/colour_picture.h"
 #include "tracking/robust.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 
 // With a the share of the exposure for which the ball covers a pixel, the model is
 //   picture - empty = a * (inside - empty) + (1 - a) * outside.

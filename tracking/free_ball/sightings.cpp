@@ -5,7 +5,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/ball/round_blobs.h"
 #include "tracking/free_ball/colour_picture.h"
 

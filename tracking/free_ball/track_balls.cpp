@@ -7,8 +7,8 @@
 #include <memory>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
 #include "tracking/free_ball/ball_gauge.h"
 #include "tracking/free_ball/camera_drift.h"
 #include "tracking/free_ball/colour_picture.h"

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/finding.h"
-#include "acquisition/geometry.h"
 #include "acquisition/video/video_source.h"
+#include "base/finding.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 #include "tracking/ball/ball_path.h"
 
 namespace slipfit {

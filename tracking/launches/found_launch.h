@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/launches/led_steps.h"
 #include "tracking/launches/previews.h"

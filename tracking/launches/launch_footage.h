@@ -5,7 +5,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
 #include "tracking/clip.h"
 #include "tracking/launches/found_launch.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/launch_track.h"
 #include "acquisition/video/video_source.h"
+#include "base/launch_track.h"
 #include "tracking/ball/measure_ball.h"
 
 namespace slipfit {

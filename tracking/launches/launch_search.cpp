@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "acquisition/parallel.h"
+#include "base/parallel.h"
 #include "tracking/launches/stretches.h"
 
 namespace slipfit {

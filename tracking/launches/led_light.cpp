@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <opencv2/core.hpp>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/launches/light_meter.h"
 
 namespace slipfit {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 #include "tracking/launches/fade_fit.h"
 
 namespace slipfit {

@@ -7,7 +7,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/launches/led_light.h"
 
 namespace slipfit {

@@ -5,7 +5,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

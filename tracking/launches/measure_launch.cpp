@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tracking/ball/measure_ball.h"
 #include "tracking/launches/contact_opening.h"
 #include "tracking/launches/launch_points.h"

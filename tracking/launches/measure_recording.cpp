@@ -4,7 +4,7 @@
 #include <atomic>
 #include <variant>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tracking/launches/contact_opening.h"
 #include "tracking/launches/launch_points.h"
 #include "tracking/launches/measure_launch.h"

@@ -4,9 +4,9 @@
 #include <functional>
 #include <vector>
 
-#include "acquisition/launch_track.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
+#include "base/launch_track.h"
 #include "tracking/evidence.h"
 
 namespace slipfit {

@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "acquisition/parallel.h"
+#include "base/parallel.h"
 
 namespace slipfit {
 namespace {

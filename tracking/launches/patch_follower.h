@@ -4,8 +4,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "acquisition/geometry.h"
 #include "acquisition/video/video_frame.h"
+#include "base/geometry.h"
 #include "tracking/ruler/landmarks.h"
 
 namespace slipfit {

@@ -3,8 +3,8 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "acquisition/geometry.h"
 #include "acquisition/video/video_source.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

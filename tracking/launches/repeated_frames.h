@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "acquisition/launch_track.h"
+#include "base/launch_track.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 

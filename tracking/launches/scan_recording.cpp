@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
 #include "tracking/launches/ball_motion.h"
 #include "tracking/launches/busy_ranges.h"
 #include "tracking/launches/memory_lease.h"

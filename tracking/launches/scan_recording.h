@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
+#include "base/input_error.h"
 #include "tracking/launches/launch_search.h"
 
 namespace slipfit {

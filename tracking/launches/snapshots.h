@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/launch_track.h"
+#include "base/launch_track.h"
 #include "tracking/evidence.h"
 #include "tracking/launches/launch_footage.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "acquisition/parallel.h"
+#include "base/parallel.h"
 
 namespace slipfit {
 

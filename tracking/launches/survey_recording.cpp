@@ -1,6 +1,6 @@
 #include "tracking/launches/survey_recording.h"
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tracking/launches/measure_launch.h"
 #include "tracking/launches/memory_lease.h"
 #include "tracking/launches/scan_recording.h"

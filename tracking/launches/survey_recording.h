@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
 #include "tracking/evidence.h"
 

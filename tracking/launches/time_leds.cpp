@@ -9,7 +9,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tracking/launches/contact_opening.h"
 #include "tracking/launches/led_states.h"
 #include "tracking/launches/memory_lease.h"

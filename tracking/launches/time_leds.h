@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/geometry.h"
 #include "acquisition/video/video_source.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

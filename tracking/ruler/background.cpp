@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "acquisition/parallel.h"
+#include "base/parallel.h"
 #include "tracking/ruler/sway.h"
 #include "tracking/ruler/travel_line.h"
 

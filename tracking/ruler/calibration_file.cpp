@@ -13,8 +13,8 @@
 #include <string_view>
 #include <vector>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
 #include "tracking/ruler/calibration_file.h"
 #include "tracking/ruler/camera.h"
 #include "tracking/ruler/ruler_points.h"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "acquisition/input_error.h"
-#include "acquisition/statistics.h"
+#include "base/input_error.h"
+#include "base/statistics.h"
 #include "tracking/ruler/camera_fit.h"
 #include "tracking/ruler/travel_line.h"
 

@@ -13,8 +13,8 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/finding.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
+#include "base/finding.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 #include "tracking/evidence.h"

@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 #include "tracking/ruler/tick_pattern.h"
 
 namespace slipfit {

@@ -5,8 +5,8 @@
 #include <opencv2/core.hpp>
 #include <optional>
 
-#include "acquisition/parallel.h"
-#include "acquisition/statistics.h"
+#include "base/parallel.h"
+#include "base/statistics.h"
 #include "tracking/ruler/landmarks.h"
 #include "tracking/ruler/travel_line.h"
 

@@ -5,7 +5,7 @@
 #include <opencv2/core/matx.hpp>
 #include <vector>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 

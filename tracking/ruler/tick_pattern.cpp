@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "acquisition/statistics.h"
+#include "base/statistics.h"
 
 namespace slipfit {
 namespace {

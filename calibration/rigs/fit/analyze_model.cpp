@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/estimate.h"
-#include "calibration/core/pooling.h"
-#include "calibration/core/verdict.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/estimate.h"
+#include "calibration/inference/pooling.h"
+#include "calibration/inference/verdict.h"
 #include "calibration/rigs/fit/analyze_track.h"
 #include "calibration/rigs/fit/model_inputs.h"
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 #include "calibration/rigs/fit/fit_request.h"
 #include "calibration/rigs/fit/measured_track.h"
 

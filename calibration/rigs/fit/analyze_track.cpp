@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "calibration/rigs/fit/track_model.h"
 
 namespace slipfit {
@@ -24,15 +24,15 @@ void keep_rows(MeasuredTrack& track, std::ptrdiff_t first, std::ptrdiff_t end) {
   const auto keep = [&](auto& rows) { rows = {rows.begin() + first, rows.begin() + end}; };
   keep(track.time_s);
   keep(track.frames);
-  for (MeasuredChannel& channel : track.channels) keep(channel.values);
+  for (TrackChannel& channel : track.channels) keep(channel.values);
 }
 
-std::ptrdiff_t points_in(const MeasuredChannel& channel) {
+std::ptrdiff_t points_in(const TrackChannel& channel) {
   return std::ranges::count(channel.values, true, &std::optional<double>::has_value);
 }
 
 bool has_enough_points(const MeasuredTrack& track) {
-  return std::ranges::all_of(track.channels, [](const MeasuredChannel& channel) {
+  return std::ranges::all_of(track.channels, [](const TrackChannel& channel) {
     return points_in(channel) >= kLeastPoints;
   });
 }
@@ -41,7 +41,7 @@ bool has_enough_points(const MeasuredTrack& track) {
 void trim(MeasuredTrack& track) {
   std::ptrdiff_t first = std::ssize(track.time_s);
   std::ptrdiff_t end = 0;
-  for (const MeasuredChannel& channel : track.channels) {
+  for (const TrackChannel& channel : track.channels) {
     const auto& values = channel.values;
     const auto is_seen = [](const std::optional<double>& value) { return value.has_value(); };
     if (const auto seen = points_in(channel); seen < kLeastPoints) {
@@ -160,7 +160,7 @@ std::ptrdiff_t first_free_row(const std::vector<double>& energy) {
 // the model fails on the whole, and fits the rest far better.
 std::optional<JudgedTrack> fit_free_motion(const FitRequest& request, MeasuredTrack track) {
   constexpr double kFarBetter = 0.5;
-  for (MeasuredChannel& channel : track.channels) {
+  for (TrackChannel& channel : track.channels) {
     if (channel.unit == "rad") unwrap(channel);
   }
   const FitPlan plan = plan_fit(request, track);
@@ -184,7 +184,7 @@ std::optional<JudgedTrack> fit_free_motion(const FitRequest& request, MeasuredTr
 std::optional<MeasuredTrack> read_as_degrees(MeasuredTrack track) {
   constexpr double kLeastRangeDeg = 3.0;
   bool plausible = false;
-  for (MeasuredChannel& channel : track.channels) {
+  for (TrackChannel& channel : track.channels) {
     if (!channel.may_be_degrees) continue;
     plausible = plausible || range_of(channel) > kLeastRangeDeg;
     for (auto& value : channel.values) {

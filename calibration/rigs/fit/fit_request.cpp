@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 
 namespace slipfit {
 

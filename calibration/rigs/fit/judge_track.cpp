@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
-#include "calibration/core/covariance.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/estimate.h"
-#include "calibration/core/verdict.h"
+#include "base/input_error.h"
+#include "base/text.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/estimate.h"
+#include "calibration/inference/verdict.h"
 #include "calibration/rigs/fit/profile.h"
 #include "calibration/rigs/fit/track_curves.h"
+#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 namespace {
@@ -66,7 +66,7 @@ class Judge {
   }
 
   std::string subject_of(std::size_t channel) const {
-    const MeasuredChannel& measured = problem_.track().channels[channel];
+    const TrackChannel& measured = problem_.track().channels[channel];
     return fmt::format("{} ({})", measured.name, measured.unit);
   }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 #include "calibration/rigs/fit/staged_fit.h"
 
 namespace slipfit {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/statistics.h"
-#include "calibration/core/distributions.h"
-#include "model/scalar.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
+#include "model/ode/scalar.h"
 
 namespace slipfit {
 
@@ -30,7 +30,7 @@ TrackStart start_of(const MeasuredTrack& track, std::size_t channel) {
   return {parabola[0], parabola[1] / step_s};
 }
 
-double range_of(const MeasuredChannel& channel) {
+double range_of(const TrackChannel& channel) {
   double least = HUGE_VAL;
   double most = -HUGE_VAL;
   for (const auto& value : channel.values) {
@@ -41,7 +41,7 @@ double range_of(const MeasuredChannel& channel) {
   return std::max(most - least, 0.0);
 }
 
-void unwrap(MeasuredChannel& angles) {
+void unwrap(TrackChannel& angles) {
   std::optional<double> last;
   for (auto& angle : angles.values) {
     if (!angle) continue;

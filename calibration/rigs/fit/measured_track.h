@@ -7,13 +7,13 @@
 #include <variant>
 #include <vector>
 
-#include "acquisition/finding.h"
-#include "acquisition/geometry.h"
-#include "acquisition/rig/rig.h"
+#include "acquisition/config/rig.h"
+#include "base/finding.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 
-struct MeasuredChannel {
+struct TrackChannel {
   std::string name;
   std::string unit;  // SI.
   std::vector<std::optional<double>> values;
@@ -25,7 +25,7 @@ struct MeasuredTrack {
   std::vector<double> time_s;  // Rising.
   std::vector<int> frames;     // Or rows from 0, to name a point by.
   // The first of TrackModel::channels, in order.
-  std::vector<MeasuredChannel> channels;
+  std::vector<TrackChannel> channels;
   // What is known of the measurement itself; the defaults are the rig file's.
   double clock_u = 0.001;  // Relative.
   double scale_u = 0.001;  // Relative, of the channels in `scaled_unit`.
@@ -55,10 +55,10 @@ struct TrackStart {
 [[nodiscard]] TrackStart start_of(const MeasuredTrack& track, std::size_t channel);
 
 // From the least to the greatest value.
-[[nodiscard]] double range_of(const MeasuredChannel& channel);
+[[nodiscard]] double range_of(const TrackChannel& channel);
 
 // Adds whole turns to each angle, so that it is nearest to the one before.
-void unwrap(MeasuredChannel& angles);
+void unwrap(TrackChannel& angles);
 
 // Which points lie far off the lines through their neighbours, and by more than `least`.
 [[nodiscard]] std::vector<bool> find_spikes(const std::vector<double>& time_s,

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "calibration/rigs/fit/track_model.h"
 
 namespace slipfit {
@@ -77,7 +77,7 @@ MeasuredTrack measured_track(const FitRequest& request, const ModelInput& run) {
   if (const auto& rate = rig.camera.frame_rate_hz) track.clock_u = rate->u / rate->value;
   if (track.scaled_unit != "m") return track;
   if (!rig.ruler.scale.u_is_default) track.scale_u = rig.ruler.scale.u / rig.ruler.scale.value;
-  for (MeasuredChannel& channel : track.channels) {
+  for (TrackChannel& channel : track.channels) {
     for (auto& value : channel.values) {
       if (value && channel.unit == "m") *value *= rig.ruler.scale.value;
     }

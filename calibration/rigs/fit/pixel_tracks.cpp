@@ -6,12 +6,12 @@
 #include <Eigen/LU>
 #include <cmath>
 
-#include "acquisition/input_error.h"
-#include "acquisition/statistics.h"
-#include "calibration/core/covariance.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/least_squares.h"
-#include "calibration/core/noise.h"
+#include "base/input_error.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/noise.h"
+#include "calibration/solver/covariance.h"
+#include "calibration/solver/least_squares.h"
 
 namespace slipfit {
 namespace {
@@ -45,7 +45,7 @@ MeasuredTrack angles_about(const PixelTracks& balls, std::size_t count, const Po
   track.scaled_unit = "rad";
   track.scale_u = kOutOfSquareU;
   for (std::size_t ball = 0; ball < count; ++ball) {
-    MeasuredChannel channel{fmt::format("phi{}", ball + 1), "rad"};
+    TrackChannel channel{fmt::format("phi{}", ball + 1), "rad"};
     for (std::size_t row = 0; row < pivot.size(); ++row) {
       const auto& point = balls.points[ball][row];
       auto& angle = channel.values.emplace_back();

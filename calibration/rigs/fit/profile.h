@@ -1,8 +1,8 @@
 // Tests a fit's linear uncertainty against the shape of its cost.
 #pragma once
 
-#include "calibration/core/covariance.h"
 #include "calibration/rigs/fit/track_problem.h"
+#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 

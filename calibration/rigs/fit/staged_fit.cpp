@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calibration/core/covariance.h"
+#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 namespace {

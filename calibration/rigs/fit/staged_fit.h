@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "calibration/core/noise.h"
+#include "calibration/inference/noise.h"
 #include "calibration/rigs/fit/track_problem.h"
 
 namespace slipfit {

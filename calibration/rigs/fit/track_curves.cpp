@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "calibration/core/distributions.h"
-#include "model/scalar.h"
+#include "calibration/inference/distributions.h"
+#include "model/ode/scalar.h"
 
 namespace slipfit {
 namespace {
@@ -30,7 +30,7 @@ std::vector<Channel> fitted_channels(const TrackProblem& problem, const TrackFit
   problem.predict(fit.solution.parameters, std::span(track.time_s).first(rows), predicted, nullptr);
   std::vector<Channel> channels;
   for (std::size_t c = 0; c < problem.channels(); ++c) {
-    const MeasuredChannel& measured = track.channels[c];
+    const TrackChannel& measured = track.channels[c];
     Channel channel{.name = measured.name,
                     .unit = measured.unit,
                     .measured = measured.values,

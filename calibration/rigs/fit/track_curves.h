@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "calibration/core/covariance.h"
 #include "calibration/rigs/fit/staged_fit.h"
+#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 

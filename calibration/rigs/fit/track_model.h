@@ -9,7 +9,7 @@
 
 #include "calibration/rigs/fit/measured_track.h"
 #include "calibration/rigs/model_definition.h"
-#include "model/integrator.h"
+#include "model/ode/integrator.h"
 
 namespace slipfit {
 

@@ -4,9 +4,9 @@
 #include <numbers>
 #include <type_traits>
 
-#include "calibration/core/autodiff.h"
-#include "calibration/core/noise.h"
+#include "calibration/inference/noise.h"
 #include "calibration/rigs/fit/track_model.h"
+#include "calibration/solver/autodiff.h"
 
 namespace slipfit {
 namespace {
@@ -32,16 +32,16 @@ TrackProblem::TrackProblem(const TrackModel& model, MeasuredTrack track, Setting
       treatments_(std::move(treatments)) {
   constexpr double kLeastSignal = 1e-3;  // Metres or radians, for a channel that stands still.
   std::vector<double> ranges;
-  for (const MeasuredChannel& channel : track_.channels) {
+  for (const TrackChannel& channel : track_.channels) {
     set_aside.push_back(find_spikes(track_.time_s, channel.values, 0.0));
-    MeasuredChannel sound = channel;
+    TrackChannel sound = channel;
     for (std::size_t row = 0; row < sound.values.size(); ++row) {
       if (set_aside.back()[row]) sound.values[row].reset();
     }
     ranges.push_back(range_of(sound));
   }
   for (std::size_t c = 0; c < channels(); ++c) {
-    const MeasuredChannel& channel = track_.channels[c];
+    const TrackChannel& channel = track_.channels[c];
     double signal = kLeastSignal;
     for (std::size_t other = 0; other < channels(); ++other) {
       if (track_.channels[other].unit == channel.unit) signal = std::max(signal, ranges[other]);
@@ -83,7 +83,7 @@ std::vector<Parameter> TrackProblem::parameters_at(const std::vector<double>& gu
     parameters.push_back(std::move(parameter));
   }
   const auto u_if_any = [&](std::string_view unit, double u) {
-    return std::ranges::count(track_.channels, unit, &MeasuredChannel::unit) > 0 ? u : 0.0;
+    return std::ranges::count(track_.channels, unit, &TrackChannel::unit) > 0 ? u : 0.0;
   };
   parameters.push_back(known_roughly("camera.frame_rate", 1.0, track_.clock_u));
   parameters.push_back(
@@ -139,7 +139,7 @@ bool TrackProblem::predict(std::span<const Parameter> parameters, std::span<cons
 }
 
 double TrackProblem::error(std::size_t channel, std::size_t row, double predicted) const {
-  const MeasuredChannel& measured = track_.channels[channel];
+  const TrackChannel& measured = track_.channels[channel];
   const double difference = *measured.values[row] - predicted;
   return measured.unit == "rad" ? std::remainder(difference, 2.0 * std::numbers::pi) : difference;
 }

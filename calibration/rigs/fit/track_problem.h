@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "calibration/core/least_squares.h"
 #include "calibration/rigs/fit/measured_track.h"
 #include "calibration/rigs/model_definition.h"
+#include "calibration/solver/least_squares.h"
 
 namespace slipfit {
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/suggestion.h"
-#include "acquisition/statistics.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/time_grid.h"
-#include "acquisition/text.h"
-#include "calibration/core/distributions.h"
+#include "base/input_error.h"
+#include "base/statistics.h"
+#include "base/suggestion.h"
+#include "base/text.h"
+#include "calibration/inference/distributions.h"
 #include "calibration/rigs/fit/track_model.h"
 
 namespace slipfit {
@@ -121,13 +121,13 @@ class TrackReader {
            fmt::format("Give it in {}", si_unit));
   }
 
-  MeasuredChannel channel_of(const TrackModel::Channel& wanted, const FoundColumn& found) const {
+  TrackChannel channel_of(const TrackModel::Channel& wanted, const FoundColumn& found) const {
     constexpr double kLongestTravelM = 10.0;
     const bool is_length = wanted.unit == "m";
     const std::string stated = is_length ? options_.length_unit : "";
     const double factor = factor_of(found, stated, wanted.unit);
     const bool has_unit = !stated.empty() || !found.unit.empty();
-    MeasuredChannel channel{
+    TrackChannel channel{
         std::string(wanted.name), std::string(wanted.unit), {}, wanted.unit == "rad" && !has_unit};
     for (const std::size_t row : rows_) {
       auto& value = channel.values.emplace_back(found.column->numbers[row]);

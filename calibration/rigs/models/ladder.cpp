@@ -1,5 +1,5 @@
 // The ladder for `simulate`, `--cases` and `basins`. Its fit is in calibration/ladder.
-#include "model/ladder.h"
+#include "model/systems/ladder.h"
 
 #include <memory>
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/statistics.h"
-#include "calibration/core/distributions.h"
-#include "model/pendulum_equations.h"
-#include "model/scalar.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
+#include "model/ode/scalar.h"
+#include "model/systems/pendulum_equations.h"
 
 namespace slipfit {
 namespace {
@@ -191,7 +191,7 @@ void count_angles_from_below(MeasuredTrack& track) {
   if (quarters == 0.0 || !is_down(down_rad) || !passes_it ||
       pull.dot(moments) < kLeastExplained * sums(3, 3))
     return;
-  for (MeasuredChannel& ball : track.channels) {
+  for (TrackChannel& ball : track.channels) {
     for (auto& angle_rad : ball.values) {
       if (angle_rad) *angle_rad -= quarters * kQuarterTurn;
     }

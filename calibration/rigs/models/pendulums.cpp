@@ -1,5 +1,5 @@
 // The colliding pendulums for `simulate`, `--cases`, `basins` and `analyze`.
-#include "model/pendulums.h"
+#include "model/systems/pendulums.h"
 
 #include <fmt/format.h>
 
@@ -204,7 +204,7 @@ void adapt(Settings& s, MeasuredTrack& track) {
 std::vector<double> energy(const Settings& s, const MeasuredTrack& track) {
   if (pivot_of(s["pivot"]) != Pivot::fixed) return {};
   std::vector<double> energies(track.time_s.size());
-  for (const MeasuredChannel& ball : track.channels) {
+  for (const TrackChannel& ball : track.channels) {
     double last_seen_rad = 0.0;
     for (std::size_t row = 0; row < energies.size(); ++row) {
       last_seen_rad = ball.values[row].value_or(last_seen_rad);

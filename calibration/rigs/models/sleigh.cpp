@@ -1,11 +1,11 @@
 // The Chaplygin sleigh for `simulate`, `--cases`, `basins` and `analyze`.
-#include "model/sleigh.h"
+#include "model/systems/sleigh.h"
 
 #include <memory>
 
 #include "calibration/rigs/fit/pixel_tracks.h"
 #include "calibration/rigs/fit/track_model.h"
-#include "model/sleigh_rays.h"
+#include "model/systems/sleigh_rays.h"
 
 namespace slipfit::sleigh_model {
 namespace {

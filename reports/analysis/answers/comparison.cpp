@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "reports/analysis/report/budget.h"
 #include "reports/analysis/report/sections.h"
 #include "reports/analysis/words/budget_words.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "calibration/core/compare.h"
+#include "calibration/inference/compare.h"
 #include "reports/analysis/files/stored_result.h"
 #include "reports/output_files.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 

@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "acquisition/input_error.h"
-#include "acquisition/tables/text_file.h"
+#include "acquisition/text_file.h"
+#include "base/input_error.h"
 #include "reports/analysis/files/json.h"
 #include "reports/analysis/files/results_json.h"
 #include "reports/analysis/words/verdict_words.h"

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 

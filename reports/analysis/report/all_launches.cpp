@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/analysis/report/sections.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/result_words.h"

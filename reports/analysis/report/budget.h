@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 #include "reports/parts/page/page.h"
 
 namespace slipfit {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/analysis/report/sections.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/result_words.h"

@@ -7,7 +7,7 @@
 #include <limits>
 #include <map>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/parts/text/numbers.h"
 
 namespace slipfit {

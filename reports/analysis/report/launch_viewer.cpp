@@ -4,8 +4,8 @@
 #include <iterator>
 #include <numeric>
 
-#include "acquisition/parallel.h"
-#include "acquisition/text.h"
+#include "base/parallel.h"
+#include "base/text.h"
 #include "reports/analysis/files/launch_tables.h"
 #include "reports/analysis/report/frames.h"
 #include "reports/analysis/report/launch_figures.h"

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "acquisition/finding.h"
+#include "base/finding.h"
 
 namespace slipfit {
 

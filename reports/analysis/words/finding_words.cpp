@@ -7,8 +7,8 @@
 #include <set>
 #include <tuple>
 
-#include "acquisition/rig/rig.h"
-#include "acquisition/text.h"
+#include "acquisition/config/rig.h"
+#include "base/text.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/parts/text/numbers.h"
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "acquisition/finding.h"
-#include "calibration/core/analysis.h"
+#include "base/finding.h"
+#include "calibration/analysis.h"
 #include "reports/analysis/words/finding_phrases.h"
 
 namespace slipfit {

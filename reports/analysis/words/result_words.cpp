@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "calibration/rigs/registry.h"
 #include "reports/parts/text/numbers.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "acquisition/launch_track.h"
-#include "calibration/core/analysis.h"
+#include "base/launch_track.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/result_words.h"
 #include "reports/parts/text/numbers.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "calibration/core/analysis.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 

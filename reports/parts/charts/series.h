@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 #include "reports/parts/charts/axis.h"
 #include "reports/parts/charts/plot.h"
 

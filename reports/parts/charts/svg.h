@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "acquisition/geometry.h"
+#include "base/geometry.h"
 
 namespace slipfit {
 

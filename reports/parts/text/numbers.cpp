@@ -9,7 +9,7 @@
 #include <numbers>
 #include <utility>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/parts/text/numbers.h"
 #include "reports/parts/text/safe_text.h"
 

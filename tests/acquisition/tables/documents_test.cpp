@@ -1,9 +1,9 @@
 // Tables in JSON, XML and zip archives, the limits on all tables, and other people's real files.
 #include <filesystem>
 
-#include "acquisition/input_error.h"
 #include "acquisition/tables/probe_table.h"
 #include "acquisition/tables/sheet.h"
+#include "base/input_error.h"
 #include "tests/acquisition/tables/table_files.h"
 #include "tests/test_files.h"
 

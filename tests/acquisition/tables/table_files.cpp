@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig_file.h"
-#include "acquisition/text.h"
+#include "acquisition/config/rig_file.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {

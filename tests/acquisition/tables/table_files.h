@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "acquisition/launch_track.h"
 #include "acquisition/tables/read_table.h"
+#include "base/launch_track.h"
 
 namespace slipfit::testing {
 

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <random>
 
-#include "acquisition/input_error.h"
 #include "acquisition/tables/probe_table.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "tests/acquisition/mutation.h"
 #include "tests/acquisition/tables/table_files.h"
 #include "tests/test_files.h"

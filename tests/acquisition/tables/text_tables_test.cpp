@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "acquisition/tables/cell.h"
-#include "acquisition/tables/text_file.h"
-#include "acquisition/text.h"
+#include "acquisition/text_file.h"
+#include "base/text.h"
 #include "tests/acquisition/tables/table_files.h"
 
 namespace slipfit::testing {

@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/input_error.h"
 #include "acquisition/video/video_log.h"
 #include "acquisition/video/video_source.h"
+#include "base/input_error.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {

@@ -1,10 +1,10 @@
-#include "calibration/core/compare.h"
+#include "calibration/inference/compare.h"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
-#include "calibration/core/estimate.h"
+#include "calibration/inference/estimate.h"
 
 namespace slipfit {
 namespace {

@@ -1,11 +1,11 @@
-#include "calibration/core/least_squares.h"
+#include "calibration/solver/least_squares.h"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
-#include "calibration/core/autodiff.h"
-#include "calibration/core/covariance.h"
+#include "calibration/solver/autodiff.h"
+#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 namespace {

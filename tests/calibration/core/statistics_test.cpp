@@ -3,13 +3,13 @@
 #include <cmath>
 #include <vector>
 
-#include "acquisition/statistics.h"
-#include "calibration/core/distributions.h"
-#include "calibration/core/estimate.h"
-#include "calibration/core/noise.h"
-#include "calibration/core/pooling.h"
-#include "calibration/core/random.h"
-#include "calibration/core/verdict.h"
+#include "base/statistics.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/estimate.h"
+#include "calibration/inference/noise.h"
+#include "calibration/inference/pooling.h"
+#include "calibration/inference/random.h"
+#include "calibration/inference/verdict.h"
 
 namespace slipfit {
 namespace {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "calibration/ladder/launch_model.h"
 #include "calibration/ladder/plan.h"
 #include "tests/calibration/ladder/synthetic.h"

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "calibration/core/random.h"
+#include "calibration/inference/random.h"
 #include "calibration/ladder/analyze_ladder.h"
-#include "model/ladder.h"
+#include "model/systems/ladder.h"
 
 namespace slipfit::testing {
 

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "acquisition/parallel.h"
-#include "calibration/core/compare.h"
+#include "base/parallel.h"
+#include "calibration/inference/compare.h"
 #include "tests/calibration/ladder/synthetic.h"
 
 namespace slipfit::testing {

@@ -1,7 +1,7 @@
 #include "calibration/rigs/basin_grid.h"
 
 #include "acquisition/tables/read_table.h"
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "tests/calibration/rigs/models.h"
 
 namespace slipfit {

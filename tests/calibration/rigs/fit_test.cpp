@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "calibration/rigs/fit/analyze_model.h"
 #include "calibration/rigs/fit/track_table.h"
 #include "tests/calibration/rigs/random_rigs.h"

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/input_error.h"
-#include "calibration/core/random.h"
+#include "base/input_error.h"
+#include "calibration/inference/random.h"
 #include "calibration/rigs/fit/measured_track.h"
 #include "calibration/rigs/registry.h"
 

@@ -1,6 +1,6 @@
 #include "calibration/rigs/sweep.h"
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "tests/calibration/rigs/models.h"
 #include "tests/test_files.h"
 

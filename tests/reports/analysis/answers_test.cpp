@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "reports/analysis/answers/comparison.h"
 #include "reports/analysis/answers/plan_summary.h"
 #include "tests/reports/analysis/example_run.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "acquisition/parallel.h"
-#include "acquisition/text.h"
+#include "base/parallel.h"
+#include "base/text.h"
 #include "reports/analysis/summary.h"
 #include "reports/parts/text/safe_text.h"
 #include "tests/reports/analysis/example_run.h"

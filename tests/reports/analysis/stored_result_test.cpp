@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "acquisition/input_error.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "reports/analysis/files/results_json.h"
 #include "tests/reports/analysis/example_run.h"
 #include "tests/test_files.h"

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/analysis/words/budget_words.h"
 #include "reports/analysis/words/finding_words.h"
 #include "reports/analysis/words/verdict_words.h"
@@ -15,7 +15,7 @@ using testing::example_run;
 
 // From the header, since C++ cannot list an enumeration.
 std::vector<std::string> declared_kinds() {
-  const std::string header = testing::contents_of("acquisition/finding.h");
+  const std::string header = testing::contents_of("base/finding.h");
   std::vector<std::string> names;
   for (const std::string_view line :
        split(std::string_view(header).substr(0, header.find("};")), '\n')) {

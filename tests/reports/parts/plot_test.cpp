@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/parts/charts/axis.h"
 #include "reports/parts/charts/series.h"
 #include "reports/parts/page/page.h"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "acquisition/text.h"
+#include "base/text.h"
 #include "reports/parts/text/numbers.h"
 #include "reports/parts/text/safe_text.h"
 #include "reports/parts/text/terminal.h"

@@ -5,16 +5,16 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "acquisition/input_error.h"
-#include "acquisition/rig/rig_file.h"
-#include "acquisition/rig/rig_keys.h"
+#include "acquisition/config/rig_file.h"
+#include "acquisition/config/rig_keys.h"
+#include "acquisition/config/rig_text.h"
 #include "acquisition/tables/launch_words.h"
 #include "acquisition/tables/probe_table.h"
 #include "acquisition/tables/read_table.h"
-#include "acquisition/text.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "reports/tables/csv.h"
 #include "reports/tables/launch_csv.h"
-#include "reports/tables/rig_text.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {

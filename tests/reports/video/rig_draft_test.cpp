@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "acquisition/rig/rig_file.h"
-#include "reports/tables/rig_text.h"
+#include "acquisition/config/rig_file.h"
+#include "acquisition/config/rig_text.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {

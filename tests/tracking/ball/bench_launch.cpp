@@ -6,7 +6,7 @@
 #include <fstream>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/rig/rig_file.h"
+#include "acquisition/config/rig_file.h"
 #include "acquisition/video/video_source.h"
 #include "tracking/ruler/groove_scale.h"
 

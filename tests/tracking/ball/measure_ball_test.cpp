@@ -4,8 +4,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/input_error.h"
-#include "acquisition/parallel.h"
+#include "base/input_error.h"
+#include "base/parallel.h"
 #include "tests/tracking/ball/bench_launch.h"
 
 namespace slipfit::testing {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/tracking/free_ball/drawn_video.h"
 
 namespace slipfit::testing {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/tracking/launches/made_video.h"
 #include "tracking/launches/repeated_frames.h"
 #include "tracking/launches/survey_recording.h"

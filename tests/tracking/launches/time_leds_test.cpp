@@ -4,7 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/tracking/launches/made_video.h"
 
 namespace slipfit::testing {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "acquisition/input_error.h"
+#include "base/input_error.h"
 #include "tests/test_files.h"
 #include "tests/tracking/ruler/drawn_scene.h"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "acquisition/parallel.h"
+#include "base/parallel.h"
 #include "tests/tracking/ruler/drawn_scene.h"
 
 namespace slipfit::testing {

@@ -1,0 +1,159 @@
+#include "acquisition/config/rig_value.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace slipfit {
+namespace {
+
+using Kind = TomlValue::Kind;
+
+// One overload for each kind of field.
+struct ValueReader {
+  const RigKey& key;
+  const TomlValue& given;
+  const RigSource& source;
+
+  [[noreturn]] void refuse(const std::string& fault, std::string remedy) const {
+    throw source.error(given.line, fmt::format("{} {}", key.name, fault), std::move(remedy));
+  }
+
+  [[noreturn]] void refuse_kind(std::string_view kind) const {
+    refuse(fmt::format("must be {}", kind), fmt::format("Write it like {}", key.example));
+  }
+
+  // A number in quotes is a number all the same, and so is `--set`'s ".5".
+  double number(const TomlValue& value) const {
+    if (value.kind == Kind::number && std::isfinite(value.number)) return value.number;
+    if (value.kind == Kind::text) {
+      if (const std::optional<double> typed = number_in(trimmed(value.text))) return *typed;
+    }
+    refuse(fmt::format("must be a number, not {}", in_quotes(value.text)),
+           "Write it with a decimal point and no unit, as in 2.5 or { value = 2.5, u = 0.1 }");
+  }
+
+  std::vector<double> coordinates(const TomlValue& list, std::size_t count) const {
+    constexpr double kLargest = 1e9;  // Beyond any picture or recording, and within an int.
+    if (list.kind != Kind::list || list.items.size() != count) refuse_kind("a list of numbers");
+    std::vector<double> numbers;
+    for (const TomlValue& item : list.items) {
+      numbers.push_back(number(item));
+      if (std::abs(numbers.back()) > kLargest) refuse_kind("within the recording");
+    }
+    return numbers;
+  }
+
+  Pixel pixel(const TomlValue& list) const {
+    const std::vector<double> xy = coordinates(list, 2);
+    return {xy[0], xy[1]};
+  }
+
+  void operator()(Uncertain* field) const {
+    const TomlValue* value = given.kind == Kind::table ? nullptr : &given;
+    const TomlValue* u = nullptr;
+    if (given.kind == Kind::table) {
+      for (const TomlValue& item : given.items) {
+        if (item.key != "value" && item.key != "u") {
+          refuse("has the unknown key " + in_quotes(item.key), "Write { value = 2.5, u = 0.1 }");
+        }
+        (item.key == "u" ? u : value) = &item;
+      }
+    }
+    if (value == nullptr) refuse("has no value", "Write { value = 2.5, u = 0.1 }");
+    const double stated = number(*value);
+    if (stated < key.least || stated > key.most) {
+      refuse(fmt::format("= {} is impossible", stated),
+             std::string(trimmed(
+                 fmt::format("Give a value from {} to {} {}", key.least, key.most, key.unit))));
+    }
+    *field = key.with_default_u(stated);
+    if (u == nullptr) return;
+    if (number(*u) < 0.0 || number(*u) > key.most - key.least) {
+      refuse(fmt::format("has the impossible uncertainty {}", number(*u)),
+             "Give a standard uncertainty of 0 or more, in the value's unit");
+    }
+    *field = {.value = field->value, .u = key.to_si(number(*u)), .u_is_default = false};
+  }
+
+  void operator()(std::optional<Uncertain>* field) const { (*this)(&field->emplace()); }
+
+  void operator()(bool* field) const {
+    const std::string word = lower_case(given.text);
+    if (word != "true" && word != "false") refuse("must be true or false", "Write one of the two");
+    *field = word == "true";
+  }
+
+  void operator()(std::string* field) const {
+    if (given.kind == Kind::table || given.kind == Kind::list) {
+      refuse("must be text", "Write it in quotes");
+    }
+    *field = given.text;
+    if (key.choices.empty()) return;
+    *field = lower_case(given.text);
+    const std::vector<std::string_view> choices = split(key.choices, '|');
+    if (std::ranges::find(choices, *field) == choices.end()) {
+      refuse("cannot be " + in_quotes(given.text),
+             fmt::format("Write \"{}\"", replaced(key.choices, "|", "\" or \"")));
+    }
+  }
+
+  void operator()(std::optional<std::filesystem::path>* field) const {
+    if (given.kind != Kind::text || given.text.empty()) refuse_kind("a file's name");
+    const std::filesystem::path folder =
+        source.is_file ? std::filesystem::path(source.name).parent_path() : "";
+    *field = folder / replaced(given.text, "\\", "/");
+  }
+
+  void operator()(std::optional<Pixel>* field) const { *field = pixel(given); }
+
+  void operator()(std::optional<Circle>* field) const {
+    const std::vector<double> numbers = coordinates(given, 3);
+    if (numbers[2] <= 0.0) refuse_kind("x, y and a radius above 0");
+    *field = Circle{{numbers[0], numbers[1]}, numbers[2]};
+  }
+
+  void operator()(std::vector<Target>* field) const {
+    if (given.kind != Kind::list) refuse_kind("a list of balls and boxes");
+    field->clear();
+    for (const TomlValue& body : given.items) {
+      const bool is_ball = body.items.size() == 3;
+      const std::vector<double> n = coordinates(body, is_ball ? 3 : 4);
+      if (n[2] <= 0.0 || n.back() <= 0.0) refuse_kind("places with sizes above 0");
+      field->push_back(is_ball ? Target::of({{n[0], n[1]}, n[2]})
+                               : Target{{n[0], n[1]}, n[2], n[3]});
+    }
+  }
+
+  void operator()(std::optional<std::array<Pixel, 2>>* field) const {
+    if (given.kind != Kind::list || given.items.size() != 2) refuse_kind("two points");
+    const Pixel a = pixel(given.items[0]);
+    const Pixel b = pixel(given.items[1]);
+    if (std::hypot(a.x - b.x, a.y - b.y) < 1.0) refuse_kind("two different points");
+    *field = {a, b};
+  }
+
+  void operator()(std::optional<FrameRange>* field) const {
+    const std::vector<double> ends = coordinates(given, 2);
+    const bool are_whole = ends[0] == std::floor(ends[0]) && ends[1] == std::floor(ends[1]);
+    if (!are_whole || ends[0] < 0 || ends[1] <= ends[0]) {
+      refuse_kind("a first frame and a later last one, counted from 0");
+    }
+    *field = FrameRange{static_cast<int>(ends[0]), static_cast<int>(ends[1])};
+  }
+};
+
+}  // namespace
+
+InputError RigSource::error(int line, const std::string& cause, std::string remedy) const {
+  return {name, is_file ? fmt::format("line {}: {}", line, cause) : cause, std::move(remedy)};
+}
+
+void set_rig_value(Rig& rig, const RigKey& key, const TomlValue& value, const RigSource& source) {
+  std::visit(ValueReader{key, value, source}, key.field(rig));
+}
+
+}  // namespace slipfit

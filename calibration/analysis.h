@@ -1,0 +1,146 @@
+// The outcome of fitting and validating a model, whichever it is. Plain data, in SI units and
+// radians; `unit` names that SI unit ("" for a pure number), and reports/ chooses what to show.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+
+namespace slipfit {
+
+struct Estimate {
+  std::string symbol;  // "mu".
+  std::string unit;
+  double value = 0.0;
+  double u = 0.0;  // The whole standard uncertainty.
+  double low95 = 0.0;
+  double high95 = 0.0;
+};
+
+// One input's part in the uncertainty of the first parameter.
+struct BudgetLine {
+  std::string input;  // The rig file's key without its unit ("launch.angle"), or "tracking",
+                      // "scatter", "release_time", "optical_scale".
+  std::string unit;
+  std::optional<double> value;
+  std::optional<double> u;
+  double contribution = 0.0;  // Signed: the shift of the result when the input rises by its u.
+  double share = 0.0;         // Of the result's variance.
+  bool u_is_default = false;
+  bool belongs_to_rig = false;  // Shared by all launches, so more of them do not shrink it.
+};
+
+enum class Verdict { consistent, inconsistent, inconclusive };
+
+enum class CheckKind {
+  residual_pattern,     // RMS of the residuals against what noise allows.
+  time_base,            // The stated rate against the fitted one.
+  speed_limit,          // The top speed against the frictionless limit.
+  detachment_time,      // Held out: LED 2 against the fit to the track.
+  detachment_position,  // Held out: the ball's place at that moment.
+  forecast,             // Held out: the end of the motion, from a fit to the part before it.
+  other_launches,       // Held out: this launch's mu against the rest. Never fails the model.
+  reference,            // Held out: the reference mu, nothing fitted. Never fails the model.
+};
+enum class CheckOutcome { passed, failed, differs, no_power };
+
+// Comparison error E = model - measured, against the validation uncertainty.
+struct Check {
+  CheckKind kind = CheckKind::residual_pattern;
+  std::optional<std::size_t> launch;
+  CheckOutcome outcome = CheckOutcome::no_power;
+  std::string unit;
+  double measured = 0.0;
+  double model = 0.0;
+  double u_validation = 0.0;
+  double smallest_seen = 0.0;  // The |E| from which the check fails.
+};
+
+// One way to explain a launch, in a ranking of suspects or of friction laws.
+struct Alternative {
+  std::string name;  // "plain", "rate", "push", "dropped", "coulomb", "viscous", "stribeck".
+  double chi_square = 0.0;
+  double score = 0.0;  // With a penalty for each free parameter; the lowest wins.
+  std::vector<Estimate> parameters;
+};
+
+// A measured quantity beside the model's, at each of LaunchResult::time_s.
+struct Channel {
+  std::string name;  // "xi", "phi1".
+  std::string unit;
+  std::vector<std::optional<double>> measured;
+  std::vector<double> sigma;
+  std::vector<std::optional<double>> model;  // Empty after the model's end, such as the landing.
+  std::vector<bool> set_aside;               // Outliers, which the fit did not use.
+  double rms = 0.0;
+  double origin = 0.0;  // `measured` and `model` are the measurement's values plus this.
+};
+
+// A quantity of the fitted model, on a fine grid.
+struct Curve {
+  std::string name;  // A channel's name, "N1", "N2", or "xi_reference" (nothing fitted).
+  std::string unit;
+  std::vector<double> time_s;
+  std::vector<double> value;
+  std::vector<double> band95;  // Half-width; may be empty.
+};
+
+struct ModelEvent {
+  std::string name;  // "detachment", "landing", "impact".
+  double time_s = 0.0;
+};
+
+struct LaunchResult {
+  std::string source;
+  std::string name;
+  bool pooled = true;                // False if it was excluded or could not be fitted.
+  std::vector<Estimate> parameters;  // The first is the headline one. Empty if not fitted.
+  double u_own = 0.0;                // The part of the first one's u that is not the rig's.
+  Verdict verdict = Verdict::inconclusive;
+  std::vector<double> time_s;  // Of each measured point, from the release, after any repair.
+  std::vector<Channel> channels;
+  std::vector<Curve> curves;
+  std::vector<ModelEvent> events;
+  std::optional<double> measured_detachment_s;  // From the release.
+  std::vector<Alternative> suspects;            // Best first.
+};
+
+// The first parameter's uncertainty again, from refits with the inputs drawn at random.
+struct MonteCarloCheck {
+  int draws = 0;
+  double u = 0.0;
+  double low95 = 0.0;
+  double high95 = 0.0;
+  bool agrees = true;
+};
+
+// How an experiment calls its things, so that reports need know none by name.
+struct Vocabulary {
+  std::string title;              // "Sphere-groove ladder".
+  std::string launch = "launch";  // Or "slide", "throw", "swing".
+  std::string body = "body";      // What is tracked: "ball".
+  std::string time_origin;        // What times count from: "release"; empty for the first row.
+  // What a symbol, a channel, a curve, a budget's input or an alternative means, by its name.
+  std::map<std::string, std::string> meanings;
+};
+
+struct Analysis {
+  std::string model;                 // "ladder", "sleigh" or "pendulums".
+  std::string law;                   // The ladder's friction law.
+  std::vector<Estimate> parameters;  // Pooled. The first is the headline one.
+  Verdict verdict = Verdict::inconclusive;
+  std::vector<Finding> findings;  // Every launch's, its track's included, and the whole's.
+  std::vector<Check> checks;
+  std::vector<BudgetLine> budget;  // Largest share first.
+  double degrees_of_freedom = 0.0;
+  std::optional<MonteCarloCheck> monte_carlo;
+  std::vector<Alternative> laws;       // Over all launches, best first.
+  std::vector<LaunchResult> launches;  // One for each that was given, in order.
+  Vocabulary vocabulary;
+};
+
+}  // namespace slipfit

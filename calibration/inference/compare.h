@@ -1,0 +1,33 @@
+// The difference between two results, such as dry and oiled, in which their shared errors cancel.
+#pragma once
+
+#include <vector>
+
+#include "calibration/analysis.h"
+
+namespace slipfit {
+
+// What a comparison needs of a result; results.json holds all of it.
+struct ComparedResult {
+  Estimate estimate;
+  std::vector<BudgetLine> budget;
+  double degrees_of_freedom = 0.0;
+  Verdict verdict = Verdict::inconclusive;
+};
+
+struct Comparison {
+  Estimate difference;  // The second minus the first.
+  double degrees_of_freedom = 0.0;
+  double independent_u = 0.0;  // What u would be if the two shared nothing.
+  // Of the difference. A line `belongs_to_rig` if the two results share that input.
+  std::vector<BudgetLine> budget;
+  bool differs = false;                     // The 95 % interval leaves out 0.
+  Verdict verdict = Verdict::inconclusive;  // The worse of the two.
+};
+
+// Two results share an input of the rig if they state the same value and uncertainty for it. If the
+// rig was set up anew between them, pass `same_rig` false, and nothing cancels.
+[[nodiscard]] Comparison compare_results(const ComparedResult& first, const ComparedResult& second,
+                                         bool same_rig = true);
+
+}  // namespace slipfit

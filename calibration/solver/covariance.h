@@ -1,0 +1,50 @@
+// How well a fit determines its parameters.
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "calibration/solver/least_squares.h"
+
+namespace slipfit {
+
+struct Covariance {
+  // inverse(J'J + priors), over all parameters; zero for a fixed one. Bounds are ignored. An
+  // undetermined combination gets a huge variance, never a small one.
+  Eigen::MatrixXd matrix;
+  // Each list holds parameters of which the data leave one combination undetermined.
+  std::vector<std::vector<std::size_t>> undetermined;
+
+  [[nodiscard]] double u(std::size_t parameter) const;
+  [[nodiscard]] double correlation(std::size_t first, std::size_t second) const;
+  // Of a quantity with this gradient over the parameters.
+  [[nodiscard]] double u_of(const Eigen::VectorXd& gradient) const;
+};
+
+// Right only if the residuals were divided by sigmas that allow for their correlation: see
+// NoiseLevel::effective_sigma.
+[[nodiscard]] Covariance covariance_of(const Solution& solution);
+
+// The same, from J'J of the measurements.
+[[nodiscard]] Covariance covariance_of(Eigen::MatrixXd information,
+                                       std::span<const Parameter> parameters);
+
+// J'J of the measurements.
+[[nodiscard]] Eigen::MatrixXd information_of(const Solution& solution);
+
+// The shift of parameter `result` when the prior of `input` rises by its u. The squares of these,
+// and the measurements' part, add up to the variance of `result`.
+[[nodiscard]] double prior_contribution(const Covariance& covariance,
+                                        std::span<const Parameter> parameters, std::size_t result,
+                                        std::size_t input);
+
+// How many parameters the measurements had to determine; one with a prior counts in part.
+[[nodiscard]] double parameters_spent(const Covariance& covariance,
+                                      std::span<const Parameter> parameters);
+
+// A matrix R with R R' = `covariance`, which turns independent normal draws into correlated ones.
+[[nodiscard]] Eigen::MatrixXd square_root_of(const Eigen::MatrixXd& covariance);
+
+}  // namespace slipfit

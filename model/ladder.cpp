@@ -1,7 +1,0 @@
-#include "model/ladder.h"
-
-namespace slipfit {
-
-template class LadderMotion<double>;
-
-}  // namespace slipfit

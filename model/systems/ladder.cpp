@@ -1,0 +1,7 @@
+#include "model/systems/ladder.h"
+
+namespace slipfit {
+
+template class LadderMotion<double>;
+
+}  // namespace slipfit

@@ -1,0 +1,144 @@
+#include "acquisition/config/rig_file.h"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "acquisition/config/rig_keys.h"
+#include "base/input_error.h"
+#include "base/suggestion.h"
+#include "tests/test_files.h"
+
+namespace slipfit::testing {
+namespace {
+
+using doctest::Approx;
+
+Rig rig_of(std::string_view text, const std::vector<std::string>& settings = {},
+           const std::string& input = {}) {
+  const ScratchFolder folder;
+  return read_rig(folder.write("rig.toml", text), settings, input);
+}
+
+double degrees_of(const Rig& rig) { return rig.launch.angle_rad.value / kRadiansPerDegree; }
+
+}  // namespace
+
+TEST_CASE("values come in SI, with their own uncertainty or the key's") {
+  const Rig rig = rig_of(
+      "[body]\nlength_mm = { value = 300, u = 0.05 }\nnut_mass_g = 1.2\n[camera]\nframe_rate_hz = "
+      "240\n"
+      "[hints]\nball = [412, 380.5, 36]\nframes = [10, 20]");
+  CHECK(rig.body.length_m == Uncertain{0.3, 0.05e-3, false});
+  CHECK(rig.body.nut_mass_kg == Uncertain{1.2e-3, 0.02e-3, true});
+  CHECK(rig.camera.frame_rate_hz.value().u == Approx(0.24));
+  CHECK(rig.hints.ball.value().centre.y == 380.5);
+  CHECK(rig.hints.frames.value().last == 20);
+  CHECK(degrees_of(rig) == Approx(30));
+  CHECK(rig_of("").body.nut_mass_kg.u == 1e-3);
+}
+
+TEST_CASE("an input's table overrides the file, and a setting overrides both") {
+  const std::string text = "launch.angle_deg = 31\n[inputs.'b.mp4']\nlaunch.start_xi_mm = 170\n";
+  CHECK(degrees_of(rig_of(text, {}, "a.mp4")) == Approx(31));
+  CHECK(degrees_of(rig_of(text, {}, "b.mp4")) == Approx(30));
+  CHECK(rig_of(text, {}, "b.mp4").launch.angle_rad.u == Approx(0.5 / (320 * std::sqrt(0.75))));
+  const Rig set = rig_of(
+      text, {"launch.angle_deg={value=35,u=1}", "table.track=mass A", "fit.law=Viscous"}, "b.mp4");
+  CHECK(degrees_of(set) == Approx(35));
+  CHECK(!set.launch.start_xi_m);
+  CHECK(set.table.track == "mass A");
+  CHECK(set.fit.law == "viscous");
+}
+
+TEST_CASE("the tilt test gives the reference") {
+  const Rig rig = rig_of("[reference]\ntilt_rise_mm = 140\ntilt_length_mm = 620");
+  CHECK(rig.reference_mu.value().value == Approx(std::tan(std::asin(140.0 / 620))));
+  CHECK(rig.reference_mu.value().u == 0.005);
+}
+
+TEST_CASE("notes keep their order, and exclusions their source") {
+  const Rig rig = rig_of(
+      "[notes]\nspecimen = 'dry'\ndate = 2024-03-01\nair.celsius = 21.5\n"
+      "[[inputs.'a.mp4'.exclude]]\nlaunch = 2\nreason = 'touched'",
+      {"notes.specimen=oiled"}, "a.mp4");
+  CHECK(rig.notes == decltype(rig.notes){
+                         {"specimen", "oiled"}, {"date", "2024-03-01"}, {"air.celsius", "21.5"}});
+  REQUIRE(rig.exclusions.size() == 1);
+  CHECK(rig.exclusions[0].source + rig.exclusions[0].launch + rig.exclusions[0].reason ==
+        "a.mp42touched");
+}
+
+TEST_CASE("a rig file from a Windows editor reads like a clean one") {
+  const std::string ansi = "launch.angle_deg\xa0= 35\r\nnotes.operator = \"J\xf6rg\"\r\n";
+  std::string wide = "\xff\xfe";
+  for (const char c : ansi) wide += {c, '\0'};
+  for (const std::string& text :
+       {ansi, wide, std::string("\ufefflaunch.angle_deg = '35'\r\nnotes.operator = 'Jörg'")}) {
+    CHECK(degrees_of(rig_of(text)) == Approx(35));
+    CHECK(rig_of(text).notes.at(0).second == "Jörg");
+  }
+  const ScratchFolder folder;
+  CHECK(read_rig(folder.write("rig.toml", "camera.calibration_file = 'lens\\a.yml'"))
+            .camera.calibration_file == folder / "lens/a.yml");
+}
+
+TEST_CASE("a faulty rig file is refused with its line, the cause and a remedy") {
+  std::string many;
+  for (int i = 0; i <= 10'000; ++i) many += "notes.a" + std::to_string(i) + " = 1\n";
+  const std::pair<std::string, const char*> refusals[] = {
+      {"[body]\nlenght_mm = 320",
+       "line 2: unknown key \"body.lenght_mm\". Write length_mm under [body]"},
+      {"[body]\nangle_deg = 30", "Write angle_deg under [launch]"},
+      {"fps = 240", "Write frame_rate_hz under [camera]"},
+      {"[lanch]\nangle_deg = 30", "Write launch"},
+      {"[inputs.other]\nlaunch.angel_deg = 30", "Write angle_deg"},
+      {"body.lower_diameter_mm = 20", "Write lower_radius_mm under [body], with half the diameter"},
+      {"body.length_cm = 32", "Write length_mm under [body], with the value in mm"},
+      {"launch.angle_deg = 30,5", "decimal comma"},
+      {"launch.angle_deg = 30 ± 1", "{ value = 30, u = 0.05 }"},
+      {"notes.a = “dry”", "typographic quotes"},
+      {"camera.calibration_file = \"C:\\lens.yml\"", "backslash"},
+      {"[body]\n[body]", "line 2, \"[body]\", repeats"},
+      {"launch.angle_deg = nan", "must be a number"},
+      {"launch.angle_deg = { value = 30, u = -1 }", "impossible uncertainty"},
+      {"body.length_mm = 0.32", "is impossible"},
+      {"body.length_mm = 15", "the balls overlap"},
+      {"body.rod_radius_mm = 12", "thicker than a ball"},
+      {"[launch]\nangle_deg = 30\nstart_xi_mm = 170", "Keep one"},
+      {"launch.start_xi_mm = 400", "cannot lean"},
+      {"reference.tilt_rise_mm = 140", "Give both"},
+      {"fit.law = 'lugre'", "\"coulomb\" or \"viscous\" or \"stribeck\""},
+      {"hints.frames = [20, 10]", "a later last one"},
+      {"[[exclude]]\nlaunch = 2", "a reason"},
+      {"new_key = 1\nformat = 2", "Install a later slipfit"},
+      {"{\\rtf1", "not plain text"},
+      {"notes.a = " + std::string(17, '['), "limit of 16 levels"},
+      {"notes." + std::string(1001, 'a') + " = 1", "limit of 1000 bytes in a key"},
+      {many, "limit of 10000 values"},
+      {std::string((1 << 20) + 1, '#'), "limit of 1 MiB"}};
+  for (const auto& refusal : refusals) {
+    CHECK_THROWS_WITH_AS(rig_of(refusal.first), doctest::Contains(refusal.second), InputError);
+  }
+  CHECK_THROWS_WITH_AS(rig_of("", {"launch.angle=35"}), doctest::Contains("Write launch.angle_deg"),
+                       InputError);
+  CHECK(rig_of("notes.a = '" + std::string(5000, '[') + "'\nnotes.b = 1").notes.size() == 2);
+}
+
+TEST_CASE("only a close name is suggested") {
+  const std::vector<std::string> names = {"analyze", "probe", "simulate"};
+  CHECK(closest_name("ANALYSE", names) == "analyze");
+  CHECK(closest_name("porbe", names) == "probe");
+  CHECK(closest_name("sim", names) == "simulate");
+  CHECK(suggest_name("fit", names) == "Use one of analyze, probe, simulate");
+}
+
+TEST_CASE("the manual has every key") {
+  const std::string manual = contents_of("docs/rig-file.md");
+  for (const RigKey& key : rig_keys()) {
+    INFO(std::string(key.name));
+    CHECK(manual.find("| `" + std::string(key.name) + "` |") != std::string::npos);
+  }
+}
+
+}  // namespace slipfit::testing
