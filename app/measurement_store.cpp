@@ -35,9 +35,11 @@ void for_fields(T& record, Visit& visit) {
                        std::is_same_v<Record, LedTrace>) {
     auto& [a, b, c, d] = record;
     visit(a, b, c, d);
-  } else if constexpr (std::is_same_v<Record, TrackPoint> || std::is_same_v<Record, Finding> ||
-                       std::is_same_v<Record, Rig::Hints>) {
+  } else if constexpr (std::is_same_v<Record, TrackPoint> || std::is_same_v<Record, Finding>) {
     auto& [a, b, c, d, e, f] = record;
+    visit(a, b, c, d, e, f);
+  } else if constexpr (std::is_same_v<Record, Rig::Hints>) {
+    auto& [a, bodies, pivot, b, c, d, e, f] = record;
     visit(a, b, c, d, e, f);
   } else if constexpr (std::is_same_v<Record, LaunchEvidence>) {
     auto& [a, b, c, d, e, f, g] = record;
