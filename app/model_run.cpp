@@ -18,7 +18,7 @@
 namespace slipfit {
 namespace {
 
-PixelTracks pixel_tracks_of(const BallTracks& balls, const VideoInfo& video, double rate_hz,
+PixelTracks pixel_tracks_of(const BodyTracks& balls, const VideoInfo& video, double rate_hz,
                             const std::string& source) {
   PixelTracks pixels{.source = source, .findings = balls.findings};
   for (int frame = balls.range.first; frame <= balls.range.last; ++frame) {
@@ -28,7 +28,7 @@ PixelTracks pixel_tracks_of(const BallTracks& balls, const VideoInfo& video, dou
   for (const auto& ball : balls.points) {
     auto& centres = pixels.points.emplace_back();
     for (const auto& point : ball) {
-      centres.push_back(point ? std::optional(point->centre) : std::nullopt);
+      centres.push_back(point ? std::optional(point->body.centre) : std::nullopt);
     }
   }
   return pixels;
@@ -42,7 +42,7 @@ ModelInput track_video(const Input& input, const Rig& rig, const AnalyzeOptions&
   }
   const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
   if (!rate) refuse_unknown_rate(video->info());
-  const BallTracks balls =
+  const BodyTracks balls =
       follow_balls(*video, options.balls, options.first_frame, options.last_frame);
   return pixel_tracks_of(balls, video->info(), rate->hz, input.name);
 }

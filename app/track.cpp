@@ -28,7 +28,7 @@ Answer track(const TrackOptions& options) {
       throw InputError(options.video.string(), "no ball was given",
                        "Point at one with --ball X,Y,RADIUS");
     }
-    const BallTracks tracks =
+    const BodyTracks tracks =
         follow_balls(*video, options.balls, options.first_frame, options.last_frame);
     write_file(options.output_file, track_csv(tracks, video->info(), options.frame_rate_hz));
     return Answer{track_summary(tracks, video->info(), options.frame_rate_hz)};

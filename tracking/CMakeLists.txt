@@ -4,6 +4,6 @@ target_link_libraries(slipfit_tracking
   PUBLIC slipfit_acquisition Eigen3::Eigen
   PRIVATE Ceres::ceres fmt::fmt Threads::Threads)
 add_subdirectory(ball)
-add_subdirectory(free_ball)
+add_subdirectory(targets)
 add_subdirectory(launches)
 add_subdirectory(ruler)

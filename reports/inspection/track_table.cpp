@@ -30,7 +30,7 @@ std::string rate_sentence(const VideoInfo& video, std::optional<double> user_rat
 
 }  // namespace
 
-std::string track_csv(const BallTracks& tracks, const VideoInfo& video,
+std::string track_csv(const BodyTracks& tracks, const VideoInfo& video,
                       std::optional<double> user_rate_hz) {
   const double rate_hz =
       user_rate_hz.value_or(video.capture_rate_hz.value_or(video.playback_rate_hz));
@@ -48,8 +48,8 @@ std::string track_csv(const BallTracks& tracks, const VideoInfo& video,
                                 rate_hz > 0.0 ? CsvCell::rounded(time_s, kTimeDigits) : CsvCell()};
     for (const auto& points : tracks.points) {
       if (const auto& point = points[frame - tracks.range.first]) {
-        row.push_back(CsvCell::rounded(point->centre.x, kPlaceDigits));
-        row.push_back(CsvCell::rounded(point->centre.y, kPlaceDigits));
+        row.push_back(CsvCell::rounded(point->body.centre.x, kPlaceDigits));
+        row.push_back(CsvCell::rounded(point->body.centre.y, kPlaceDigits));
         row.push_back(CsvCell::rounded(point->sigma_px, kSigmaDigits));
       } else {
         row.resize(row.size() + 3);
@@ -60,7 +60,7 @@ std::string track_csv(const BallTracks& tracks, const VideoInfo& video,
   return table.text();
 }
 
-std::string track_summary(const BallTracks& tracks, const VideoInfo& video,
+std::string track_summary(const BodyTracks& tracks, const VideoInfo& video,
                           std::optional<double> user_rate_hz) {
   std::string text;
   for (std::size_t ball = 0; ball < tracks.points.size(); ++ball) {

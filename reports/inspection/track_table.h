@@ -5,16 +5,16 @@
 #include <string>
 
 #include "acquisition/video/video_source.h"
-#include "tracking/free_ball/track_balls.h"
+#include "tracking/targets/body_tracks.h"
 
 namespace slipfit {
 
 // frame,time_s,x_px,y_px,sigma_px, and x2_px,y2_px,sigma2_px and so on for further balls. Times
 // run at `user_rate_hz`, or else the capture rate, or else the playback rate.
-[[nodiscard]] std::string track_csv(const BallTracks& tracks, const VideoInfo& video,
+[[nodiscard]] std::string track_csv(const BodyTracks& tracks, const VideoInfo& video,
                                     std::optional<double> user_rate_hz);
 
-[[nodiscard]] std::string track_summary(const BallTracks& tracks, const VideoInfo& video,
+[[nodiscard]] std::string track_summary(const BodyTracks& tracks, const VideoInfo& video,
                                         std::optional<double> user_rate_hz);
 
 }  // namespace slipfit

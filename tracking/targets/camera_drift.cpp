@@ -1,4 +1,4 @@
-#include "tracking/free_ball/camera_drift.h"
+#include "tracking/targets/camera_drift.h"
 
 #include <algorithm>
 #include <array>
@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "base/statistics.h"
-#include "tracking/free_ball/colour_picture.h"
 #include "tracking/robust.h"
+#include "tracking/targets/colour_picture.h"
 
 namespace slipfit {
 namespace {

@@ -1,4 +1,4 @@
-// Turns one ball's sightings into measured centres, learning its size and blur on the way.
+// Turns one ball's detections into measured centres, learning its size and blur on the way.
 #pragma once
 
 #include <deque>
@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "acquisition/video/video_frame.h"
-#include "tracking/free_ball/outline_fit.h"
-#include "tracking/free_ball/rough_ball.h"
-#include "tracking/free_ball/track_balls.h"
+#include "tracking/targets/body_tracks.h"
+#include "tracking/targets/outline_fit.h"
+#include "tracking/targets/rough_ball.h"
 
 namespace slipfit {
 
@@ -24,45 +24,45 @@ struct Backdrop {
 // One ball in one frame.
 struct BallScene {
   Backdrop backdrop;
-  std::vector<RoughBall> places;  // At least one.
+  std::vector<RoughBall> positions;  // At least one.
   std::vector<RoughBall> others;
 };
 
-class BallGauge {
+class BallRefiner {
  public:
-  explicit BallGauge(double radius_px) : usual_{.radius_px = radius_px} {}
+  explicit BallRefiner(double radius_px) : usual_{.radius_px = radius_px} {}
 
   // Finds the ball's size, which may be a third or three times what was assumed, from a few frames
   // in order. Returns its outline in the first, if that is round. Call it before measuring.
   std::optional<OutlineFit> learn_size(std::span<const BallScene> scenes);
 
   // Empty if what is there does not look like the ball after all.
-  [[nodiscard]] std::optional<BallPoint> measure(const BallScene& scene);
+  [[nodiscard]] std::optional<BodyPoint> measure(const BallScene& scene);
 
   [[nodiscard]] double radius_px() const { return usual_.radius_px; }
 
  private:
   // How it has looked of late.
-  struct Habit {
+  struct RunningAppearance {
     cv::Vec3d colour;
-    double flaws = 0.0;
+    double cost = 0.0;
     int last_frame = 0;
   };
 
   std::optional<OutlineFit> fit(const BallScene& scene, const RoughBall& ball, double radius_px,
-                                double radius_doubt) const;
+                                double radius_prior_sigma) const;
   std::optional<OutlineFit> fit_about(const BallScene& scene, double radius_px) const;
-  double typical_flaws(std::span<const BallScene> scenes, double radius_px) const;
-  std::optional<BallPoint> measure_at(const BallScene& scene, const RoughBall& ball);
+  double typical_cost(std::span<const BallScene> scenes, double radius_px) const;
+  std::optional<BodyPoint> measure_at(const BallScene& scene, const RoughBall& ball);
   bool recognise(const OutlineFit& fit, int frame);
   void remember(const OutlineFit& fit, const RoughBall& ball);
 
   Outline usual_;
-  double exposure_share_ = 0.5;  // Of a frame period.
-  std::deque<double> radii_px_;  // The latest good values of each.
+  double exposure_fraction_ = 0.5;  // Of a frame period.
+  std::deque<double> radii_px_;     // The latest good values of each.
   std::deque<double> edges_px_;
-  std::deque<double> exposure_shares_;
-  std::optional<Habit> habit_;
+  std::deque<double> exposure_fractions_;
+  std::optional<RunningAppearance> running_;
   bool in_doubt_ = false;  // Until it is recognised.
 };
 

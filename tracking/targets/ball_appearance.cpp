@@ -1,4 +1,4 @@
-#include "tracking/free_ball/ball_look.h"
+#include "tracking/targets/ball_appearance.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/statistics.h"
-#include "tracking/free_ball/colour_picture.h"
+#include "tracking/targets/colour_picture.h"
 
 namespace slipfit {
 namespace {
@@ -47,41 +47,45 @@ void add_squared_steps(const cv::Mat& plane, uchar value, float weight, cv::Mat&
 
 }  // namespace
 
-BallLook look_of(const cv::Mat& picture, cv::Point2d centre, double radius_px) {
-  BallLook look{.radius_px = radius_px};
+BallAppearance appearance_of(const cv::Mat& picture, cv::Point2d centre, double radius_px) {
+  BallAppearance appearance{.radius_px = radius_px};
   const int side = square_about(centre, std::max(0.55 * radius_px, 1.0)).width;
-  cv::getRectSubPix(picture, {side, side}, centre, look.core);
-  const cv::Scalar mean = cv::mean(look.core);
-  look.colour = cv::Vec3d(mean[0], mean[1], mean[2]);
-  look.texture = rms_distance(look.core, look.colour);
-  look.contrast = rms_distance(look.core, surrounding_colour(picture, centre, radius_px));
-  return look;
+  cv::getRectSubPix(picture, {side, side}, centre, appearance.core);
+  const cv::Scalar mean = cv::mean(appearance.core);
+  appearance.colour = cv::Vec3d(mean[0], mean[1], mean[2]);
+  appearance.texture = rms_distance(appearance.core, appearance.colour);
+  appearance.contrast =
+      rms_distance(appearance.core, surrounding_colour(picture, centre, radius_px));
+  return appearance;
 }
 
-BallLook recoloured(BallLook look, const cv::Vec3f& colour) {
+BallAppearance recoloured(BallAppearance appearance, const cv::Vec3f& colour) {
   // The colour that was seen lies between the surroundings' and the true one.
-  look.contrast += std::sqrt(colour_distance_squared(colour - look.colour));
-  look.colour = colour;
-  look.core = cv::Mat(look.core.size(), CV_8UC3, cv::Scalar(colour[0], colour[1], colour[2]));
-  return look;
+  appearance.contrast += std::sqrt(colour_distance_squared(colour - appearance.colour));
+  appearance.colour = colour;
+  appearance.core =
+      cv::Mat(appearance.core.size(), CV_8UC3, cv::Scalar(colour[0], colour[1], colour[2]));
+  return appearance;
 }
 
-Lingering::Lingering(const BallLook& look, const cv::Mat& first, std::optional<cv::Point2d> start)
-    : look_(start ? look_of(first, *start, look.radius_px) : look) {
-  const double contrast_squared = look_.contrast * look_.contrast;
+Lingering::Lingering(const BallAppearance& appearance, const cv::Mat& first,
+                     std::optional<cv::Point2d> start)
+    : appearance_(start ? appearance_of(first, *start, appearance.radius_px) : appearance) {
+  const double contrast_squared = appearance_.contrast * appearance_.contrast;
   limit_ = cv::min(0.5 * mismatch(first) - 0.1 * contrast_squared, contrast_squared);
   if (!start) return;
   // Here the first frame shows the ball, and so cannot tell how like it the scene is.
   const double close_match = 0.25 * contrast_squared;
-  cv::Mat around = limit_(square_about(*start, 2.0 * look.radius_px) & cv::Rect({}, first.size()));
+  cv::Mat around =
+      limit_(square_about(*start, 2.0 * appearance.radius_px) & cv::Rect({}, first.size()));
   around = cv::min(around, close_match);
-  cv::circle(limit_, *start, cvRound(0.7 * look.radius_px), close_match, cv::FILLED);
+  cv::circle(limit_, *start, cvRound(0.7 * appearance.radius_px), close_match, cv::FILLED);
 }
 
 // The mean squared colour distance between nine points of the ball's core and the picture, about
 // each pixel.
 cv::Mat Lingering::mismatch(const cv::Mat& picture) const {
-  const int half = look_.core.cols / 2;
+  const int half = appearance_.core.cols / 2;
   cv::Mat padded;
   cv::copyMakeBorder(picture, padded, half, half, half, half, cv::BORDER_REPLICATE);
   cv::Mat planes[3];
@@ -92,7 +96,7 @@ cv::Mat Lingering::mismatch(const cv::Mat& picture) const {
       for (int channel = 0; channel < 3; ++channel) {
         const float weight = (channel == 0 ? 1.0F : kChromaWeight * kChromaWeight) / 9.0F;
         add_squared_steps(planes[channel]({{x, y}, picture.size()}),
-                          look_.core.at<cv::Vec3b>(y, x)[channel], weight, sums);
+                          appearance_.core.at<cv::Vec3b>(y, x)[channel], weight, sums);
       }
     }
   }
@@ -101,7 +105,7 @@ cv::Mat Lingering::mismatch(const cv::Mat& picture) const {
 
 void Lingering::mark(const cv::Mat& picture, cv::Mat& mask) const {
   // A plain ball matches some way off its centre too, which adds to this reach.
-  const cv::Size disc = square_about({}, 1.3 * look_.radius_px + 1.0).size();
+  const cv::Size disc = square_about({}, 1.3 * appearance_.radius_px + 1.0).size();
   cv::Mat present = mismatch(picture) < limit_;
   cv::dilate(present, present, cv::getStructuringElement(cv::MORPH_ELLIPSE, disc));
   mask |= present;

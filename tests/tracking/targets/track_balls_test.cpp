@@ -1,11 +1,11 @@
-#include "tracking/free_ball/track_balls.h"
+#include "tracking/targets/track_bodies.h"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
 #include "base/input_error.h"
-#include "tests/tracking/free_ball/drawn_video.h"
+#include "tests/tracking/targets/drawn_video.h"
 
 namespace slipfit::testing {
 namespace {
@@ -17,8 +17,15 @@ struct Errors {
   double rms_sigmas = 0.0;  // Of each coordinate's error over its sigma.
 };
 
+BodyTracks track_balls(const VideoSource& video, const std::vector<Circle>& balls,
+                       FrameRange range) {
+  std::vector<Target> starts;
+  for (const Circle& ball : balls) starts.push_back(Target::of(ball));
+  return track_bodies(video, starts, range);
+}
+
 // The circles are given as a user would: off centre, and too large.
-BallTracks track(const Drawing& drawing) {
+BodyTracks track(const Drawing& drawing) {
   std::vector<Circle> starts;
   for (const DrawnBall& ball : drawing.balls) {
     starts.push_back({{ball.path(0).x + 1.2, ball.path(0).y - 0.9}, 1.15 * ball.radius_px});
@@ -26,13 +33,13 @@ BallTracks track(const Drawing& drawing) {
   return track_balls(DrawnVideo(drawing), starts, {0, drawing.frames - 1});
 }
 
-Errors errors_of(const BallTracks& tracks, const Drawing& drawing, std::size_t ball) {
+Errors errors_of(const BodyTracks& tracks, const Drawing& drawing, std::size_t ball) {
   Errors errors;
   for (int frame = 0; frame < drawing.frames; ++frame) {
-    const std::optional<BallPoint>& point = tracks.points[ball][frame];
+    const std::optional<BodyPoint>& point = tracks.points[ball][frame];
     if (!point) continue;
-    const double error =
-        cv::norm(cv::Point2d(point->centre.x, point->centre.y) - drawing.balls[ball].path(frame));
+    const double error = cv::norm(cv::Point2d(point->body.centre.x, point->body.centre.y) -
+                                  drawing.balls[ball].path(frame));
     ++errors.seen;
     errors.rms_px += error * error;
     errors.rms_sigmas += 0.5 * std::pow(error / point->sigma_px, 2.0);
@@ -43,8 +50,8 @@ Errors errors_of(const BallTracks& tracks, const Drawing& drawing, std::size_t b
   return errors;
 }
 
-BallTracks check_followed(const Drawing& drawing, double rms_px) {
-  const BallTracks tracks = track(drawing);
+BodyTracks check_followed(const Drawing& drawing, double rms_px) {
+  const BodyTracks tracks = track(drawing);
   for (std::size_t ball = 0; ball < drawing.balls.size(); ++ball) {
     CAPTURE(ball);
     const Errors errors = errors_of(tracks, drawing, ball);
@@ -66,7 +73,7 @@ TEST_CASE("a bouncing ball is followed to a fraction of a pixel, with a sigma th
   for (const double radius_px : {3.0, 7.0, 15.0}) {
     CAPTURE(radius_px);
     const Drawing drawing{.balls = {{bouncing, radius_px}}};
-    const BallTracks tracks = check_followed(drawing, 0.25);
+    const BodyTracks tracks = check_followed(drawing, 0.25);
     CHECK(errors_of(tracks, drawing, 0).rms_sigmas > 0.4);
     CHECK(tracks.findings.empty());
   }
@@ -151,7 +158,7 @@ TEST_CASE("a hidden ball has no position, and is found again") {
         cv::line(luma, {2 * frame, 159}, {2 * frame + 20, 110}, 45.0, 22);
         cv::circle(luma, {230 - 2 * frame, 50}, 7, 240.0, cv::FILLED);
       }};
-  const BallTracks tracks = track(drawing);
+  const BodyTracks tracks = track(drawing);
   for (int frame = 0; frame < drawing.frames; ++frame) {
     CAPTURE(frame);
     const double x = drawing.balls[0].path(frame).x;
@@ -195,7 +202,7 @@ TEST_CASE("two markers on a turning body are followed, and the body is not taken
                 {marker(1), 5.0, 230.0},
                 {marker(-1), 5.0, 230.0}},
       .texture = 0.0};
-  const BallTracks tracks =
+  const BodyTracks tracks =
       track_balls(DrawnVideo(drawing), {{{70, 80}, 5}, {{30, 80}, 5}}, {0, 59});
   CHECK(tracks.findings.empty());
   for (const std::size_t ball : {0, 1}) {
@@ -211,7 +218,7 @@ TEST_CASE("a camera that sways or pans is allowed for, and reported") {
                            return cv::Point2d(5 * std::sin(frame / 3), 4 * std::sin(frame / 5));
                          },
                          [](double frame) { return cv::Point2d(1.6 * frame - 48, 0); }}) {
-    const BallTracks tracks = check_followed({.balls = {{bouncing}}, .camera = camera}, 0.25);
+    const BodyTracks tracks = check_followed({.balls = {{bouncing}}, .camera = camera}, 0.25);
     REQUIRE(tracks.findings.size() == 1);
     CHECK(tracks.findings[0].kind == FindingKind::camera_moved);
   }
@@ -223,7 +230,7 @@ TEST_CASE("a ball that comes nearer is followed as it grows") {
                           cv::circle(luma, place(frame) * 16, cvRound(16 * (5 + frame / 8.0)), 40.0,
                                      cv::FILLED, cv::LINE_8, 4);
                         }};
-  const BallTracks tracks = track_balls(DrawnVideo(drawing), {{{30, 80}, 5}}, {0, 1000});
+  const BodyTracks tracks = track_balls(DrawnVideo(drawing), {{{30, 80}, 5}}, {0, 1000});
   const Errors errors = errors_of(tracks, {.frames = 90, .balls = {{place}}}, 0);
   CHECK(errors.seen == 90);
   CHECK(errors.rms_px < 0.5);

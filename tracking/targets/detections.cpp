@@ -1,4 +1,4 @@
-#include "tracking/free_ball/sightings.h"
+#include "tracking/targets/detections.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,14 +7,14 @@
 
 #include "base/statistics.h"
 #include "tracking/ball/round_blobs.h"
-#include "tracking/free_ball/colour_picture.h"
+#include "tracking/targets/colour_picture.h"
 
 namespace slipfit {
 namespace {
 
 constexpr int kOctaves = 3;
-constexpr std::size_t kMostBlobs = 300;
-constexpr std::size_t kMostSightings = 100;
+constexpr std::size_t kMaxBlobs = 300;
+constexpr std::size_t kMaxDetections = 100;
 
 struct Blob {
   cv::Point2d centre;
@@ -24,18 +24,18 @@ struct Blob {
 
 // A streak answers at a larger size than the ball. So does the ball, but more weakly.
 std::vector<Blob> find_blobs(const cv::Mat& change, double radius_px) {
-  constexpr float kLeastStrength = 1.0F;
+  constexpr float kMinStrength = 1.0F;
   const double sigma = std::max(radius_px / std::numbers::sqrt2, 1.0);
   std::vector<Blob> blobs;
   cv::Mat level = change;
   for (int octave = 0; octave < kOctaves && std::min(level.cols, level.rows) >= 8; ++octave) {
     std::vector<RoundBlob> peaks;
-    add_round_peaks(level, sigma, 1 << octave, kLeastStrength, peaks);
+    add_round_peaks(level, sigma, 1 << octave, kMinStrength, peaks);
     for (const RoundBlob& peak : peaks) blobs.push_back({peak.centre, peak.strength, octave});
     level = shrunk_picture(level, 2);
   }
   std::ranges::stable_sort(blobs, std::greater{}, &Blob::strength);
-  blobs.resize(std::min(blobs.size(), kMostBlobs));
+  blobs.resize(std::min(blobs.size(), kMaxBlobs));
   std::vector<Blob> distinct;
   for (const Blob& blob : blobs) {
     const auto explains_it = [&](const Blob& stronger) {
@@ -49,8 +49,9 @@ std::vector<Blob> find_blobs(const cv::Mat& change, double radius_px) {
   return distinct;
 }
 
-cv::Vec3f colour_about(const cv::Mat& picture, cv::Point2d centre, const BallLook& look) {
-  const cv::Rect core = square_about(centre, 0.5 * (look.core.cols - 1));
+cv::Vec3f colour_about(const cv::Mat& picture, cv::Point2d centre,
+                       const BallAppearance& appearance) {
+  const cv::Rect core = square_about(centre, 0.5 * (appearance.core.cols - 1));
   const cv::Scalar mean = cv::mean(picture(core & cv::Rect({}, picture.size())));
   return cv::Vec3d(mean[0], mean[1], mean[2]);
 }
@@ -58,20 +59,21 @@ cv::Vec3f colour_about(const cv::Mat& picture, cv::Point2d centre, const BallLoo
 // A blurred or half-hidden ball shows a mixture of its own colour and the scene's. Both arguments
 // are steps from the scene's colour.
 inline float distance_from_mixtures(const cv::Vec3f& seen, const cv::Vec3f& ball) {
-  constexpr float kMostShare = 1.15F;  // The first look may itself have been blurred.
-  const float share = colour_product(seen, ball) / (colour_distance_squared(ball) + 1.0F);
+  constexpr float kMaxFraction = 1.15F;  // The first look may itself have been blurred.
+  const float fraction = colour_product(seen, ball) / (colour_distance_squared(ball) + 1.0F);
   const float held =
-      0.5F * (std::abs(share) - std::abs(share - kMostShare) + kMostShare);  // Clamped.
+      0.5F * (std::abs(fraction) - std::abs(fraction - kMaxFraction) + kMaxFraction);  // Clamped.
   return std::sqrt(colour_distance_squared(
       {seen[0] - held * ball[0], seen[1] - held * ball[1], seen[2] - held * ball[2]}));
 }
 
 // The colour distance from the empty scene, turned down where the colour cannot be the ball's. That
 // sets a marker off from the body that carries it, and a ball from a hand.
-cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty, const BallLook& look) {
-  constexpr float kLeastKept = 0.25F;  // Light may have changed the ball's colour after all.
-  const float tolerance = 0.15F * look.contrast + 2.0F * look.texture;
-  const cv::Vec3f colour = look.colour;
+cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty,
+                            const BallAppearance& appearance) {
+  constexpr float kMinKept = 0.25F;  // Light may have changed the ball's colour after all.
+  const float tolerance = 0.15F * appearance.contrast + 2.0F * appearance.texture;
+  const cv::Vec3f colour = appearance.colour;
   cv::Mat seen[3];
   cv::Mat behind[3];
   cv::split(picture, seen);
@@ -87,15 +89,15 @@ cv::Mat change_towards_ball(const cv::Mat& picture, const cv::Mat& empty, const 
     const float distance = std::sqrt(colour_distance_squared(step));
     const float excess = distance_from_mixtures(step, ball) - tolerance;
     const float kept = distance - (excess + std::abs(excess));  // Less twice any excess.
-    const float floor = kLeastKept * distance;
+    const float floor = kMinKept * distance;
     out[i] = 0.5F * (kept + floor + std::abs(kept - floor));  // The larger, without a branch.
   }
   return change;
 }
 
-// The share of a ring about the blob over which its colour goes on. A streak, a rod or another ball
-// takes a quarter or so, and the arm behind a finger more.
-double share_attached(const cv::Mat& change, const Blob& blob, double radius_px) {
+// The fraction of a ring about the blob over which its colour goes on. A streak, a rod or another
+// ball takes a quarter or so, and the arm behind a finger more.
+double fraction_attached(const cv::Mat& change, const Blob& blob, double radius_px) {
   constexpr int kPoints = 16;
   const cv::Rect whole({}, change.size());
   const float level = 0.7F * change.at<float>(cv::Point(blob.centre));
@@ -124,40 +126,42 @@ double light_gain(const cv::Mat& picture, const cv::Mat& empty) {
   return ratios.size() > kSamplesEachWay ? median_of(ratios) : 1.0;
 }
 
-std::vector<Sighting> find_sightings(const cv::Mat& picture, const cv::Mat& empty,
-                                     const BallLook& look) {
-  const cv::Mat change = change_towards_ball(picture, empty, look);
-  const std::vector<Blob> blobs = find_blobs(change, look.radius_px);
+std::vector<BallDetection> find_detections(const cv::Mat& picture, const cv::Mat& empty,
+                                           const BallAppearance& appearance) {
+  const cv::Mat change = change_towards_ball(picture, empty, appearance);
+  const std::vector<Blob> blobs = find_blobs(change, appearance.radius_px);
   // What noise and shimmering edges reach, with the balls and a hand or two above them.
   constexpr std::size_t kClutterRank = 40;
   const double clutter = blobs.size() > kClutterRank ? blobs[kClutterRank].strength : 1.0;
-  const double colour_tolerance = 4.0 + 0.2 * look.contrast + 0.3 * look.texture;
-  std::vector<Sighting> sightings;
+  const double colour_tolerance = 4.0 + 0.2 * appearance.contrast + 0.3 * appearance.texture;
+  std::vector<BallDetection> detections;
   for (const Blob& blob : blobs) {
-    const cv::Vec3f behind = colour_about(empty, blob.centre, look);
-    const cv::Vec3f ball = look.colour - behind;
-    const double expected = std::sqrt(colour_distance_squared(ball) + look.texture * look.texture);
-    const double colour_miss =
-        distance_from_mixtures(colour_about(picture, blob.centre, look) - behind, ball);
+    const cv::Vec3f behind = colour_about(empty, blob.centre, appearance);
+    const cv::Vec3f ball = appearance.colour - behind;
+    const double expected =
+        std::sqrt(colour_distance_squared(ball) + appearance.texture * appearance.texture);
+    const double colour_residual =
+        distance_from_mixtures(colour_about(picture, blob.centre, appearance) - behind, ball);
     // The rim of a real ball is fainter than its core, so it never answers in full.
     constexpr double kFullAnswer = 0.7;
-    const double likeness = kPerfectLikeness +
-                            std::log(std::min(blob.strength / (kFullAnswer * expected), 1.0)) -
-                            std::log1p(std::pow(clutter / blob.strength, 2.0) * 4.0) -
-                            1.5 * std::log1p(std::pow(colour_miss / colour_tolerance, 2.0)) -
-                            6.0 * std::max(share_attached(change, blob, look.radius_px) - 0.2, 0.0);
-    if (likeness <= 0.0) continue;
+    const double score =
+        kPerfectScore + std::log(std::min(blob.strength / (kFullAnswer * expected), 1.0)) -
+        std::log1p(std::pow(clutter / blob.strength, 2.0) * 4.0) -
+        1.5 * std::log1p(std::pow(colour_residual / colour_tolerance, 2.0)) -
+        6.0 * std::max(fraction_attached(change, blob, appearance.radius_px) - 0.2, 0.0);
+    if (score <= 0.0) continue;
     // Where the empty scene is wrong, the picture differs from it with nothing there.
-    const double own = look_of(picture, blob.centre, look.radius_px * (1 << blob.octave)).contrast;
+    const double own =
+        appearance_of(picture, blob.centre, appearance.radius_px * (1 << blob.octave)).contrast;
     const double ghostliness =
         2.0 * std::log(std::max(kFullAnswer * blob.strength / (own + 1.0), 1.0));
-    if (likeness > ghostliness) {
-      sightings.push_back({blob.centre, likeness - ghostliness, blob.octave});
+    if (score > ghostliness) {
+      detections.push_back({blob.centre, score - ghostliness, blob.octave});
     }
   }
-  std::ranges::stable_sort(sightings, std::greater{}, &Sighting::likeness);
-  sightings.resize(std::min(sightings.size(), kMostSightings));
-  return sightings;
+  std::ranges::stable_sort(detections, std::greater{}, &BallDetection::score);
+  detections.resize(std::min(detections.size(), kMaxDetections));
+  return detections;
 }
 
 }  // namespace slipfit

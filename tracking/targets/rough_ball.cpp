@@ -1,11 +1,11 @@
-#include "tracking/free_ball/rough_ball.h"
+#include "tracking/targets/rough_ball.h"
 
 namespace slipfit {
 namespace {
 
-using SightedPath = std::span<const std::optional<Sighting>>;
+using SightedPath = std::span<const std::optional<BallDetection>>;
 
-// The nearest frame with a sighting, in the direction of `step`.
+// The nearest frame with a detection, in the direction of `step`.
 std::optional<int> sighted_neighbour(SightedPath path, int at, int step) {
   constexpr int kFarthest = 2;
   for (int other = at + step; std::abs(other - at) <= kFarthest; other += step) {
@@ -16,8 +16,8 @@ std::optional<int> sighted_neighbour(SightedPath path, int at, int step) {
 
 }  // namespace
 
-std::vector<RoughBall> rough_places(SightedPath path, int at, std::span<const FrameEntry> frames,
-                                    double radius_px) {
+std::vector<RoughBall> rough_positions(SightedPath path, int at, std::span<const FrameEntry> frames,
+                                       double radius_px) {
   const auto ticks = [&](int from, int to) {
     return static_cast<double>(frames[to].tick - frames[from].tick);
   };
@@ -35,7 +35,7 @@ std::vector<RoughBall> rough_places(SightedPath path, int at, std::span<const Fr
     const cv::Point2d mean = velocity(*earlier, *later);
     const cv::Point2d between = path[*earlier]->centre + mean * ticks(*earlier, at);
     // A video that was converted to a higher rate repeats some of its pictures.
-    return {{.sighting = {between}, .radius_px = radius_px, .velocity = mean, .in_line = true},
+    return {{.detection = {between}, .radius_px = radius_px, .velocity = mean, .in_line = true},
             {{path[*earlier]->centre}, radius_px, mean},
             {{path[*later]->centre}, radius_px, mean}};
   }

@@ -1,13 +1,13 @@
 target_sources(slipfit_tracking PRIVATE
-  ball_gauge.cpp
-  ball_look.cpp
+  ball_appearance.cpp
+  ball_refiner.cpp
   camera_drift.cpp
+  chunk_search.cpp
   colour_picture.cpp
+  detections.cpp
   outline_fit.cpp
   path_search.cpp
   rough_ball.cpp
   scene.cpp
-  sightings.cpp
-  stretch_search.cpp
-  track_balls.cpp
-  trails.cpp)
+  track_bodies.cpp
+  tracklets.cpp)

@@ -1,11 +1,11 @@
-#include "tracking/free_ball/scene.h"
+#include "tracking/targets/scene.h"
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "tracking/free_ball/camera_drift.h"
-#include "tracking/free_ball/colour_picture.h"
+#include "tracking/targets/camera_drift.h"
+#include "tracking/targets/colour_picture.h"
 
 namespace slipfit {
 namespace {

@@ -1,17 +1,17 @@
-#include "tracking/free_ball/ball_gauge.h"
+#include "tracking/targets/ball_refiner.h"
 
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "base/statistics.h"
-#include "tracking/free_ball/colour_picture.h"
-#include "tracking/free_ball/scene.h"
+#include "tracking/targets/colour_picture.h"
+#include "tracking/targets/scene.h"
 
 namespace slipfit {
 namespace {
 
-constexpr double kUnknownSize = 0.3;  // Doubts of the radius, as shares of it.
+constexpr double kUnknownSize = 0.3;  // Prior sigmas of the radius, as fractions of it.
 constexpr double kKnownSize = 0.02;
 
 double updated_median(std::deque<double>& values, double value) {
@@ -21,23 +21,23 @@ double updated_median(std::deque<double>& values, double value) {
   return median_of(std::vector(values.begin(), values.end()));
 }
 
-bool is_round(const OutlineFit& fit) { return fit.rim_share >= 0.5 && fit.misfit < 0.5; }
+bool is_round(const OutlineFit& fit) { return fit.rim_fraction >= 0.5 && fit.misfit < 0.5; }
 
 // Size and blur follow only such fits, lest their drift move a ball that rests.
-bool is_clean(const OutlineFit& fit) { return fit.rim_share >= 0.75 && fit.misfit < 0.12; }
+bool is_clean(const OutlineFit& fit) { return fit.rim_fraction >= 0.75 && fit.misfit < 0.12; }
 
 // 0 for a perfect outline, and 1 or more for none.
-double flaws_of(const OutlineFit& fit) {
-  return fit.misfit + fit.halo + 0.5 * (1.0 - fit.rim_share);
+double cost_of(const OutlineFit& fit) {
+  return fit.misfit + fit.halo + 0.5 * (1.0 - fit.rim_fraction);
 }
 
-// Colour and shape vouch for each other: a faint sighting needs a clean outline, and a ragged
-// outline, as of a mirror ball, a sighting that is nearly perfect.
+// Colour and shape vouch for each other: a faint detection needs a clean outline, and a ragged
+// outline, as of a mirror ball, a detection that is nearly perfect.
 bool is_the_ball(const OutlineFit& fit, const RoughBall& ball) {
-  const double likeness = ball.sighting.likeness;
-  if (is_clean(fit)) return likeness > 1.5 || likeness == 0.0 || ball.in_line;
-  if (is_round(fit)) return likeness > 3.0 || (ball.in_line && fit.halo < 0.25);
-  return likeness > (ball.in_line ? 3.8 : 4.3) && fit.misfit < 0.75;
+  const double score = ball.detection.score;
+  if (is_clean(fit)) return score > 1.5 || score == 0.0 || ball.in_line;
+  if (is_round(fit)) return score > 3.0 || (ball.in_line && fit.halo < 0.25);
+  return score > (ball.in_line ? 3.8 : 4.3) && fit.misfit < 0.75;
 }
 
 // Shade weakens a colour by up to half, and lamps tint it a little.
@@ -50,7 +50,7 @@ bool is_same_hue(const cv::Vec3d& one, const cv::Vec3d& other) {
 }
 
 // Where the rim is no plain step, as on a mirror ball, its sectors err together, which their
-// scatter cannot show. A ball that bounces in mid-exposure is seen at its mean place, which is
+// scatter cannot show. A ball that bounces in mid-exposure is seen at its mean position, which is
 // off by an eighth of the change of velocity times the exposure.
 double whole_sigma_px(const OutlineFit& fit, double swerve_px) {
   constexpr double kShadingPx = 0.05;  // The error that remains on clean drawn balls.
@@ -60,11 +60,11 @@ double whole_sigma_px(const OutlineFit& fit, double swerve_px) {
 
 }  // namespace
 
-std::optional<OutlineFit> BallGauge::fit(const BallScene& scene, const RoughBall& ball,
-                                         double radius_px, double radius_doubt) const {
+std::optional<OutlineFit> BallRefiner::fit(const BallScene& scene, const RoughBall& ball,
+                                           double radius_px, double radius_prior_sigma) const {
   const Backdrop& backdrop = scene.backdrop;
   const double speed = cv::norm(ball.velocity);
-  Outline guess{ball.sighting.centre, radius_px, usual_.edge_px, exposure_share_ * speed};
+  Outline guess{ball.detection.centre, radius_px, usual_.edge_px, exposure_fraction_ * speed};
   if (speed > 0.0) guess.direction = ball.velocity / speed;
   const cv::Rect region =
       square_about(guess.centre, reach_of(guess)) & cv::Rect({}, backdrop.frame.luma.size());
@@ -75,69 +75,69 @@ std::optional<OutlineFit> BallGauge::fit(const BallScene& scene, const RoughBall
                                        backdrop.gain),
                    .usable = cv::Mat(region.size(), CV_8UC1, 255)};
   for (const RoughBall& other : scene.others) {
-    const cv::Point2d half_streak = other.velocity * (0.5 * exposure_share_);
-    const cv::Point2d centre = other.sighting.centre - origin;
+    const cv::Point2d half_streak = other.velocity * (0.5 * exposure_fraction_);
+    const cv::Point2d centre = other.detection.centre - origin;
     cv::line(view.usable, centre - half_streak, centre + half_streak, 0,
              2 * cvCeil(other.radius_px + usual_.edge_px) + 1);
   }
   guess.centre -= origin;
-  std::optional<OutlineFit> result = fit_outline(view, guess, radius_doubt);
+  std::optional<OutlineFit> result = fit_outline(view, guess, radius_prior_sigma);
   if (!result) return std::nullopt;
   const double strayed_px = cv::norm(result->outline.centre - guess.centre);
   result->outline.centre += origin;
   return strayed_px < radius_px + 0.3 * guess.streak_px ? result : std::nullopt;
 }
 
-void BallGauge::remember(const OutlineFit& fit, const RoughBall& ball) {
+void BallRefiner::remember(const OutlineFit& fit, const RoughBall& ball) {
   const double speed = cv::norm(ball.velocity);
   usual_.radius_px = updated_median(radii_px_, fit.outline.radius_px);
   usual_.edge_px = updated_median(edges_px_, fit.outline.edge_px);
-  if (speed > 3.0 * usual_.edge_px) {     // A shorter streak cannot be told from a soft edge.
-    constexpr double kLeastShare = 0.05;  // From 0 it could never grow again.
-    exposure_share_ = std::clamp(updated_median(exposure_shares_, fit.outline.streak_px / speed),
-                                 kLeastShare, 1.0);
+  if (speed > 3.0 * usual_.edge_px) {      // A shorter streak cannot be told from a soft edge.
+    constexpr double kMinFraction = 0.05;  // From 0 it could never grow again.
+    exposure_fraction_ = std::clamp(
+        updated_median(exposure_fractions_, fit.outline.streak_px / speed), kMinFraction, 1.0);
   }
 }
 
-std::optional<OutlineFit> BallGauge::fit_about(const BallScene& scene, double radius_px) const {
-  constexpr double kMostLogRatio = 0.5;
+std::optional<OutlineFit> BallRefiner::fit_about(const BallScene& scene, double radius_px) const {
+  constexpr double kMaxLogRatio = 0.5;
   const auto log_ratio = [&](const OutlineFit& trial) {
     return std::log(trial.outline.radius_px / radius_px);
   };
   // A ball and its shadow together are nearly round too, so a larger outline must fit better.
-  const auto cost = [&](const OutlineFit& trial) {
+  const auto size_cost = [&](const OutlineFit& trial) {
     return trial.misfit * std::exp(3.0 * std::max(log_ratio(trial), 0.0));
   };
   std::optional<OutlineFit> best;
   for (const double scale : {1.0, 0.8, 1.25}) {
-    const auto trial = fit(scene, scene.places.front(), scale * radius_px, kUnknownSize);
-    if (!trial || std::abs(log_ratio(*trial)) > kMostLogRatio) continue;
-    if (!best || cost(*trial) < cost(*best)) best = trial;
+    const auto trial = fit(scene, scene.positions.front(), scale * radius_px, kUnknownSize);
+    if (!trial || std::abs(log_ratio(*trial)) > kMaxLogRatio) continue;
+    if (!best || size_cost(*trial) < size_cost(*best)) best = trial;
   }
   return best;
 }
 
-double BallGauge::typical_flaws(std::span<const BallScene> scenes, double radius_px) const {
-  std::vector<double> flaws;
+double BallRefiner::typical_cost(std::span<const BallScene> scenes, double radius_px) const {
+  std::vector<double> cost;
   for (const BallScene& scene : scenes) {
     const std::optional<OutlineFit> found = fit_about(scene, radius_px);
-    flaws.push_back(found ? flaws_of(*found) : 1.0);
+    cost.push_back(found ? cost_of(*found) : 1.0);
   }
-  return median_of(flaws);
+  return median_of(cost);
 }
 
-std::optional<OutlineFit> BallGauge::learn_size(std::span<const BallScene> scenes) {
-  constexpr double kLeastRadiusPx = 2.0;  // Below it, size and blur cannot be told apart.
-  constexpr double kFewFlaws = 0.2;
-  constexpr double kClearlyFewer = 0.6;
+std::optional<OutlineFit> BallRefiner::learn_size(std::span<const BallScene> scenes) {
+  constexpr double kMinRadiusPx = 2.0;  // Below it, size and blur cannot be told apart.
+  constexpr double kLowCost = 0.2;
+  constexpr double kClearlyLower = 0.6;
   double radius_px = usual_.radius_px;
-  double flaws_to_beat = std::min(kClearlyFewer * typical_flaws(scenes, radius_px), 0.6);
-  if (flaws_to_beat > kClearlyFewer * kFewFlaws) {
+  double cost_to_beat = std::min(kClearlyLower * typical_cost(scenes, radius_px), 0.6);
+  if (cost_to_beat > kClearlyLower * kLowCost) {
     for (const double other_px : {0.5 * radius_px, 2.0 * radius_px}) {
-      if (other_px < kLeastRadiusPx) continue;
-      const double flaws = typical_flaws(scenes, other_px);
-      if (flaws >= flaws_to_beat) continue;
-      flaws_to_beat = flaws;
+      if (other_px < kMinRadiusPx) continue;
+      const double cost = typical_cost(scenes, other_px);
+      if (cost >= cost_to_beat) continue;
+      cost_to_beat = cost;
       radius_px = other_px;
     }
   }
@@ -145,46 +145,47 @@ std::optional<OutlineFit> BallGauge::learn_size(std::span<const BallScene> scene
   for (std::size_t i = scenes.size(); i-- > 0;) {  // So that what is learnt last suits the start.
     found = fit_about(scenes[i], radius_px);
     if (found && !is_round(*found)) found.reset();
-    if (found) remember(*found, scenes[i].places.front());
+    if (found) remember(*found, scenes[i].positions.front());
   }
   return found;
 }
 
 // After an absence or a jump, what the search took for the ball has to have its colour and its
 // outline.
-bool BallGauge::recognise(const OutlineFit& fit, int frame) {
+bool BallRefiner::recognise(const OutlineFit& fit, int frame) {
   constexpr int kLongestBlink = 3;
-  constexpr double kFlawsSpread = 0.25;
+  constexpr double kCostSpread = 0.25;
   constexpr double kLearningRate = 0.1;
-  const Habit usual = habit_.value_or(Habit{fit.colour, flaws_of(fit), frame});
+  const RunningAppearance usual =
+      running_.value_or(RunningAppearance{fit.colour, cost_of(fit), frame});
   if ((in_doubt_ || frame - usual.last_frame > kLongestBlink) &&
-      (!is_same_hue(fit.colour, usual.colour) || flaws_of(fit) > usual.flaws + kFlawsSpread)) {
+      (!is_same_hue(fit.colour, usual.colour) || cost_of(fit) > usual.cost + kCostSpread)) {
     return false;
   }
   in_doubt_ = false;
-  habit_ = {usual.colour + kLearningRate * (fit.colour - usual.colour),
-            std::lerp(usual.flaws, flaws_of(fit), kLearningRate), frame};
+  running_ = {usual.colour + kLearningRate * (fit.colour - usual.colour),
+              std::lerp(usual.cost, cost_of(fit), kLearningRate), frame};
   return true;
 }
 
-std::optional<BallPoint> BallGauge::measure(const BallScene& scene) {
-  in_doubt_ |= scene.places.front().swerve > 1.5 * usual_.radius_px;
-  for (const RoughBall& place : scene.places) {
-    if (const std::optional<BallPoint> point = measure_at(scene, place)) return point;
+std::optional<BodyPoint> BallRefiner::measure(const BallScene& scene) {
+  in_doubt_ |= scene.positions.front().swerve > 1.5 * usual_.radius_px;
+  for (const RoughBall& position : scene.positions) {
+    if (const std::optional<BodyPoint> point = measure_at(scene, position)) return point;
   }
   return std::nullopt;
 }
 
-std::optional<BallPoint> BallGauge::measure_at(const BallScene& scene, const RoughBall& ball) {
+std::optional<BodyPoint> BallRefiner::measure_at(const BallScene& scene, const RoughBall& ball) {
   const Backdrop& backdrop = scene.backdrop;
   std::optional<OutlineFit> found = fit(scene, ball, usual_.radius_px, kKnownSize);
-  // A pattern on the ball or a finger beside it can hold the outline in a false place.
+  // A pattern on the ball or a finger beside it can hold the outline in a false position.
   for (const cv::Point2d way : {cv::Point2d(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
-    if (!found || is_clean(*found) || (habit_ && flaws_of(*found) < 1.2 * habit_->flaws)) break;
+    if (!found || is_clean(*found) || (running_ && cost_of(*found) < 1.2 * running_->cost)) break;
     RoughBall aside = ball;
-    aside.sighting.centre += way * (0.4 * usual_.radius_px);
+    aside.detection.centre += way * (0.4 * usual_.radius_px);
     const auto other = fit(scene, aside, usual_.radius_px, kKnownSize);
-    if (other && flaws_of(*other) < 0.8 * flaws_of(*found)) found = other;
+    if (other && cost_of(*other) < 0.8 * cost_of(*found)) found = other;
   }
   if (!found || !is_clean(*found) ||
       std::abs(found->outline.radius_px / usual_.radius_px - 1.0) > kKnownSize) {
@@ -202,7 +203,8 @@ std::optional<BallPoint> BallGauge::measure_at(const BallScene& scene, const Rou
     return std::nullopt;
   if (!recognise(*found, backdrop.frame.index)) return std::nullopt;
   if (is_clean(*found)) remember(*found, ball);
-  return BallPoint{{centre.x, centre.y}, whole_sigma_px(*found, ball.swerve * exposure_share_)};
+  return BodyPoint{Target::of({{centre.x, centre.y}, usual_.radius_px}),
+                   whole_sigma_px(*found, ball.swerve * exposure_fraction_)};
 }
 
 }  // namespace slipfit

@@ -1,4 +1,4 @@
-#include "tracking/free_ball/outline_fit.h"
+#include "tracking/targets/outline_fit.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 
 #include "base/statistics.h"
 
-// With a the share of the exposure for which the ball covers a pixel, the model is
+// With a the fraction of the exposure for which the ball covers a pixel, the model is
 //   picture - empty = a * (inside - empty) + (1 - a) * outside.
 // `inside` and `outside` each have a level at the rim and a ramp across it, for shading and
 // shadow. Those four are linear, one set for each sector and channel, and are eliminated.
@@ -19,7 +19,7 @@ using Normal = cv::Matx<double, 5, 5>;
 
 // Chroma has half the resolution, and is compressed harder.
 constexpr std::array<double, 3> kChannelWeights = {1.0, 0.5, 0.5};
-// Compression and resampling make about this many neighbouring pixels share one error.
+// Compression and resampling make about this many neighbouring pixels fraction one error.
 constexpr double kPixelsPerError = 6.0;
 
 struct RimPixel {
@@ -44,8 +44,8 @@ double band_px(const Outline& outline) {
 }
 
 void set_cover(const Outline& outline, cv::Point2d offset, RimPixel& pixel) {
-  constexpr int kMostMoments = 48;
-  const int moments = std::clamp(cvCeil(outline.streak_px / outline.edge_px), 2, kMostMoments);
+  constexpr int kMaxMoments = 48;
+  const int moments = std::clamp(cvCeil(outline.streak_px / outline.edge_px), 2, kMaxMoments);
   const double band = band_px(outline);
   for (int i = 0; i < moments; ++i) {
     const double phase = (i + 0.5) / moments - 0.5;
@@ -111,8 +111,8 @@ cv::Vec3d mean_inside(const std::vector<Sector>& sectors) {
   return sum / weight;
 }
 
-// Returns the inverse of the normal matrix, which the channels share. Weak priors, worth a pixel or
-// so, hold `inside` to the whole ball's and `outside` to nothing.
+// Returns the inverse of the normal matrix, which the channels fraction. Weak priors, worth a pixel
+// or so, hold `inside` to the whole ball's and `outside` to nothing.
 cv::Matx44d fit_colours(Sector& sector, const cv::Vec3d& common_inside, double ramp_prior) {
   constexpr double kInsidePrior = 0.5;
   constexpr double kOutsidePrior = 2.0;
@@ -193,17 +193,17 @@ double reach_of(const Outline& outline) {
 }
 
 std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& guess,
-                                      double radius_doubt) {
-  constexpr int kMostSteps = 15;
+                                      double radius_prior_sigma) {
+  constexpr int kMaxSteps = 15;
   constexpr double kSettledPx = 0.005;
   const Shape doubt(guess.radius_px + guess.streak_px, guess.radius_px + guess.streak_px,
-                    radius_doubt * guess.radius_px, 0.1 * guess.edge_px,
+                    radius_prior_sigma * guess.radius_px, 0.1 * guess.edge_px,
                     0.3 * guess.streak_px + 0.1);
   const Normal prior = Normal::diag(doubt.mul(doubt)).inv();
   constexpr double kSmallRadiusPx = 9.0;  // Well below it, a ramp cannot be told from the rim.
   const double ramp_prior = std::pow(kSmallRadiusPx / guess.radius_px, 4.0);
   OutlineFit fit{guess};
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < kMaxSteps; ++step) {
     std::vector<Sector> sectors = rim_sectors(view, fit.outline);
     const cv::Vec3d common_inside = mean_inside(sectors);
     std::vector<SectorEquations> parts;
@@ -241,7 +241,7 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
     const auto variance = [&](int i) { return std::max(covariance(i, i), by_scatter(i, i)); };
     fit.sigma_px = std::sqrt(0.5 * (variance(0) + variance(1)));
     fit.colour = common_inside;
-    fit.rim_share = seen / static_cast<double>(sectors.size());
+    fit.rim_fraction = seen / static_cast<double>(sectors.size());
     fit.misfit = residual / plain;
     fit.halo = outside / inside;
     const Shape change = covariance * pull;

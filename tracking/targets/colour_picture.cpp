@@ -1,4 +1,4 @@
-#include "tracking/free_ball/colour_picture.h"
+#include "tracking/targets/colour_picture.h"
 
 #include <algorithm>
 #include <cstdint>

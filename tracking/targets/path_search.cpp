@@ -1,12 +1,12 @@
-#include "tracking/free_ball/path_search.h"
+#include "tracking/targets/path_search.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
-// Scores are logs of odds: a sighting earns its likeness and pays for how unlikely the hop to it
-// is. A frame without a sighting earns nothing.
+// Scores are logs of odds: a detection earns its score and pays for how unlikely the hop to it
+// is. A frame without a detection earns nothing.
 namespace slipfit {
 namespace {
 
@@ -30,10 +30,10 @@ bool is_within_reach(cv::Point2d hop, double speed, double elapsed, double radiu
 }
 
 // The cheapest of: flying on, speeding up as before, a bounce, and a fresh start.
-double hop_cost(const Motion& motion, double time, cv::Point2d place, double radius_px) {
+double hop_cost(const Motion& motion, double time, cv::Point2d position, double radius_px) {
   const double elapsed = time - motion.time;
-  const cv::Point2d hop = place - motion.place;
-  if (motion.sightings == 1) {  // Its speed is unknown, but a slow start is likelier.
+  const cv::Point2d hop = position - motion.position;
+  if (motion.detections == 1) {  // Its speed is unknown, but a slow start is likelier.
     constexpr double kFastStartRadii = 15.0;
     return std::min(0.5 * std::log1p(squared(hop / radius_px)) +
                         squared(hop / (kFastStartRadii * radius_px * elapsed)),
@@ -52,74 +52,78 @@ double hop_cost(const Motion& motion, double time, cv::Point2d place, double rad
   return std::min(cost, kReappearanceCost);
 }
 
-// A sighting larger than the ball is to be expected of a fast one, or of one that was so before.
-double size_cost(const Motion& motion, double time, const Sighting& sighting, double radius_px) {
-  const double streak = cv::norm(sighting.centre - motion.place) / (time - motion.time);
+// A detection larger than the ball is to be expected of a fast one, or of one that was so before.
+double size_cost(const Motion& motion, double time, const BallDetection& detection,
+                 double radius_px) {
+  const double streak = cv::norm(detection.centre - motion.position) / (time - motion.time);
   const double expected_octave = std::log2(1.0 + streak / (4.0 * radius_px));
-  const double excess = std::max(sighting.octave - expected_octave, 0.0);
-  return excess * (sighting.octave == motion.octave ? 0.7 : 1.5);
+  const double excess = std::max(detection.octave - expected_octave, 0.0);
+  return excess * (detection.octave == motion.octave ? 0.7 : 1.5);
 }
 
-Motion moved_to(Motion motion, double time, const Sighting& sighting, double radius_px) {
+Motion moved_to(Motion motion, double time, const BallDetection& detection, double radius_px) {
   constexpr double kLearningRate = 0.2;
   constexpr double kClearlyFainter = 1.0;
   const double elapsed = time - motion.time;
-  const cv::Point2d velocity = (sighting.centre - motion.place) / elapsed;
-  const cv::Point2d change = motion.sightings > 1 ? velocity - motion.velocity : cv::Point2d();
-  const bool flies_on = motion.sightings > 1 && cv::norm(change) * elapsed < radius_px;
-  if (flies_on || sighting.likeness > motion.usual_likeness - kClearlyFainter) {
-    motion.sure_place = sighting.centre;
+  const cv::Point2d velocity = (detection.centre - motion.position) / elapsed;
+  const cv::Point2d change = motion.detections > 1 ? velocity - motion.velocity : cv::Point2d();
+  const bool flies_on = motion.detections > 1 && cv::norm(change) * elapsed < radius_px;
+  if (flies_on || detection.score > motion.usual_score - kClearlyFainter) {
+    motion.sure_position = detection.centre;
     motion.sure_time = time;
     motion.sure_velocity = velocity;
   }
-  motion.place = sighting.centre;
+  motion.position = detection.centre;
   motion.time = time;
   motion.velocity = velocity;
   motion.acceleration = change / elapsed;
-  motion.sightings = std::min(motion.sightings + 1, 3);
-  motion.octave = sighting.octave;
-  motion.trail = sighting.trail;
-  motion.usual_likeness = std::lerp(motion.usual_likeness, sighting.likeness, kLearningRate);
+  motion.detections = std::min(motion.detections + 1, 3);
+  motion.octave = detection.octave;
+  motion.tracklet = detection.tracklet;
+  motion.usual_score = std::lerp(motion.usual_score, detection.score, kLearningRate);
   return motion;
 }
 
-// Trails are easily confused close by, so this holds only beyond the ball's reach.
-bool is_another_thing(const Motion& motion, double time, const Sighting& sighting,
+// Tracklets are easily confused close by, so this holds only beyond the ball's reach.
+bool is_another_thing(const Motion& motion, double time, const BallDetection& detection,
                       double radius_px) {
   constexpr double kLongestReckoning = 3.0;
-  if (sighting.trail_began > motion.sure_time || sighting.trail == motion.trail) return false;
-  if (cv::norm(sighting.came_from - motion.sure_place) < 2.0 * radius_px) return false;
+  if (detection.tracklet_began > motion.sure_time || detection.tracklet == motion.tracklet)
+    return false;
+  if (cv::norm(detection.came_from - motion.sure_position) < 2.0 * radius_px) return false;
   const double elapsed = std::min(time - motion.sure_time, kLongestReckoning);
-  const cv::Point2d hop = sighting.centre - motion.sure_place;
+  const cv::Point2d hop = detection.centre - motion.sure_position;
   return std::min(cv::norm(hop), cv::norm(hop - motion.sure_velocity * elapsed)) >
          2.0 * radius_px + cv::norm(motion.sure_velocity);
 }
 
 // Whatever stays in view long enough earns any cost. So a surprise has to look as the ball did,
 // unless it has just appeared as the ball vanished: one that is struck is blurred at once.
-bool is_credible_surprise(const Motion& motion, double time, const Sighting& sighting,
+bool is_credible_surprise(const Motion& motion, double time, const BallDetection& detection,
                           double radius_px) {
-  constexpr double kLikenessSpread = 0.7;
+  constexpr double kScoreSpread = 0.7;
   constexpr double kFarRadii = 40.0;
   constexpr double kAtOnce = 2.0;
   const double elapsed = time - motion.time;
-  const bool is_far = cv::norm(sighting.centre - motion.place) > kFarRadii * radius_px;
+  const bool is_far = cv::norm(detection.centre - motion.position) > kFarRadii * radius_px;
   if (is_far && elapsed <= kFramesInDoubt) return false;  // Its absence is not yet certain.
-  return sighting.likeness > motion.usual_likeness - kLikenessSpread ||
-         (elapsed <= kAtOnce && sighting.trail_began > motion.time);
+  return detection.score > motion.usual_score - kScoreSpread ||
+         (elapsed <= kAtOnce && detection.tracklet_began > motion.time);
 }
 
-// The least distance between two things that each go straight from one place to another.
+// The least distance between two things that each go straight from one position to another.
 double closest_approach(cv::Point2d apart_before, cv::Point2d apart_after) {
   const cv::Point2d change = apart_after - apart_before;
-  const double share = std::clamp(-apart_before.dot(change) / (squared(change) + 1e-9), 0.0, 1.0);
-  return cv::norm(apart_before + change * share);
+  const double fraction =
+      std::clamp(-apart_before.dot(change) / (squared(change) + 1e-9), 0.0, 1.0);
+  return cv::norm(apart_before + change * fraction);
 }
 
 // Hypotheses that agree on this have the same future, so only the better is kept.
 bool have_same_state(const std::vector<Motion>& a, const std::vector<Motion>& b) {
   return std::ranges::equal(a, b, [](const Motion& one, const Motion& other) {
-    return one.place == other.place && one.time == other.time && one.velocity == other.velocity;
+    return one.position == other.position && one.time == other.time &&
+           one.velocity == other.velocity;
   });
 }
 
@@ -128,12 +132,13 @@ bool have_same_state(const std::vector<Motion>& a, const std::vector<Motion>& b)
 PathSearch::PathSearch(std::span<const cv::Point2d> starts, std::vector<double> radii_px,
                        double time)
     : radii_px_(std::move(radii_px)), latest_time_(time), beam_(1) {
-  for (const cv::Point2d start : starts) beam_[0].balls.push_back({.place = start, .time = time});
+  for (const cv::Point2d start : starts)
+    beam_[0].balls.push_back({.position = start, .time = time});
 }
 
-void PathSearch::advance(double time, std::span<const std::vector<Sighting>> sightings) {
-  for (std::size_t ball = 0; ball < sightings.size(); ++ball) {
-    advance_ball(ball, time, sightings[ball]);
+void PathSearch::advance(double time, std::span<const std::vector<BallDetection>> detections) {
+  for (std::size_t ball = 0; ball < detections.size(); ++ball) {
+    advance_ball(ball, time, detections[ball]);
   }
   latest_time_ = time;
   commit_to_past();
@@ -154,54 +159,55 @@ void PathSearch::commit_to_past() {
 
 // Balls before `ball` have already moved on to this frame.
 double PathSearch::cost_among_others(const Hypothesis& hypothesis, std::size_t ball, double time,
-                                     const Sighting& sighting) const {
+                                     const BallDetection& detection) const {
   const Motion& own = hypothesis.balls[ball];
   const double radius_px = radii_px_[ball];
   const double elapsed = time - latest_time_;
-  if (is_another_thing(own, time, sighting, radius_px)) return kImpossible;
-  double hop = hop_cost(own, time, sighting.centre, radius_px);
+  if (is_another_thing(own, time, detection, radius_px)) return kImpossible;
+  double hop = hop_cost(own, time, detection.centre, radius_px);
   double clashes = 0.0;
   for (std::size_t i = 0; i < hypothesis.balls.size(); ++i) {
     const Motion& other = hypothesis.balls[i];
     if (i == ball || other.time < latest_time_) continue;
     const double touching = radius_px + radii_px_[i];
     const bool has_moved = other.time == time;
-    if (has_moved && cv::norm(sighting.centre - other.place) < 0.5 * touching) return kImpossible;
+    if (has_moved && cv::norm(detection.centre - other.position) < 0.5 * touching)
+      return kImpossible;
     if (own.time < latest_time_) continue;
     const cv::Point2d apart =
-        own.place - (other.place - (has_moved ? other.velocity * elapsed : cv::Point2d()));
-    if (has_moved && closest_approach(apart, sighting.centre - other.place) < 0.5 * touching) {
+        own.position - (other.position - (has_moved ? other.velocity * elapsed : cv::Point2d()));
+    if (has_moved && closest_approach(apart, detection.centre - other.position) < 0.5 * touching) {
       clashes += kPassingThroughCost;
     }
     // In a collision either ball may leave with the speed of both.
     const double speed = cv::norm(own.velocity) + cv::norm(other.velocity) +
                          (has_moved ? cv::norm(other.acceleration) * elapsed : 0.0);
     if (cv::norm(apart) < 1.2 * touching + speed * elapsed &&
-        is_within_reach(sighting.centre - own.place, speed, elapsed, radius_px)) {
+        is_within_reach(detection.centre - own.position, speed, elapsed, radius_px)) {
       hop = std::min(hop, kCollisionCost);
     }
   }
-  if (hop > kSurprisingCost && !is_credible_surprise(own, time, sighting, radius_px))
+  if (hop > kSurprisingCost && !is_credible_surprise(own, time, detection, radius_px))
     return kImpossible;
-  return hop + clashes + size_cost(own, time, sighting, radius_px);
+  return hop + clashes + size_cost(own, time, detection, radius_px);
 }
 
 void PathSearch::advance_ball(std::size_t ball, double time,
-                              const std::vector<Sighting>& sightings) {
+                              const std::vector<BallDetection>& detections) {
   struct Option {
     double score;
     const Hypothesis* from;
-    const Sighting* sighting;
+    const BallDetection* detection;
   };
   std::vector<Option> options;
   double best = beam_.front().score;
   for (const Hypothesis& hypothesis : beam_) {
     options.push_back({hypothesis.score, &hypothesis, nullptr});
-    for (const Sighting& sighting : sightings) {
-      if (hypothesis.score + sighting.likeness < best - kHopeless) break;
-      const double score = hypothesis.score + sighting.likeness -
-                           cost_among_others(hypothesis, ball, time, sighting);
-      if (score > best - kHopeless) options.push_back({score, &hypothesis, &sighting});
+    for (const BallDetection& detection : detections) {
+      if (hypothesis.score + detection.score < best - kHopeless) break;
+      const double score =
+          hypothesis.score + detection.score - cost_among_others(hypothesis, ball, time, detection);
+      if (score > best - kHopeless) options.push_back({score, &hypothesis, &detection});
       best = std::max(best, score);
     }
   }
@@ -211,9 +217,9 @@ void PathSearch::advance_ball(std::size_t ball, double time,
     if (beam.size() == kBeamWidth || option.score < best - kHopeless) break;
     Hypothesis next{option.score, option.from->balls, static_cast<int>(steps_.size())};
     Step step{option.from->last_step};
-    if (option.sighting != nullptr) {
-      next.balls[ball] = moved_to(next.balls[ball], time, *option.sighting, radii_px_[ball]);
-      step.sighting = *option.sighting;
+    if (option.detection != nullptr) {
+      next.balls[ball] = moved_to(next.balls[ball], time, *option.detection, radii_px_[ball]);
+      step.detection = *option.detection;
     }
     const auto is_same = [&](const Hypothesis& kept) {
       return have_same_state(kept.balls, next.balls);
@@ -225,12 +231,12 @@ void PathSearch::advance_ball(std::size_t ball, double time,
   beam_ = std::move(beam);
 }
 
-std::vector<std::vector<std::optional<Sighting>>> PathSearch::settle() {
-  std::vector<std::optional<Sighting>> backwards;
+std::vector<std::vector<std::optional<BallDetection>>> PathSearch::settle() {
+  std::vector<std::optional<BallDetection>> backwards;
   for (int step = beam_.front().last_step; step >= 0; step = steps_[step].previous) {
-    backwards.push_back(steps_[step].sighting);
+    backwards.push_back(steps_[step].detection);
   }
-  std::vector<std::vector<std::optional<Sighting>>> paths(radii_px_.size());
+  std::vector<std::vector<std::optional<BallDetection>>> paths(radii_px_.size());
   for (std::size_t i = 0; i < backwards.size(); ++i) {
     paths[i % paths.size()].push_back(backwards[backwards.size() - 1 - i]);
   }

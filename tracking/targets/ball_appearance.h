@@ -6,7 +6,7 @@
 
 namespace slipfit {
 
-struct BallLook {
+struct BallAppearance {
   double radius_px = 0.0;
   cv::Mat core;  // A colour picture of the square within the ball.
   cv::Vec3f colour;
@@ -14,24 +14,26 @@ struct BallLook {
   float contrast = 0.0F;  // and from the ball's surroundings.
 };
 
-[[nodiscard]] BallLook look_of(const cv::Mat& picture, cv::Point2d centre, double radius_px);
+[[nodiscard]] BallAppearance appearance_of(const cv::Mat& picture, cv::Point2d centre,
+                                           double radius_px);
 
 // The look of a plain ball of this colour, in the same surroundings.
-[[nodiscard]] BallLook recoloured(BallLook look, const cv::Vec3f& colour);
+[[nodiscard]] BallAppearance recoloured(BallAppearance appearance, const cv::Vec3f& colour);
 
 // A ball that rests or creeps would stay in the median of the frames. This marks where it may be
 // in one of them: wherever the picture is more like the ball than in the first frame, and where
 // the ball was in the first frame for as long as it still looks the same there.
 class Lingering {
  public:
-  Lingering(const BallLook& look, const cv::Mat& first, std::optional<cv::Point2d> start);
+  Lingering(const BallAppearance& appearance, const cv::Mat& first,
+            std::optional<cv::Point2d> start);
   void mark(const cv::Mat& picture, cv::Mat& mask) const;
 
  private:
   cv::Mat mismatch(const cv::Mat& picture) const;
 
-  BallLook look_;
-  cv::Mat limit_;  // The mismatch below which the ball counts as present, at each place.
+  BallAppearance appearance_;
+  cv::Mat limit_;  // The mismatch below which the ball counts as present, at each position.
 };
 
 }  // namespace slipfit

@@ -25,9 +25,9 @@ struct OutlineView {
 struct OutlineFit {
   Outline outline;
   double sigma_px = 0.0;
-  cv::Vec3d colour;        // The ball's own, as if it stood still.
-  double rim_share = 0.0;  // Of the rim, along which a step shows where the outline lies.
-  double misfit = 0.0;     // The residual about the rim, over that of no outline at all.
+  cv::Vec3d colour;           // The ball's own, as if it stood still.
+  double rim_fraction = 0.0;  // Of the rim, along which a step shows where the outline lies.
+  double misfit = 0.0;        // The residual about the rim, over that of no outline at all.
   // The squared change of the scene just outside, over that inside: large about a mere highlight.
   double halo = 0.0;
 };
@@ -37,8 +37,8 @@ struct OutlineFit {
 
 // Each sector of the rim has its own colour inside, and its own change of the scene outside, so
 // shading, patterns, shadows and things in front of the ball take weight from it rather than shift
-// it. The radius is held to the guess's within `radius_doubt`, a share of it.
+// it. The radius is held to the guess's within `radius_prior_sigma`, a fraction of it.
 [[nodiscard]] std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& guess,
-                                                    double radius_doubt);
+                                                    double radius_prior_sigma);
 
 }  // namespace slipfit
