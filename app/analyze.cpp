@@ -36,8 +36,9 @@ Result result_of(const Run& run, std::string results_json) {
 
 Result analyze_inputs(const AnalyzeOptions& options) {
   if (options.inputs.empty()) throw Error("there is no input. Give a video or a table.");
-  if (options.model == "ladder" && (!options.fit.empty() || !options.balls.empty() ||
-                                    options.first_frame != 0 || options.last_frame)) {
+  const bool is_ladder = options.model.empty() || options.model == "ladder";
+  if (is_ladder && (!options.fit.empty() || !options.balls.empty() || !options.bodies.empty() ||
+                    options.first_frame != 0 || options.last_frame)) {
     throw OptionError(
         "--fit, --ball, --from and --to belong to --model sleigh and pendulums. For the ladder, "
         "use --law, and the rig file's [hints].");
@@ -46,8 +47,7 @@ Result analyze_inputs(const AnalyzeOptions& options) {
   const std::vector<Input> inputs = list_inputs(options.inputs);
 
   std::vector<OutputFile> files;
-  Run run =
-      options.model == "ladder" ? run_ladder(inputs, options, files) : run_model(inputs, options);
+  Run run = is_ladder ? run_ladder(inputs, options, files) : run_model(inputs, options);
   run.provenance.version = version();
   run.provenance.command = options.command;
   std::vector<std::filesystem::path> sources;

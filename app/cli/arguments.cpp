@@ -80,6 +80,14 @@ BallInPicture parse_ball(const std::string& text) {
   return {parts[0], parts[1], parts[2]};
 }
 
+ObjectInPicture parse_object(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, ',');
+  if (parts.size() != 4 || parts[2] <= 0.0 || parts[3] <= 0.0) {
+    reject(text, "an object's X,Y,WIDTH,HEIGHT in pixels", "--object 640,360,80,40");
+  }
+  return {parts[0], parts[1], parts[2], parts[3]};
+}
+
 ExcludedLaunch parse_excluded(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {

@@ -16,6 +16,7 @@ namespace slipfit::cli {
 [[nodiscard]] double parse_rate(const std::string& text);                 // "240", "240000/1001"
 [[nodiscard]] PointInPicture parse_point(const std::string& text);        // "X,Y"
 [[nodiscard]] BallInPicture parse_ball(const std::string& text);          // "X,Y,RADIUS"
+[[nodiscard]] ObjectInPicture parse_object(const std::string& text);      // "X,Y,WIDTH,HEIGHT"
 [[nodiscard]] ExcludedLaunch parse_excluded(const std::string& text);     // "[FILE:]LAUNCH=REASON"
 [[nodiscard]] std::string parse_setting(const std::string& text);         // "KEY=VALUE"
 

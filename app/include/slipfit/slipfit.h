@@ -6,7 +6,9 @@
 #include <functional>
 #include <optional>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
+#include <variant>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -25,6 +27,12 @@ class OptionError : public Error {
   using Error::Error;
 };
 
+// A stop was requested through the options' `stop`. No result was written, and none was spoilt.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("the work was cancelled.") {}
+};
+
 // Told the share of the work that is done, from 0 to 1. Calls come from any thread, one at a time.
 // It must not throw.
 using Progress = std::function<void(double share_done)>;
@@ -33,6 +41,7 @@ using Progress = std::function<void(double share_done)>;
 struct Answer {
   std::string text;
   std::string json;  // From probe, compare and plan; the other commands' results are their files.
+  std::filesystem::path report;  // The page that was written, if any.
 };
 
 // Pixel (0, 0) is the centre of the top-left pixel of the picture as displayed.
@@ -46,6 +55,16 @@ struct BallInPicture {
   double y_px = 0.0;
   double radius_px = 0.0;
 };
+
+// A body of any shape: the centre and size of its box.
+struct ObjectInPicture {
+  double x_px = 0.0;
+  double y_px = 0.0;
+  double width_px = 0.0;
+  double height_px = 0.0;
+};
+
+using BodyInPicture = std::variant<BallInPicture, ObjectInPicture>;
 
 // What is known of the experiment.
 struct RigOptions {
@@ -69,14 +88,18 @@ struct AnalyzeOptions {
   bool overlay = false;  // Also write a slowed video of each launch, with the measurement drawn on.
   bool reuse = true;     // Take unchanged videos' measurements from the output folder.
 
-  std::string model = "ladder";      // Or "sleigh" or "pendulums", for which:
-  std::vector<std::string> fit;      // the symbols to fit,
-  std::vector<BallInPicture> balls;  // and in a video, the balls or markers in `first_frame`.
+  std::string model;  // One of models(). Empty: the rig file's `fit.model`, or else the ladder.
+  std::vector<std::string> fit;      // The symbols to fit.
+  std::vector<BallInPicture> balls;  // In a video, the balls or markers in `first_frame`.
   int first_frame = 0;
   std::optional<int> last_frame;
 
   std::string command;  // Recorded in the report's provenance.
   Progress progress;
+  std::vector<BodyInPicture> bodies;  // Of any shape. They follow `balls`.
+  // If `output_folder` holds other inputs' results, or files in the way, take NAME-2, NAME-3...
+  bool number_output = false;
+  std::stop_token stop;
 };
 
 struct Result {
@@ -104,6 +127,7 @@ struct Result {
   std::vector<FailedInput> failed_inputs;  // Those that gave no results, when others did.
   std::string text;                        // A short summary.
   std::string json;                        // results.json, which holds all the rest.
+  std::filesystem::path report;            // The page that was written, if any.
 };
 
 // Measures, fits and validates. Throws Error if no input gives a result.
@@ -117,17 +141,23 @@ struct TrackOptions {
   std::vector<BallInPicture> balls;  // In `first_frame`.
   int first_frame = 0;
   std::optional<int> last_frame;
-  std::optional<double> frame_rate_hz;
+  std::optional<double> frame_rate_hz;  // Overrides the rig's.
   std::filesystem::path output_file;
+  std::vector<BodyInPicture> bodies;  // Of any shape. They follow `balls`.
+  RigOptions rig;                     // For the scale, the lens and the hints.
+  bool overlay = false;               // Also write a video with the tracks drawn on.
+  Progress progress;
+  std::stop_token stop;
 };
 
-// Follows any balls on any paths, and writes their centres as CSV.
+// Follows any bodies on any paths, and writes their centres as CSV.
 Answer track(const TrackOptions& options);
 
 struct LedOptions {
   std::filesystem::path video;
   std::vector<PointInPicture> leds;
   std::filesystem::path output_file;
+  std::stop_token stop;
 };
 
 // Times every switch of any LEDs, and writes them as CSV.
@@ -137,6 +167,8 @@ struct SetupOptions {
   std::filesystem::path video;
   RigOptions rig;
   std::filesystem::path output_file;
+  bool number_output = false;  // Rather than replace `output_file`, take NAME-2.html, and so on.
+  std::stop_token stop;
 };
 
 // Writes a page that shows what was found in a video, and turns corrections into a rig file.
@@ -146,10 +178,12 @@ Answer setup(const SetupOptions& options);
 Answer init(const std::filesystem::path& rig_file);
 
 struct SimulateOptions {
-  std::string model = "ladder";  // Or "sleigh" or "pendulums".
+  std::string model = "ladder";  // One of models().
   RigOptions rig;
   std::optional<std::filesystem::path> cases;  // A sweep: a table with one case a row.
   std::filesystem::path output;                // A folder; or NAME.csv, for a sweep's table alone.
+  bool number_output = false;  // As in AnalyzeOptions; the model and its values count as inputs.
+  std::stop_token stop;
 };
 
 // Runs a model, and writes its plots and tables.
@@ -167,6 +201,8 @@ struct BasinOptions {
   bool check_robustness = false;  // Also test whether each cell survives a tiny change of x.
   std::filesystem::path output_folder;
   Progress progress;
+  bool number_output = false;  // As in SimulateOptions.
+  std::stop_token stop;
 };
 
 // Maps how a model's motion ends, over a grid of any two of its symbols.
