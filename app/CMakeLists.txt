@@ -21,6 +21,7 @@ add_library(slipfit_app OBJECT
   output_folder.cpp
   overlays.cpp
   plan.cpp
+  plan_summary.cpp
   probe.cpp
   process.cpp
   repeats.cpp

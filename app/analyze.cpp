@@ -6,10 +6,10 @@
 #include "app/model_run.h"
 #include "app/output_folder.h"
 #include "app/public_errors.h"
-#include "reports/analysis/run_files.h"
-#include "reports/analysis/summary.h"
-#include "reports/analysis/words/finding_words.h"
-#include "reports/analysis/words/verdict_words.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/summary.h"
+#include "reports/messages/verdict.h"
+#include "reports/run_files.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/public_errors.h"
-#include "reports/analysis/answers/comparison.h"
-#include "reports/analysis/files/stored_result.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/comparison/comparison.h"
+#include "reports/json/stored_result.h"
+#include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

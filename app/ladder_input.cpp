@@ -40,7 +40,7 @@ LadderInput read_table_input(const Input& input, const AnalyzeOptions& options) 
     const bool is_first_hand = track.source == input.path.filename().string();
     if (is_first_hand) track.source = input.name;
     Rig own_rig = is_first_hand ? rig : rig_for(input, track.source, options);
-    result.launches.push_back({.track = std::move(track), .rig = std::move(own_rig)});
+    result.launches.push_back({.measurement = to_measurement(track), .rig = std::move(own_rig)});
   }
   return result;
 }
@@ -78,7 +78,7 @@ LadderInput read_video_input(const Input& input, const std::string& sha256,
   for (auto& [track, evidence] : recording->launches) {
     track.source = input.name;
     for (Finding& finding : track.findings) finding.source = input.name;
-    result.launches.push_back({std::move(track), rig, std::move(evidence)});
+    result.launches.push_back({to_measurement(track), rig, std::move(evidence)});
   }
   return result;
 }

@@ -25,15 +25,32 @@ void check_exclusions(const Run& run, const AnalyzeOptions& options) {
   for (const Rig::Exclusion& exclusion : run.rig.exclusions) {
     const auto concerns = [&](const LaunchRecord& launch) {
       const auto is_source = [&](const InputRecord& input) {
-        return input.name == launch.track.source;
+        return input.name == launch.measurement.source;
       };
-      return (exclusion.source.empty() || exclusion.source == launch.track.source) &&
+      return (exclusion.source.empty() || exclusion.source == launch.measurement.source) &&
              std::ranges::any_of(run.provenance.inputs, is_source);
     };
     if (options.rig.file && std::ranges::any_of(run.records, concerns)) {
       check_exclusion(exclusion, run.records, options.rig.file->string());
     }
   }
+}
+
+Vocabulary ladder_vocabulary(const Rig::Fit& fit) {
+  const char* mu = fit.separate_friction   ? "friction at the floor"
+                   : fit.law == "viscous"  ? "friction at low speed"
+                   : fit.law == "stribeck" ? "friction at high speed"
+                                           : "friction coefficient";
+  return {.title = "Sphere-groove ladder",
+          .body = "ball",
+          .time_origin = "release",
+          .meanings = {{"mu", mu},
+                       {"mu_wall", "friction at the wall"},
+                       {"xi", "lower ball's distance from the wall"},
+                       {"N1", "floor reaction"},
+                       {"N2", "wall reaction"}},
+          .detachment_curve = "N2",
+          .listed_keys = {"launch.angle_deg"}};
 }
 
 }  // namespace
@@ -54,7 +71,7 @@ Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     LadderInput& input = read[i];
     for (LaunchRecord& record : input.launches) {
-      launches.push_back({record.track, record.rig});
+      launches.push_back({to_launch_track(record.measurement), record.rig});
       run.records.push_back(std::move(record));
       input_of.push_back(i);
     }
@@ -74,6 +91,7 @@ Run run_ladder(const std::vector<Input>& inputs, const AnalyzeOptions& options,
   }
 
   run.analysis = analyze_ladder(launches);
+  run.analysis.vocabulary = ladder_vocabulary(run.rig.fit);
   run.analysis.findings.insert(run.analysis.findings.end(), findings.begin(), findings.end());
   if (options.overlay && options.output_folder) files = make_overlays(run, inputs, input_of);
   return run;

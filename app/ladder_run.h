@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "app/inputs.h"
-#include "reports/analysis/run.h"
 #include "reports/output_files.h"
+#include "reports/run.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

@@ -37,10 +37,10 @@ void check_overrides(const std::filesystem::path& rig_file, const std::vector<In
 void check_exclusion(const Rig::Exclusion& exclusion, const std::vector<LaunchRecord>& launches,
                      const std::string& origin) {
   const auto matches = std::ranges::count_if(launches, [&](const LaunchRecord& launch) {
-    return is_excluded_by(exclusion, launch.track);
+    return is_excluded_by(exclusion, to_launch_track(launch.measurement));
   });
   if (matches == 1) return;
-  const LaunchTrack& example = launches.front().track;
+  const Measurement& example = launches.front().measurement;
   throw InputError(
       origin,
       fmt::format("launch {}{} is to be left out, but {} launches are so named",

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/inputs.h"
-#include "reports/analysis/run.h"
+#include "reports/run.h"
 
 namespace slipfit {
 

@@ -102,6 +102,10 @@ Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
     if (read[i] && !refuse_if_copy(run.provenance.inputs, i)) tracks.push_back(std::move(*read[i]));
   }
   run.analysis = analyze_model(request, std::move(tracks));
+  run.analysis.vocabulary = {.title = options.model, .launch = "track"};
+  for (const LaunchResult& launch : run.analysis.launches) {
+    run.records.push_back({{.source = launch.source, .name = launch.name}, run.rig});
+  }
   record_unfitted(run);
   return run;
 }

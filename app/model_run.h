@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "app/inputs.h"
-#include "reports/analysis/run.h"
+#include "reports/run.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

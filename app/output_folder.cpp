@@ -7,7 +7,7 @@
 
 #include "acquisition/config/rig_text.h"
 #include "base/input_error.h"
-#include "reports/analysis/files/launch_tables.h"
+#include "reports/tables/launch_tables.h"
 
 namespace slipfit {
 namespace {

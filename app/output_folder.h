@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "reports/analysis/run.h"
 #include "reports/output_files.h"
+#include "reports/run.h"
 
 namespace slipfit {
 

@@ -11,7 +11,7 @@
 
 #include "base/input_error.h"
 #include "base/parallel.h"
-#include "reports/video/overlay.h"
+#include "reports/overlay/overlay.h"
 
 namespace slipfit {
 namespace {

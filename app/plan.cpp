@@ -1,8 +1,8 @@
 #include "calibration/ladder/plan.h"
 
+#include "app/plan_summary.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
-#include "reports/analysis/answers/plan_summary.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

@@ -9,9 +9,9 @@
 #include "app/public_errors.h"
 #include "app/rig_options.h"
 #include "base/input_error.h"
+#include "reports/messages/safe_text.h"
 #include "reports/output_files.h"
-#include "reports/parts/text/safe_text.h"
-#include "reports/video/setup_page.h"
+#include "reports/setup/setup_page.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {

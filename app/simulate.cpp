@@ -7,7 +7,7 @@
 #include "app/rig_options.h"
 #include "base/text.h"
 #include "calibration/rigs/registry.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/safe_text.h"
 #include "reports/simulation/model_reports.h"
 #include "slipfit/slipfit.h"
 

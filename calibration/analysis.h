@@ -124,8 +124,30 @@ struct Vocabulary {
   std::string launch = "launch";  // Or "slide", "throw", "swing".
   std::string body = "body";      // What is tracked: "ball".
   std::string time_origin;        // What times count from: "release"; empty for the first row.
-  // What a symbol, a channel, a curve, a budget's input or an alternative means, by its name.
+  // What a symbol, a channel, a curve, a law, a budget's input or an alternative means, by its
+  // name: a noun phrase with no article or capital. For the ladder: "mu" is "friction coefficient"
+  // (or "friction at the floor", "friction at low speed", as the law has it), "xi" "lower ball's
+  // distance from the wall", "N1" "floor reaction", "N2" "wall reaction". Reports have words of
+  // their own for the rig file's keys, the instrument's errors and the usual alternatives.
   std::map<std::string, std::string> meanings;
+  // How to shrink a budget's input, where the reports' advice would not do: "weigh the rod".
+  std::map<std::string, std::string> remedies;
+  // The curve whose fall to zero the detachment is, if any: "N2".
+  std::string detachment_curve;
+  // How the rig file's keys start that matter here: "body.", "launch.gravity". Empty: all do.
+  std::vector<std::string> rig_keys;
+  // Rig keys to list with each launch. "launch.angle_deg" is launches.csv's column angle_deg.
+  std::vector<std::string> listed_keys;
+};
+
+// An uncertain input before and after the fit, in the key's own unit.
+struct FittedInput {
+  std::string key;  // A rig key, as "launch.angle_deg", or a symbol.
+  std::string unit;
+  double stated = 0.0;
+  double stated_u = 0.0;
+  double fitted = 0.0;
+  double fitted_u = 0.0;
 };
 
 struct Analysis {
@@ -141,6 +163,7 @@ struct Analysis {
   std::vector<Alternative> laws;       // Over all launches, best first.
   std::vector<LaunchResult> launches;  // One for each that was given, in order.
   Vocabulary vocabulary;
+  std::vector<FittedInput> inputs;
 };
 
 }  // namespace slipfit

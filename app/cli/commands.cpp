@@ -7,7 +7,7 @@
 #include "app/cli/command.h"
 #include "app/cli/progress_bar.h"
 #include "base/text.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {

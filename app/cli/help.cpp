@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {

@@ -11,7 +11,7 @@
 #include "app/cli/help.h"
 #include "app/cli/parser.h"
 #include "base/text.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {

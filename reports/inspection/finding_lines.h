@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "reports/analysis/words/finding_words.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/safe_text.h"
 
 namespace slipfit {
 

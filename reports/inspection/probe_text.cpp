@@ -6,10 +6,10 @@
 
 #include "acquisition/tables/launch_words.h"
 #include "base/text.h"
-#include "reports/analysis/files/json.h"
-#include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/json/json.h"
+#include "reports/messages/results.h"
+#include "reports/messages/safe_text.h"
 
 namespace slipfit {
 namespace {

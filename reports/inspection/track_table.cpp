@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "reports/analysis/words/result_words.h"
 #include "reports/inspection/finding_lines.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/results.h"
+#include "reports/messages/safe_text.h"
 #include "reports/tables/csv.h"
 
 namespace slipfit {

@@ -4,10 +4,10 @@
 
 #include "acquisition/video/encoding.h"
 #include "base/text.h"
-#include "reports/parts/charts/axis.h"
-#include "reports/parts/charts/plot.h"
-#include "reports/parts/charts/svg.h"
-#include "reports/parts/text/numbers.h"
+#include "reports/messages/numbers.h"
+#include "reports/svg/axis.h"
+#include "reports/svg/plot.h"
+#include "reports/svg/svg.h"
 
 namespace slipfit {
 namespace {

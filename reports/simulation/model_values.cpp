@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/parts/text/numbers.h"
+#include "reports/messages/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "calibration/rigs/model_definition.h"
+#include "reports/html/page.h"
 #include "reports/output_files.h"
-#include "reports/parts/page/page.h"
 #include "reports/tables/csv.h"
 
 namespace slipfit {

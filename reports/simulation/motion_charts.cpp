@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "reports/parts/text/numbers.h"
+#include "reports/messages/numbers.h"
 
 namespace slipfit {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "calibration/rigs/model_definition.h"
-#include "reports/parts/page/page.h"
+#include "reports/html/page.h"
 
 namespace slipfit {
 

@@ -2,9 +2,9 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
-#include "reports/analysis/files/json.h"
-#include "reports/parts/text/numbers.h"
-#include "reports/parts/text/terminal.h"
+#include "reports/json/json.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/terminal.h"
 #include "reports/simulation/model_reports.h"
 #include "reports/simulation/model_values.h"
 #include "reports/simulation/motion_charts.h"

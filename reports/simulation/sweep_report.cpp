@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "reports/parts/text/numbers.h"
-#include "reports/parts/text/safe_text.h"
-#include "reports/parts/text/terminal.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/safe_text.h"
+#include "reports/messages/terminal.h"
 #include "reports/simulation/model_reports.h"
 #include "reports/simulation/model_values.h"
 #include "reports/simulation/motion_charts.h"

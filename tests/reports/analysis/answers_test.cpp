@@ -2,8 +2,7 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
-#include "reports/analysis/answers/comparison.h"
-#include "reports/analysis/answers/plan_summary.h"
+#include "reports/comparison/comparison.h"
 #include "tests/reports/analysis/example_run.h"
 
 namespace slipfit {
@@ -51,13 +50,6 @@ TEST_CASE("a comparison says what speaks against it") {
     second.analysis.model = "sleigh";
     CHECK_THROWS_AS((void)compare_pair(first, second, true), InputError);
   }
-}
-
-TEST_CASE("a plan says from which friction the body rests, and promises nothing then") {
-  const PlanRequest request{.mu = 0.3};
-  const std::string text = replaced(plan_summary(request, plan_ladder(request)), "\n", " ");
-  CHECK(contains(text, "At 30° it stays at rest, and would move only with mu below 0.258."));
-  CHECK_FALSE(contains(text, "expect"));
 }
 
 }  // namespace

@@ -54,6 +54,9 @@ void add_launch(Run& run, const ExampleOptions& options, std::mt19937& random) {
                        .name = launch.name,
                        .frame_rate_hz = 240,
                        .rate_source = RateSource::timestamps}};
+  Measurement& measurement = record.measurement;
+  measurement.channels = {{"s", "m"}};
+  measurement.bodies.resize(1);
   Channel& xi = launch.channels.front();
   for (int frame = 0; frame < options.points; ++frame) {
     const double time_s = kDurationS * frame / options.points;
@@ -62,12 +65,15 @@ void add_launch(Run& run, const ExampleOptions& options, std::mt19937& random) {
     xi.measured.emplace_back(xi_m(time_s) + xi.rms * normal(random));
     xi.sigma.push_back(xi.rms);
     xi.set_aside.push_back(false);
-    record.track.points.push_back({frame, time_s, *xi.measured.back() - xi_m(0), xi.rms, 0.0,
-                                   Circle{{4000 * xi_m(time_s) - 500, 400}, 40}});
+    measurement.frame.push_back(frame);
+    measurement.time_s.push_back(time_s);
+    measurement.readout_share.push_back(0.0);
+    measurement.channels[0].values.emplace_back(*xi.measured.back() - xi_m(0));
+    measurement.channels[0].sigma.push_back(xi.rms);
+    measurement.bodies[0].emplace_back(Target::of({{4000 * xi_m(time_s) - 500, 400}, 40}));
   }
   if (options.video) {
-    record.track.release = ContactTime{2.25, 0.0, 1e-4};
-    record.track.detachment = ContactTime{127.5, kDetachmentS, 1e-4};
+    measurement.events = {{"release", 2.25, 0.0, 1e-4}, {"detachment", 127.5, kDetachmentS, 1e-4}};
     record.evidence = example_evidence(options);
     run.analysis.checks.push_back({CheckKind::detachment_time, index, CheckOutcome::passed, "s",
                                    kDetachmentS + 0.001, kDetachmentS, 0.0014, 0.0042});
@@ -89,7 +95,13 @@ Run example_run(const ExampleOptions& options) {
                   .budget = {{"launch.angle", "rad", 30 * kRadiansPerDegree,
                               0.2 * kRadiansPerDegree, 0.001905, 0.8, true, true},
                              {"tracking", "", {}, {}, 0.000953, 0.2, false, false}},
-                  .degrees_of_freedom = 40};
+                  .degrees_of_freedom = 40,
+                  .vocabulary = {.title = "Ladder",
+                                 .body = "ball",
+                                 .time_origin = "release",
+                                 .meanings = {{"N2", "wall reaction"}},
+                                 .detachment_curve = "N2",
+                                 .listed_keys = {"launch.angle_deg"}}};
   std::mt19937 random(1);
   for (int i = 0; i < options.launches; ++i) add_launch(run, options, random);
   run.provenance = {

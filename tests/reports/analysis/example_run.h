@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "reports/analysis/run.h"
 #include "reports/output_files.h"
+#include "reports/run.h"
 
 namespace slipfit::testing {
 

@@ -1,4 +1,4 @@
-#include "reports/analysis/run_files.h"
+#include "reports/run_files.h"
 
 #include <doctest/doctest.h>
 
@@ -6,8 +6,8 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "reports/analysis/summary.h"
-#include "reports/parts/text/safe_text.h"
+#include "reports/messages/safe_text.h"
+#include "reports/messages/summary.h"
 #include "tests/reports/analysis/example_run.h"
 
 namespace slipfit {
@@ -140,7 +140,7 @@ TEST_CASE("the files are the same on any number of threads") {
 
 TEST_CASE("another model's channels take the same path") {
   Run run = example_run({.video = false});
-  run.records.clear();
+  run.records[0].measurement.channels[0].name = "phi1";
   run.analysis.model = "pendulums";
   std::vector<Channel>& channels = run.analysis.launches[0].channels;
   channels[0].name = "phi1";

@@ -1,4 +1,4 @@
-#include "reports/analysis/files/stored_result.h"
+#include "reports/json/stored_result.h"
 
 #include <doctest/doctest.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
-#include "reports/analysis/files/results_json.h"
+#include "reports/json/results_json.h"
 #include "tests/reports/analysis/example_run.h"
 #include "tests/test_files.h"
 

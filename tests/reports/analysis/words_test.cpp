@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "base/text.h"
-#include "reports/analysis/words/budget_words.h"
-#include "reports/analysis/words/finding_words.h"
-#include "reports/analysis/words/verdict_words.h"
+#include "reports/messages/budget.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/verdict.h"
 #include "tests/reports/analysis/example_run.h"
 #include "tests/test_files.h"
 

@@ -1,4 +1,4 @@
-#include "reports/parts/charts/plot.h"
+#include "reports/svg/plot.h"
 
 #include <doctest/doctest.h>
 
@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "base/text.h"
-#include "reports/parts/charts/axis.h"
-#include "reports/parts/charts/series.h"
-#include "reports/parts/page/page.h"
+#include "reports/html/page.h"
+#include "reports/svg/axis.h"
+#include "reports/svg/series.h"
 
 namespace slipfit {
 namespace {

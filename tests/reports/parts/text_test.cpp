@@ -4,9 +4,9 @@
 #include <random>
 
 #include "base/text.h"
-#include "reports/parts/text/numbers.h"
-#include "reports/parts/text/safe_text.h"
-#include "reports/parts/text/terminal.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/safe_text.h"
+#include "reports/messages/terminal.h"
 
 namespace slipfit {
 namespace {

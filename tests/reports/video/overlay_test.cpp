@@ -1,4 +1,4 @@
-#include "reports/video/overlay.h"
+#include "reports/overlay/overlay.h"
 
 #include <doctest/doctest.h>
 
@@ -15,13 +15,17 @@ constexpr int kHiddenFrame = 3;
 // In a grey picture of 320 x 120, a ball of 10 px moves 20 px and 10 mm a frame, from frame 1 to 4.
 // LED 1 goes out after frame 2.
 LaunchRecord drawn_record() {
-  LaunchRecord record{.track = {.frame_rate_hz = 240.0},
-                      .evidence = LaunchEvidence{.picture_width = 320, .picture_height = 120}};
-  for (int frame = 1; frame <= 4; ++frame) {
-    TrackPoint& point = record.track.points.emplace_back(TrackPoint{.frame = frame});
-    if (frame == kHiddenFrame) continue;
-    point.displacement_m = 0.01 * frame;
-    point.ball = {{100.0 + 20.0 * frame, 80.0}, 10.0};
+  LaunchRecord record{
+      .measurement = {.frame_rate_hz = 240.0,
+                      .frame = {1, 2, 3, 4},
+                      .time_s = {0, 1, 2, 3},
+                      .readout_share = {0, 0, 0, 0},
+                      .channels = {{"s", "m", {0.01, 0.02, {}, 0.04}, {0, 0, 0, 0}}},
+                      .bodies = {{}}},
+      .evidence = LaunchEvidence{.picture_width = 320, .picture_height = 120}};
+  for (const int frame : record.measurement.frame) {
+    auto& ball = record.measurement.bodies[0].emplace_back();
+    if (frame != kHiddenFrame) ball = Target::of({{100.0 + 20.0 * frame, 80.0}, 10.0});
   }
   record.evidence->release_led = {
       .place = {{60.0, 60.0}, 4.0}, .first_frame = 1, .light = {1, 1, 0, 0}};

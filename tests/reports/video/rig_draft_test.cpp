@@ -1,4 +1,4 @@
-#include "reports/video/rig_draft.h"
+#include "reports/setup/rig_draft.h"
 
 #include <doctest/doctest.h>
 

@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "reports/html/sections.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/results.h"
+#include "reports/messages/safe_text.h"
+#include "reports/messages/verdict.h"
+
+namespace slipfit {
+namespace {
+
+using Style = PlotSeries::Style;
+
+Figure launches_figure(const Run& run) {
+  const Analysis& analysis = run.analysis;
+  const std::string noun = analysis.vocabulary.launch;
+  const Estimate& pooled = analysis.parameters.front();
+  const std::vector<double> ends{0.6, static_cast<double>(analysis.launches.size()) + 0.4};
+  const auto level = [](double value) { return std::vector{value, value}; };
+  PlotSeries used{noun, Style::points, kBlue};
+  PlotSeries left_out{"left out", Style::crosses, kPurple};
+  for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
+    const LaunchResult& launch = analysis.launches[i];
+    if (launch.parameters.empty()) continue;
+    PlotSeries& series = launch.pooled ? used : left_out;
+    series.x.push_back(static_cast<double>(i + 1));
+    series.y.push_back(launch.parameters.front().value);
+    // A spoiled launch's long bar would flatten the rest.
+    if (launch.pooled) series.y_half.push_back(2.0 * launch.u_own);
+  }
+  Plot plot{.x_label = noun,
+            .y_label = si_unit(pooled.unit).label(symbol_text(pooled.symbol)),
+            .series = {{"pooled", Style::line, kOrange, ends, level(pooled.value)},
+                       {"95 % interval", Style::band, kOrange, ends,
+                        level((pooled.low95 + pooled.high95) / 2.0),
+                        level((pooled.high95 - pooled.low95) / 2.0)},
+                       used},
+            .height = 0.7,
+            .whole_x = true};
+  if (!left_out.x.empty()) plot.series.push_back(left_out);
+  if (const auto& reference = run.rig.reference_mu; reference && pooled.symbol == "mu") {
+    plot.series.push_back({"reference", Style::dashed, kGrey, ends, level(reference->value)});
+  }
+  return figure_of(
+      {plot},
+      fmt::format(
+          "Each {}'s result, with a bar of twice its own uncertainty where that "
+          "exceeds the dot. The rig's errors move all alike, and are only in the pooled interval.",
+          noun),
+      "figures/launches.svg");
+}
+
+std::string launches_table_html(const Analysis& analysis, const std::vector<bool>& shown) {
+  const std::string symbol = symbol_text(analysis.parameters.front().symbol);
+  HtmlTable table{.columns = {{capitalised(analysis.vocabulary.launch)},
+                              {"Input"},
+                              {symbol + " ± u", true},
+                              {"Own u", true},
+                              {"RMS (mm)", true},
+                              {"Verdict"},
+                              {"Findings"}}};
+  const std::vector<std::string> codes = finding_codes_by_launch(analysis);
+  for (std::size_t i = 0; i < std::min(analysis.launches.size(), kMostRows); ++i) {
+    const LaunchResult& launch = analysis.launches[i];
+    const bool fitted = !launch.parameters.empty();
+    const std::optional<double> rms = rms_mm(launch);
+    table.rows.push_back(
+        {{launch_title(analysis, i), "", shown[i] ? fmt::format("#launch-{}", i + 1) : ""},
+         shortened(launch_label(analysis, i), 80),
+         fitted ? value_text(launch.parameters.front()) : "",
+         fitted ? significant(launch.u_own, 2) : "",
+         rms ? significant(*rms, 2) : "",
+         launch.pooled
+             ? HtmlTable::Cell(std::string(verdict_name(launch.verdict)), tone_of(launch.verdict))
+             : HtmlTable::Cell("left out", "plain"),
+         replaced(codes[i], " ", ", ")});
+  }
+  return table_html(table) + R"(<p class="muted">)" + link_html("launches.csv", "launches.csv") +
+         " has a row for each of the " +
+         counted(analysis.launches.size(), analysis.vocabulary.launch) + ".</p>\n";
+}
+
+std::string left_out_html(const Analysis& analysis) {
+  HtmlTable table{"Left out of the result.",
+                  {{capitalised(analysis.vocabulary.launch)}, {"Reason"}}};
+  for (std::size_t i = 0; i < analysis.launches.size() && table.rows.size() < kMostRows; ++i) {
+    if (analysis.launches[i].pooled) continue;
+    table.rows.push_back(
+        {fmt::format("{} · {}", i + 1, launch_label(analysis, i)), reason_left_out(analysis, i)});
+  }
+  return table_html(table);
+}
+
+}  // namespace
+
+ReportPart all_launches_part(const Run& run, const std::vector<bool>& shown) {
+  const Analysis& analysis = run.analysis;
+  ReportPart part;
+  if (analysis.launches.size() < 2 || analysis.parameters.empty()) return part;
+  part.add(launches_figure(run));
+  part.html += launches_table_html(analysis, shown) + left_out_html(analysis);
+  return part;
+}
+
+}  // namespace slipfit

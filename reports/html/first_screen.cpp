@@ -1,0 +1,164 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "reports/html/sections.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/results.h"
+#include "reports/messages/safe_text.h"
+#include "reports/messages/verdict.h"
+
+namespace slipfit {
+namespace {
+
+// "a.mp4 and b.mp4", or "a.mp4, b.mp4 and 48 more".
+std::string sources_text(const Analysis& analysis) {
+  constexpr std::size_t kMostNames = 3;
+  std::vector<std::string> names;
+  for (const LaunchResult& launch : analysis.launches) {
+    if (names.empty() || names.back() != launch.source) names.push_back(launch.source);
+  }
+  if (names.size() > kMostNames) {
+    names[kMostNames - 1] = fmt::format("{} more", names.size() - kMostNames + 1);
+    names.resize(kMostNames);
+  }
+  return listed(names);
+}
+
+std::string other_parameters_html(const Analysis& analysis) {
+  HtmlTable table{.columns = {{"Parameter"}, {"Value ± u", true}, {"95 % interval", true}}};
+  for (std::size_t i = 1; i < analysis.parameters.size(); ++i) {
+    const Estimate& estimate = analysis.parameters[i];
+    const std::string meaning = meaning_of(analysis.vocabulary, estimate.symbol);
+    table.rows.push_back({symbol_text(estimate.symbol) + (meaning.empty() ? "" : ", " + meaning),
+                          value_text(estimate), interval_text(estimate)});
+  }
+  return table_html(table);
+}
+
+std::string result_html(const Analysis& analysis) {
+  const Estimate& headline = analysis.parameters.at(0);
+  return result_box_html(
+      analysis.verdict, capitalised(meaning_of(analysis.vocabulary, headline.symbol)),
+      estimate_text(headline),
+      fmt::format("95 % interval {}, from {}. The ± is the standard uncertainty.",
+                  interval_text(headline), pooled_text(analysis)),
+      element_html("strong", capitalised(std::string(verdict_name(analysis.verdict)))) + " " +
+          escaped(with_hard_spaces(verdict_sentence(analysis))));
+}
+
+// Commands stand between backticks.
+std::string advice_html(const std::string& advice) {
+  std::string html;
+  bool is_command = false;
+  for (const std::string_view part : split(advice, '`')) {
+    html += is_command ? element_html("code", part) : escaped(part);
+    is_command = !is_command;
+  }
+  return html;
+}
+
+// What the other members of a group saw, where it differs from the first.
+std::string members_html(const Analysis& analysis, const FindingGroup& group) {
+  constexpr std::size_t kMostMembers = 60;
+  const WordedFinding& first = group.members.front();
+  std::string items;
+  std::size_t count = 0;
+  for (const WordedFinding& member : group.members) {
+    if (member.text() == first.text() || ++count > kMostMembers) continue;
+    items += element_html("li", place_lead(analysis, *member.finding) + member.seen +
+                                    (member.effect == first.effect ? "" : " " + member.effect));
+  }
+  if (count == 0) return {};
+  if (count > kMostMembers) items += element_html("li", "The rest are in results.json.");
+  return fmt::format("<details><summary>{} more like it</summary><ul>{}</ul></details>", count,
+                     items);
+}
+
+std::string finding_html(const Analysis& analysis, const FindingGroup& group) {
+  const FindingPhrases& phrases = group.phrases();
+  const WordedFinding& first = group.members.front();
+  const std::string heading =
+      element_html("span", severity_name(group.severity()), tone_of(group.severity())) + " " +
+      element_html("strong", phrases.title) + " " +
+      element_html("span",
+                   std::string(phrases.code) + (group.where.empty() ? "" : " · " + group.where),
+                   "muted");
+  const std::string body =
+      "<p>" +
+      escaped(with_hard_spaces(example_lead(analysis, group) + first.seen + " " + first.effect)) +
+      " <em>" + advice_html(first.advice) + "</em></p>" + members_html(analysis, group);
+  // Notes are folded, to keep what matters on the screen. A reason for leaving out data matters.
+  if (group.severity() == Severity::note && phrases.kind != FindingKind::excluded) {
+    return "<li><details><summary>" + heading + "</summary>" + body + "</details></li>\n";
+  }
+  return "<li><div>" + heading + "</div>" + body + "</li>\n";
+}
+
+std::string failed_inputs_html(const Provenance& provenance) {
+  constexpr std::size_t kOpenUpTo = 3;
+  std::string items;
+  std::size_t count = 0;
+  for (const InputRecord& input : provenance.inputs) {
+    if (input.error.empty() || ++count > kMostRows) continue;
+    const bool names_file = contains(input.error, input.name);
+    items += element_html("li", names_file ? input.error : input.name + ": " + input.error);
+  }
+  if (count == 0) return {};
+  return fmt::format(R"(<li id="failed"><details{}><summary><span class="bad">failed</span> )"
+                     "<strong>{} gave no result</strong></summary><ul>{}</ul></details></li>\n",
+                     count <= kOpenUpTo ? " open" : "", counted(count, "input"), items);
+}
+
+std::string findings_html(const Run& run) {
+  std::string items = failed_inputs_html(run.provenance);
+  for (const FindingGroup& group : finding_groups(run.analysis)) {
+    items += finding_html(run.analysis, group);
+  }
+  if (items.empty())
+    return R"(<p id="findings" class="muted">No findings: nothing amiss was seen.</p>)";
+  return R"(<ul id="findings" aria-label="Findings">)" + items + "</ul>\n";
+}
+
+}  // namespace
+
+const char* tone_of(Severity severity) {
+  return severity == Severity::problem ? "bad" : severity == Severity::warning ? "unsure" : "plain";
+}
+
+const char* tone_of(Verdict verdict) {
+  return verdict == Verdict::consistent     ? "good"
+         : verdict == Verdict::inconsistent ? "bad"
+                                            : "unsure";
+}
+
+std::string result_box_html(Verdict verdict, std::string_view meaning, std::string_view value,
+                            std::string_view interval, std::string_view sentence_html) {
+  const std::string_view caution = verdict_caution(verdict);
+  return fmt::format(
+      R"(<div class="result {}" id="result">{}<p class="headline">{} {}</p>{}<p class="verdict">{}</p></div>)"
+      "\n",
+      tone_of(verdict), paragraph_html(meaning, "muted"), element_html("span", value, "value"),
+      caution.empty() ? "" : element_html("strong", caution, "caution"),
+      paragraph_html(interval, "interval"), sentence_html);
+}
+
+std::string report_title(const Run& run) {
+  return printable(sources_text(run.analysis)) + " · slipfit report";
+}
+
+std::string first_screen_html(const Run& run) {
+  const Analysis& analysis = run.analysis;
+  Facts notes;
+  for (const auto& [name, text] : run.rig.notes) notes.emplace_back(note_title(name), text);
+  const std::string law =
+      analysis.law.empty() ? "" : " · " + alternative_title(analysis.vocabulary, analysis.law);
+  return "<header>" + element_html("h1", analysis.vocabulary.title + law) +
+         element_html("p", "slipfit report on " + sources_text(analysis), "muted") + "</header>\n" +
+         result_html(analysis) + other_parameters_html(analysis) + findings_html(run) +
+         facts_html(notes);
+}
+
+}  // namespace slipfit

@@ -1,0 +1,234 @@
+#include "reports/html/frames.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/launch_track.h"
+#include "reports/html/launch_figures.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/safe_text.h"
+#include "reports/svg/svg.h"
+
+namespace slipfit {
+namespace {
+
+// Bright enough for any picture, and unlike steel, copper and wood.
+constexpr std::string_view kBallColour = "#19f0ff";
+constexpr std::string_view kRulerColour = "#ff2fd0";
+constexpr std::string_view kLedColour = "#ffffff";
+
+// In the page: base64, and the markup around it.
+std::size_t bytes_of(const Snapshot& snapshot) { return snapshot.jpeg.size() * 4 / 3 + 800; }
+
+std::optional<std::size_t> point_at(const LaunchTrack& track, int frame) {
+  const auto point = std::ranges::find(track.points, frame, &TrackPoint::frame);
+  if (point == track.points.end()) return std::nullopt;
+  return static_cast<std::size_t>(point - track.points.begin());
+}
+
+std::optional<Circle> ball_at(const LaunchTrack& track, int frame) {
+  const std::optional<std::size_t> point = point_at(track, frame);
+  return point ? track.points[*point].ball : std::nullopt;
+}
+
+// Its coordinates are the picture's pixels, whose edges lie at the halves.
+std::string picture_svg(const Snapshot& snapshot, std::string_view description,
+                        std::string_view drawing) {
+  const Region& region = snapshot.region;
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
+      R"(width="{2}" height="{3}" viewBox="{0} {1} {2} {3}" role="img" aria-label="{4}">)"
+      R"(<image x="{0}" y="{1}" width="{2}" height="{3}" preserveAspectRatio="none" )"
+      R"(xlink:href="{5}"/>{6}</svg>)",
+      region.x - 0.5, region.y - 0.5, region.width, region.height, description,
+      data_url("image/jpeg", snapshot.jpeg), drawing);
+}
+
+std::string circle_svg(const Circle& circle, std::string_view colour, double line_px) {
+  return fmt::format(
+      R"(<circle cx="{:.2f}" cy="{:.2f}" r="{:.2f}" fill="none" stroke="{}" stroke-width="{:.2f}"/>)",
+      circle.centre.x, circle.centre.y, circle.radius_px, colour, line_px);
+}
+
+std::string ruler_svg(const std::vector<RulerTick>& ticks, double line_px) {
+  if (ticks.size() < 2) return {};
+  const Pixel along{ticks.back().place.x - ticks.front().place.x,
+                    ticks.back().place.y - ticks.front().place.y};
+  const double reach = 4.0 * line_px / std::max(std::hypot(along.x, along.y), 1.0);
+  const Pixel across{-along.y * reach, along.x * reach};
+  SvgPath path;
+  path.move_to(ticks.front().place);
+  for (const RulerTick& tick : ticks) path.line_to(tick.place);
+  for (const auto& [place, along_m] : ticks) {
+    path.segment({place.x - across.x, place.y - across.y},
+                 {place.x + across.x, place.y + across.y});
+  }
+  return path.stroked(kRulerColour, line_px);
+}
+
+std::string led_svg(const std::optional<LedTrace>& led, std::string_view name, const Region& region,
+                    double line_px, bool label_above) {
+  if (!led) return {};
+  const double font_px = 13.0 * line_px;
+  const Circle ring{led->place.centre, 1.3 * led->place.radius_px + 2.0 * line_px};
+  const double offset_px = ring.radius_px + 0.8 * font_px;
+  const auto within = [](double value, int start, int length, double margin) {
+    return std::max(start + margin, std::min(value, start + length - margin));
+  };
+  return circle_svg(ring, kLedColour, line_px) +
+         fmt::format(
+             R"(<text x="{:.1f}" y="{:.1f}" dy=".35em" text-anchor="middle" font-size="{:.1f}" )"
+             R"(font-family="Helvetica, Arial, sans-serif" fill="{}" stroke="#000" )"
+             R"(stroke-width="{:.1f}" stroke-linejoin="round" paint-order="stroke">{}</text>)",
+             within(ring.centre.x, region.x, region.width, 1.6 * font_px),
+             within(ring.centre.y + (label_above ? -offset_px : offset_px), region.y, region.height,
+                    font_px),
+             font_px, kLedColour, 2.5 * line_px, name);
+}
+
+std::string scene_svg(const LaunchRecord& record) {
+  const LaunchEvidence& evidence = *record.evidence;
+  const Region& region = evidence.overview.region;
+  // About one and a third pixels of the page.
+  const double line_px = std::ceil(std::max(region.width, region.height) / 40.0) / 10.0;
+  std::string drawing = ruler_svg(evidence.ruler.ticks, line_px);
+  constexpr std::size_t kMostDots = 200;
+  const std::vector<TrackPoint> points = to_launch_track(record.measurement).points;
+  SvgPath path;
+  for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / kMostDots) {
+    if (points[i].ball) path.dot(points[i].ball->centre);
+  }
+  drawing += path.stroked(kBallColour, 1.5 * line_px, R"( stroke-linecap="round")");
+  if (const auto ball = ball_at(to_launch_track(record.measurement), evidence.overview.frame)) {
+    drawing += circle_svg(*ball, kBallColour, line_px);
+  }
+  drawing += led_svg(evidence.release_led, "LED 1", region, line_px, true);
+  drawing += led_svg(evidence.detach_led, "LED 2", region, line_px, false);
+  return picture_svg(evidence.overview,
+                     "The scene, with the ruler, the LEDs and the ball's path drawn on", drawing);
+}
+
+// "ξ = 201.33 mm, model 201.31 mm".
+std::string reading_text(const Channel& channel, std::size_t point) {
+  if (point >= channel.measured.size() || !channel.measured[point]) return "ball not seen";
+  const ShownUnit unit = lab_unit(channel.unit);
+  const auto text = [&](double value) { return unit.after(with_decimals(value * unit.factor, 2)); };
+  std::string reading = symbol_text(channel.name) + " = " + text(*channel.measured[point]);
+  if (point < channel.model.size() && channel.model[point])
+    reading += ", model " + text(*channel.model[point]);
+  if (point < channel.set_aside.size() && channel.set_aside[point]) reading += ", set aside";
+  return reading;
+}
+
+std::string close_up_html(const Snapshot& snapshot, const LaunchTrack& track,
+                          const LaunchResult& launch, bool printed) {
+  std::string drawing;
+  std::string data;
+  std::string reading;
+  if (const auto ball = ball_at(track, snapshot.frame)) {
+    const double line_px = std::ceil(snapshot.region.width / 20.0) / 10.0;
+    const auto [x, y] = ball->centre;
+    const double arm_px = ball->radius_px / 6.0;
+    drawing =
+        circle_svg(*ball, kBallColour, line_px) + SvgPath()
+                                                      .segment({x - arm_px, y}, {x + arm_px, y})
+                                                      .segment({x, y - arm_px}, {x, y + arm_px})
+                                                      .stroked(kBallColour, line_px);
+    data = fmt::format(R"( data-ball="{:.1f} {:.1f} {:.1f}")", x, y, ball->radius_px);
+  }
+  const std::optional<std::size_t> point = point_at(track, snapshot.frame);
+  if (point && *point < launch.time_s.size()) {
+    data += fmt::format(R"( data-time="{:.6f}")", launch.time_s[*point]);
+    reading = ": t = " + with_decimals(launch.time_s[*point], 3) + " s";
+    if (!launch.channels.empty()) reading += ", " + reading_text(launch.channels.front(), *point);
+  }
+  return fmt::format(
+      R"(<div class="close-up{}" data-number="{}"{} data-reading="Frame {}{}">{}</div>)"
+      "\n",
+      printed ? " printed" : "", snapshot.frame, data, snapshot.frame,
+      escaped(with_hard_spaces(reading)),
+      picture_svg(snapshot, fmt::format("The ball in frame {}", snapshot.frame), drawing));
+}
+
+// Whether item `i` of `total` is among `count` that are spread evenly from the first to the last.
+bool is_sampled(std::size_t i, std::size_t total, std::size_t count) {
+  if (count >= total) return true;
+  if (count < 2) return count == 1 && i == total / 2;
+  return i == 0 || i * (count - 1) / (total - 1) != (i - 1) * (count - 1) / (total - 1);
+}
+
+std::size_t close_ups_within(const std::vector<Snapshot>& all, std::size_t most_bytes) {
+  std::size_t largest = 1;
+  for (const Snapshot& snapshot : all) largest = std::max(largest, bytes_of(snapshot));
+  return std::min(all.size(), most_bytes / largest);
+}
+
+std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
+                         std::size_t count) {
+  constexpr std::size_t kPrintedCloseUps = 6;
+  const std::vector<Snapshot>& all = record.evidence->close_ups;
+  if (count == 0) return {};
+  std::string html = R"(<div class="close-ups">)";
+  for (std::size_t i = 0, shown = 0; i < all.size(); ++i) {
+    if (!is_sampled(i, all.size(), count)) continue;
+    html += close_up_html(all[i], to_launch_track(record.measurement), launch,
+                          is_sampled(shown++, count, kPrintedCloseUps));
+  }
+  return html + fmt::format(
+                    R"(</div><div class="stepper screen-only" hidden>)"
+                    R"(<button type="button" data-step="-1" aria-label="Previous frame">‹</button>)"
+                    R"(<input type="range" min="0" max="{}" value="0" aria-label="Frame">)"
+                    R"(<button type="button" data-step="1" aria-label="Next frame">›</button>)"
+                    "<output></output></div>",
+                    count - 1);
+}
+
+std::string scene_caption(const LaunchEvidence& evidence) {
+  const RulerEvidence& ruler = evidence.ruler;
+  return fmt::format(
+      "The scene is frame {}, with the ball's path (cyan) and the fitted ruler (magenta){}. A "
+      "millimetre at the ball is {} px.",
+      evidence.overview.frame,
+      ruler.rms_px > 0.0 ? ", which meets the ticks to " + significant(ruler.rms_px, 2) + " px RMS"
+                         : "",
+      significant(ruler.px_per_mm, 3));
+}
+
+}  // namespace
+
+ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes) {
+  const LaunchRecord* record = &run.records.at(index);
+  if (!record->evidence) return {};
+  const LaunchEvidence& evidence = *record->evidence;
+  ReportPart part;
+  std::string scene;
+  if (!evidence.overview.jpeg.empty()) {
+    part.figures.push_back({figure_file(index, "scene"), scene_svg(*record)});
+    // The scene must leave room for some close-ups.
+    if (part.figures.back().bytes.size() <= most_bytes * 4 / 5) scene = part.figures.back().bytes;
+  }
+  const std::size_t count = close_ups_within(evidence.close_ups, most_bytes - scene.size());
+  const std::string stepper = stepper_html(*record, run.analysis.launches[index], count);
+  if (stepper.empty() && part.figures.empty()) return {};
+  std::string caption =
+      stepper.empty()
+          ? ""
+          : fmt::format("The circle that was found; the page holds {} of the {} frames. ", count,
+                        record->measurement.rows());
+  if (!scene.empty()) caption += scene_caption(evidence);
+  caption = escaped(with_hard_spaces(caption));
+  if (!part.figures.empty()) {
+    caption += R"( <span class="screen-only">)" +
+               link_html(part.figures.back().name, scene.empty() ? "The whole scene" : "SVG") +
+               "</span>";
+  }
+  part.html = fmt::format(
+      R"(<figure class="frames" data-scene="{}">{}<div class="scene">{}</div><figcaption>{}</figcaption></figure>)"
+      "\n",
+      evidence.overview.frame, stepper, scene, caption);
+  return part;
+}
+
+}  // namespace slipfit

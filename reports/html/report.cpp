@@ -1,0 +1,47 @@
+#include "reports/html/report.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "embedded/report_css.h"
+#include "embedded/report_js.h"
+#include "reports/html/sections.h"
+#include "reports/messages/numbers.h"
+
+namespace slipfit {
+
+std::vector<OutputFile> report_files(const Run& run) {
+  // The other parts' lists are cut at kMostRows, and stay well under the remaining megabyte.
+  constexpr std::size_t kViewerBytes = 8'800'000;
+  LaunchViewer viewer = launch_viewer(run, kViewerBytes);
+  struct Section {
+    const char* id;
+    std::string heading;
+    ReportPart part;
+  };
+  Section sections[] = {{"measurement", "Measurement and model", std::move(viewer.part)},
+                        {"launches", "All " + plural_of(run.analysis.vocabulary.launch),
+                         all_launches_part(run, viewer.shown)},
+                        {"checks", "Checks", {checks_html(run.analysis)}},
+                        {"budget", "Uncertainty budget", budget_part(run.analysis)},
+                        {"provenance", "Provenance", {provenance_html(run)}}};
+
+  Page page{report_title(run), first_screen_html(run), std::string(embedded::report_css),
+            std::string(embedded::report_js)};
+  page.body_html += R"(<nav class="screen-only" aria-label="Sections">)";
+  for (const Section& section : sections) {
+    if (section.part.html.empty()) continue;
+    page.body_html += link_html(std::string("#") + section.id, section.heading);
+  }
+  page.body_html += "</nav>\n";
+
+  std::vector<OutputFile> files;
+  for (Section& section : sections) {
+    page.body_html += section_html(section.id, section.heading, section.part.html);
+    std::ranges::move(section.part.figures, std::back_inserter(files));
+  }
+  files.push_back({"report.html", page_html(page)});
+  return files;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,60 @@
+// The parts of report.html.
+#pragma once
+
+#include <cstddef>
+
+#include <string>
+#include <vector>
+
+#include "reports/html/page.h"
+#include "reports/messages/finding_text.h"
+#include "reports/output_files.h"
+#include "reports/run.h"
+
+namespace slipfit {
+
+// Longer lists are cut, so that the page stays small. The CSV and JSON files have everything.
+inline constexpr std::size_t kMostRows = 300;
+
+// Markup, with the SVG files of the figures in it.
+struct ReportPart {
+  std::string html;
+  std::vector<OutputFile> figures;
+
+  void add(const Figure& figure) {
+    html += figure_html(figure);
+    figures.push_back({figure.file, figure.svg});
+  }
+};
+
+// The result, the verdict, the findings and the inputs that failed.
+[[nodiscard]] std::string first_screen_html(const Run& run);
+[[nodiscard]] std::string report_title(const Run& run);
+
+// A value that looks as trustworthy as its verdict makes it.
+[[nodiscard]] std::string result_box_html(Verdict verdict, std::string_view meaning,
+                                          std::string_view value, std::string_view interval,
+                                          std::string_view sentence_html);
+
+// The classes of page.css.
+[[nodiscard]] const char* tone_of(Verdict verdict);
+[[nodiscard]] const char* tone_of(Severity severity);
+
+// Launch by launch, as far as `most_bytes` allow. `shown` tells which launches have an anchor.
+struct LaunchViewer {
+  ReportPart part;
+  std::vector<bool> shown;
+};
+[[nodiscard]] LaunchViewer launch_viewer(const Run& run, std::size_t most_bytes);
+
+// Every check of one launch, and the suspects.
+[[nodiscard]] std::string launch_checks_html(const Analysis& analysis, std::size_t launch);
+// The run's checks and the friction laws.
+[[nodiscard]] std::string checks_html(const Analysis& analysis);
+
+// Empty for a single launch.
+[[nodiscard]] ReportPart all_launches_part(const Run& run, const std::vector<bool>& shown);
+[[nodiscard]] ReportPart budget_part(const Analysis& analysis);
+[[nodiscard]] std::string provenance_html(const Run& run);
+
+}  // namespace slipfit

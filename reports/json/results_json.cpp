@@ -1,0 +1,174 @@
+#include "reports/json/results_json.h"
+
+#include <algorithm>
+
+#include "acquisition/tables/launch_words.h"
+#include "reports/json/json.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/verdict.h"
+#include "reports/tables/launch_tables.h"
+
+namespace slipfit {
+namespace {
+
+// Launches count from 1 in every file, as their tables' names do.
+Json launch_number(const std::optional<std::size_t>& index) {
+  return index ? Json(*index + 1) : Json();
+}
+
+Json finding_json(const WordedFinding& item) {
+  const Finding& finding = *item.finding;
+  Json json{{"code", item.phrases->code},
+            {"kind", item.phrases->name},
+            {"severity", severity_name(item.severity)},
+            {"title", item.phrases->title},
+            {"text", item.text()},
+            {"launch", launch_number(finding.launch)},
+            {"source", text_or_null(finding.source)},
+            {"subject", text_or_null(finding.subject)},
+            {"frames", finding.frames}};
+  for (const auto& [name, value] : finding.figures) json.emplace(name, value);
+  return json;
+}
+
+Json findings_json(const Analysis& analysis) {
+  Json json = Json::array();
+  for (const FindingGroup& group : finding_groups(analysis)) {
+    for (const WordedFinding& member : group.members) json.push_back(finding_json(member));
+  }
+  return json;
+}
+
+Json check_json(const Check& check) {
+  const CheckPhrases phrases = phrases_of(check.kind);
+  return {{"kind", phrases.name},
+          {"launch", launch_number(check.launch)},
+          {"held_out", phrases.held_out},
+          {"outcome", outcome_name(check.outcome)},
+          {"unit", check.unit},
+          {"measured", check.measured},
+          {"model", check.model},
+          {"error", check.model - check.measured},
+          {"u_validation", check.u_validation},
+          {"smallest_seen", check.smallest_seen}};
+}
+
+Json alternative_json(const Alternative& alternative) {
+  return {{"name", alternative.name},
+          {"chi_square", alternative.chi_square},
+          {"score", alternative.score},
+          {"parameters", parameters_json(alternative.parameters)}};
+}
+
+Json monte_carlo_json(const std::optional<MonteCarloCheck>& check) {
+  if (!check) return {};
+  return {{"draws", check->draws},
+          {"u", check->u},
+          {"interval95", Json::array({check->low95, check->high95})},
+          {"agrees", check->agrees}};
+}
+
+Json channels_json(const LaunchResult& launch) {
+  Json json = Json::object();
+  for (const Channel& channel : launch.channels) {
+    json[channel.name] = {{"unit", channel.unit},
+                          {"rms", channel.rms},
+                          {"points", measured_points(channel)},
+                          {"set_aside", std::ranges::count(channel.set_aside, true)}};
+  }
+  return json;
+}
+
+Json fitted_inputs_json(const std::vector<FittedInput>& inputs) {
+  Json json = Json::object();
+  for (const FittedInput& input : inputs) {
+    json[input.key] = {{"stated", input.stated},
+                       {"stated_u", input.stated_u},
+                       {"fitted", input.fitted},
+                       {"fitted_u", input.fitted_u},
+                       {"unit", input.unit}};
+  }
+  return json;
+}
+
+Json rig_json(const std::vector<RigValue>& values) {
+  Json json = Json::object();
+  for (const RigValue& value : values) {
+    json[value.key] = {{"value", value.value ? Json(*value.value) : Json(value.text)},
+                       {"u", number_or_null(value.u)},
+                       {"u_is_default", value.u_is_default}};
+  }
+  return json;
+}
+
+Json launch_json(const Run& run, std::size_t index) {
+  const LaunchResult& launch = run.analysis.launches[index];
+  const LaunchRecord& record = run.records.at(index);
+  const Measurement& measurement = record.measurement;
+  const bool has_rate = measurement.frame_rate_hz > 0.0;
+  const bool fitted = !launch.parameters.empty();
+  return {
+      {"number", index + 1},
+      {"source", launch.source},
+      {"name", launch.name},
+      {"pooled", launch.pooled},
+      {"verdict", verdict_name(launch.verdict)},
+      {"frame_rate_hz", has_rate ? Json(measurement.frame_rate_hz) : Json()},
+      {"frame_rate_source", has_rate ? Json(rate_source_name(measurement.rate_source)) : Json()},
+      {"release_frame", number_or_null(event_frame(measurement, kRelease))},
+      {"detach_frame", number_or_null(event_frame(measurement, kDetachment))},
+      {"parameters", parameters_json(launch.parameters)},
+      {"u_own", fitted ? Json(launch.u_own) : Json()},
+      {"rms_mm", number_or_null(rms_mm(launch))},
+      {"channels", channels_json(launch)},
+      {"events", array_of(launch.events,
+                          [](const ModelEvent& event) {
+                            return Json{{"name", event.name}, {"time_s", event.time_s}};
+                          })},
+      {"suspects", array_of(launch.suspects, alternative_json)},
+      {"table", launch_table_name(index)},
+      {"overlay", text_or_null(record.overlay_file)},
+      {"rig_overrides", rig_json(rig_overrides(run, index))}};
+}
+
+Json provenance_json(const Provenance& provenance) {
+  return {{"version", provenance.version},
+          {"command", provenance.command},
+          {"inputs", array_of(provenance.inputs, [](const InputRecord& input) {
+             return Json{{"name", input.name},
+                         {"sha256", text_or_null(input.sha256)},
+                         {"error", text_or_null(input.error)}};
+           })}};
+}
+
+}  // namespace
+
+std::string results_json(const Run& run) {
+  const Analysis& analysis = run.analysis;
+  Json launches = Json::array();
+  for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
+    launches.push_back(launch_json(run, i));
+  }
+  Json notes = Json::object();
+  for (const auto& [name, text] : run.rig.notes) notes[name] = text;
+  return json_text({{"format", kResultsFormat},
+                    {"model", analysis.model},
+                    {"law", text_or_null(analysis.law)},
+                    {"parameters", parameters_json(analysis.parameters)},
+                    {"degrees_of_freedom", analysis.degrees_of_freedom},
+                    {"verdict", verdict_name(analysis.verdict)},
+                    {"verdict_text", verdict_sentence(analysis)},
+                    {"findings", findings_json(analysis)},
+                    {"budget", array_of(analysis.budget, budget_line_json)},
+                    {"inputs", fitted_inputs_json(analysis.inputs)},
+                    {"monte_carlo", monte_carlo_json(analysis.monte_carlo)},
+                    {"checks", array_of(analysis.checks, check_json)},
+                    {"laws", array_of(analysis.laws, alternative_json)},
+                    {"launches", std::move(launches)},
+                    {"notes", std::move(notes)},
+                    {"rig", rig_json(rig_values(run.rig))},
+                    {"rig_toml", rig_toml(run.rig)},
+                    {"provenance", provenance_json(run.provenance)}});
+}
+
+}  // namespace slipfit

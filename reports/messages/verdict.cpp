@@ -1,0 +1,221 @@
+#include "reports/messages/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.h"
+#include "reports/messages/findings.h"
+#include "reports/messages/numbers.h"
+#include "reports/messages/results.h"
+
+namespace slipfit {
+namespace {
+
+// The most sensitive check of this kind that passed, since an error that all launches share would
+// have been seen there.
+const Check* keenest(const std::vector<Check>& checks, CheckKind kind) {
+  const Check* best = nullptr;
+  for (const Check& check : checks) {
+    if (check.kind != kind || check.outcome != CheckOutcome::passed) continue;
+    if (best == nullptr || check.smallest_seen < best->smallest_seen) best = &check;
+  }
+  return best;
+}
+
+std::string smallest_seen_text(const Check& check) {
+  const ShownUnit unit = fine_unit(check.unit);
+  return unit.after(significant(check.smallest_seen * unit.factor, 2));
+}
+
+std::string consistent_reason(const std::vector<Check>& checks) {
+  std::vector<std::string> what;
+  std::vector<std::string> errors;
+  const auto add = [&](CheckKind kind, const char* name, const char* suffix) {
+    if (const Check* check = keenest(checks, kind)) {
+      what.emplace_back(name);
+      errors.push_back(smallest_seen_text(*check) + suffix);
+    }
+  };
+  add(CheckKind::detachment_time, "time", "");
+  add(CheckKind::detachment_position, "place", "");
+  if (!what.empty()) what = {"the " + listed(what) + " of detachment"};
+  if (what.empty()) add(CheckKind::forecast, "the end of the motion", "");
+  if (what.empty()) add(CheckKind::reference, "a μ that agrees with the reference", " in μ");
+  if (!what.empty()) {
+    return fmt::format(
+        " and predicted {}, held out of the fit; an error of {} would have been seen", what.front(),
+        joined(errors, " or "));
+  }
+  const bool any_held_out = std::ranges::any_of(
+      checks, [](const Check& check) { return phrases_of(check.kind).held_out; });
+  const char* held_out = !any_held_out ? "nothing was held out to test it"
+                         : keenest(checks, CheckKind::other_launches) != nullptr
+                             ? "nothing was held out but each launch from the others"
+                             : "no held-out check confirms it";
+  const Check* pattern = keenest(checks, CheckKind::residual_pattern);
+  return fmt::format(", but {}: the residuals show no pattern{}", held_out,
+                     pattern == nullptr ? ""
+                                        : ", where one of " + smallest_seen_text(*pattern) +
+                                              " would have been seen");
+}
+
+// The gravest findings, or else the failed checks, as clauses.
+std::vector<std::string> objections(const Analysis& analysis, const std::vector<Check>& checks) {
+  constexpr std::size_t kMostClauses = 2;
+  // These make no check fail, but leave nothing to judge the model by.
+  constexpr FindingKind kDoubts[] = {FindingKind::undetermined, FindingKind::travel_mismatch,
+                                     FindingKind::cues_disagree};
+  std::vector<std::string> clauses;
+  for (const FindingGroup& group : finding_groups(analysis)) {
+    const bool is_doubt = analysis.verdict == Verdict::inconclusive &&
+                          group.severity() == Severity::warning &&
+                          std::ranges::count(kDoubts, group.phrases().kind) > 0;
+    if (group.severity() == Severity::problem || is_doubt) {
+      clauses.push_back(as_clause(group.phrases().title));
+    }
+  }
+  const bool explained = !clauses.empty();
+  for (const Check& check : checks) {
+    const std::string clause(phrases_of(check.kind).failure);
+    if (!explained && check.outcome == CheckOutcome::failed &&
+        std::ranges::find(clauses, clause) == clauses.end()) {
+      clauses.push_back(clause);
+    }
+  }
+  clauses.resize(std::min(clauses.size(), kMostClauses));
+  return clauses;
+}
+
+// "launch 3" if others passed, so that the reader knows where to look.
+std::string failed_part(const Analysis& analysis) {
+  std::vector<int> failed;
+  bool any_passed = false;
+  for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
+    const LaunchResult& launch = analysis.launches[i];
+    if (!launch.pooled) continue;
+    any_passed = any_passed || launch.verdict == Verdict::consistent;
+    if (launch.verdict == Verdict::inconsistent) failed.push_back(static_cast<int>(i) + 1);
+  }
+  return any_passed && !failed.empty() ? numbered(analysis.vocabulary.launch, failed)
+                                       : "the measurement";
+}
+
+}  // namespace
+
+std::string_view verdict_name(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::consistent:
+      return "consistent";
+    case Verdict::inconsistent:
+      return "inconsistent";
+    case Verdict::inconclusive:
+      break;
+  }
+  return "inconclusive";
+}
+
+std::string_view outcome_name(CheckOutcome outcome) {
+  switch (outcome) {
+    case CheckOutcome::passed:
+      return "passed";
+    case CheckOutcome::failed:
+      return "failed";
+    case CheckOutcome::differs:
+      return "differs";
+    case CheckOutcome::no_power:
+      break;
+  }
+  return "no_power";
+}
+
+CheckPhrases phrases_of(CheckKind kind) {
+  switch (kind) {
+    case CheckKind::residual_pattern:
+      return {.name = "residual_pattern",
+              .title = "No pattern in the residuals",
+              .failure = "the residuals have a pattern",
+              .compared = "{measured} RMS; noise alone gives {model}",
+              .one_sided = true};
+    case CheckKind::time_base:
+      return {.name = "time_base",
+              .title = "Frame rate",
+              .failure = "the frame rate does not fit the motion",
+              .compared = "the motion gives {measured}; stated {model}"};
+    case CheckKind::speed_limit:
+      return {.name = "speed_limit",
+              .title = "Speed limit",
+              .failure = "the ball is faster than physics allows",
+              .compared = "{measured}; with no friction {model}",
+              .one_sided = true};
+    case CheckKind::detachment_time:
+      return {.name = "detachment_time",
+              .title = "Time of detachment",
+              .failure = "the time of detachment is not as predicted",
+              .compared = "LED 2 at {measured}; predicted {model}",
+              .held_out = true};
+    case CheckKind::detachment_position:
+      return {.name = "detachment_position",
+              .title = "Place of detachment",
+              .failure = "the place of detachment is not as predicted",
+              .compared = "the ball at {measured}; predicted {model}",
+              .held_out = true};
+    case CheckKind::forecast:
+      return {.name = "forecast",
+              .title = "End of the motion",
+              .failure = "the end of the motion is not as predicted",
+              .compared = "predicted to {model} RMS; expected {u}",
+              .one_sided = true,
+              .held_out = true};
+    case CheckKind::other_launches:
+      return {.name = "other_launches",
+              .title = "Against the other launches",
+              .compared = "{measured}; the others give {model}",
+              .held_out = true};
+    case CheckKind::reference:
+      break;
+  }
+  return {.name = "reference",
+          .title = "Against the reference",
+          .compared = "fitted {measured}; reference {model}",
+          .held_out = true};
+}
+
+std::vector<Check> pooled_checks(const Analysis& analysis) {
+  std::vector<Check> checks = analysis.checks;
+  std::erase_if(checks, [&](const Check& check) {
+    return check.launch && !analysis.launches.at(*check.launch).pooled;
+  });
+  return checks;
+}
+
+std::string verdict_sentence(const Analysis& analysis) {
+  const std::vector<Check> checks = pooled_checks(analysis);
+  if (analysis.verdict == Verdict::consistent) {
+    return "The model fits the measurement" + consistent_reason(checks) + ".";
+  }
+  const std::vector<std::string> clauses = objections(analysis, checks);
+  if (analysis.verdict == Verdict::inconsistent) {
+    return fmt::format("The model does not describe {}: {}.", failed_part(analysis),
+                       clauses.empty() ? "a check failed" : listed(clauses));
+  }
+  return fmt::format("The data cannot tell whether the model holds: {}.",
+                     clauses.empty()
+                         ? "there are too few points, or they are too coarse, to test it"
+                         : listed(clauses));
+}
+
+std::string_view verdict_caution(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::consistent:
+      return "";
+    case Verdict::inconsistent:
+      return "not valid: do not quote";
+    case Verdict::inconclusive:
+      break;
+  }
+  return "not validated";
+}
+
+}  // namespace slipfit

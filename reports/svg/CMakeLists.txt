@@ -1,0 +1,2 @@
+target_sources(slipfit_reports PRIVATE
+  axis.cpp bar_chart.cpp plot.cpp series.cpp svg.cpp)
