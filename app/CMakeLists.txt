@@ -1,10 +1,20 @@
 # Stored measurements are reused only by the code that made them.
 set(digest_header "${CMAKE_CURRENT_BINARY_DIR}/generated/measuring_code_digest.h")
+set(measuring_libraries "")
+set(unvisited slipfit_tracking)
+while(unvisited)
+  list(POP_FRONT unvisited library)
+  list(APPEND measuring_libraries ${library})
+  get_target_property(linked ${library} LINK_LIBRARIES)
+  list(FILTER linked INCLUDE REGEX "^slipfit_")
+  list(APPEND unvisited ${linked})
+endwhile()
+list(REMOVE_DUPLICATES measuring_libraries)
+list(TRANSFORM measuring_libraries REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE measuring_files)
 add_custom_command(OUTPUT "${digest_header}"
-  COMMAND ${CMAKE_COMMAND} -DFIRST=$<TARGET_FILE:slipfit_acquisition>
-          -DSECOND=$<TARGET_FILE:slipfit_tracking> "-DOUTPUT=${digest_header}"
+  COMMAND ${CMAKE_COMMAND} "-DLIBRARIES=${measuring_files}" "-DOUTPUT=${digest_header}"
           -P "${PROJECT_SOURCE_DIR}/cmake/DigestHeader.cmake"
-  DEPENDS slipfit_acquisition slipfit_tracking
+  DEPENDS ${measuring_libraries}
   VERBATIM)
 
 add_library(slipfit_app OBJECT

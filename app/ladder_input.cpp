@@ -9,7 +9,7 @@
 #include "app/rig_options.h"
 #include "base/input_error.h"
 #include "calibration/ladder/capture_rate.h"
-#include "tracking/launches/measure_recording.h"
+#include "tracking/measure_recording.h"
 
 namespace slipfit {
 namespace {
@@ -48,9 +48,9 @@ LadderInput read_table_input(const Input& input, const AnalyzeOptions& options) 
 SuggestedRate rate_from_motion(const VideoSource& video, const Rig& rig, const Progress& progress) {
   if (!video.info().has_single_rate) return {};
   try {
-    const MeasuredRecording recording =
-        measure_recording(video, rig, {kProvisionalRateHz, RateSource::assumed, progress});
-    return suggest_capture_rate({recording.launches.front().track, rig});
+    const MeasuredRecording recording = measure_recording(
+        video, groove_options(rig, kProvisionalRateHz, RateSource::assumed), progress);
+    return suggest_capture_rate({to_launch_track(recording.launches.front().measurement), rig});
   } catch (const InputError&) {
     return {};  // The missing rate comes first, and may be the cause.
   }
@@ -62,20 +62,21 @@ LadderInput read_video_input(const Input& input, const std::string& sha256,
   const auto video = open_video(input.path);
   const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
   if (!rate) refuse_unknown_rate(video->info(), rate_from_motion(*video, rig, progress));
-  const RecordingOptions recording_options{rate->hz, rate->source, progress};
+  const MeasureOptions measure_options = groove_options(rig, rate->hz, rate->source);
 
   std::optional<StoredMeasurement> stored;
-  if (options.output_folder) stored.emplace(*options.output_folder, sha256, rig, recording_options);
+  if (options.output_folder) stored.emplace(*options.output_folder, sha256, measure_options);
   std::optional<MeasuredRecording> recording;
   if (stored && options.reuse) recording = stored->load();
   if (!recording) {
-    recording = measure_recording(*video, rig, recording_options);
+    recording = measure_recording(*video, measure_options, progress);
     if (stored) stored->save(*recording);  // At once, so that an interrupted batch resumes here.
   }
 
   LadderInput result{.findings = std::move(recording->findings)};
   for (Finding& finding : result.findings) finding.source = input.name;
-  for (auto& [track, evidence] : recording->launches) {
+  for (auto& [measurement, evidence] : recording->launches) {
+    LaunchTrack track = to_launch_track(measurement);
     track.source = input.name;
     for (Finding& finding : track.findings) finding.source = input.name;
     result.launches.push_back({to_measurement(track), rig, std::move(evidence)});

@@ -1,13 +1,11 @@
 #include "app/measurement_store.h"
 
-#include <fmt/format.h>
-
-#include <cstring>
 #include <fstream>
 #include <iterator>
-#include <map>
+#include <nlohmann/json.hpp>
+#include <tuple>
 #include <type_traits>
-#include <vector>
+#include <utility>
 
 #include "acquisition/sha256.h"
 #include "measuring_code_digest.h"
@@ -16,144 +14,117 @@
 namespace slipfit {
 namespace {
 
-// Hands every field of `record` to `visit`. The structured bindings stop compiling when a struct
-// gains a field, so none can be forgotten.
-template <typename T, typename Visit>
-void for_fields(T& record, Visit& visit) {
-  using Record = std::remove_const_t<T>;
-  if constexpr (std::is_same_v<Record, MeasuredRecording> ||
-                std::is_same_v<Record, MeasuredLaunch> || std::is_same_v<Record, Pixel> ||
-                std::is_same_v<Record, Circle> || std::is_same_v<Record, RulerTick> ||
-                std::is_same_v<Record, FrameRange>) {
-    auto& [a, b] = record;
-    visit(a, b);
-  } else if constexpr (std::is_same_v<Record, Snapshot> || std::is_same_v<Record, Uncertain> ||
-                       std::is_same_v<Record, RulerEvidence>) {
-    auto& [a, b, c] = record;
-    visit(a, b, c);
-  } else if constexpr (std::is_same_v<Record, Region> || std::is_same_v<Record, ContactTime> ||
-                       std::is_same_v<Record, LedTrace>) {
-    auto& [a, b, c, d] = record;
-    visit(a, b, c, d);
-  } else if constexpr (std::is_same_v<Record, TrackPoint> || std::is_same_v<Record, Finding>) {
-    auto& [a, b, c, d, e, f] = record;
-    visit(a, b, c, d, e, f);
-  } else if constexpr (std::is_same_v<Record, Rig::Hints>) {
-    auto& [a, bodies, pivot, b, c, d, e, f] = record;
-    visit(a, b, c, d, e, f);
-  } else if constexpr (std::is_same_v<Record, LaunchEvidence>) {
-    auto& [a, b, c, d, e, f, g] = record;
-    visit(a, b, c, d, e, f, g);
+// A struct's fields are counted by how many initialisers it takes, as in Boost.PFR (which Debian
+// 12 lacks), so none can be forgotten.
+struct AnyField {
+  template <typename T>
+  operator T() const;  // NOLINT(google-explicit-constructor)
+};
+
+template <typename T, typename... Fields>
+constexpr std::size_t field_count() {
+  if constexpr (requires { T{Fields{}..., AnyField{}}; }) {
+    return field_count<T, Fields..., AnyField>();
   } else {
-    static_assert(std::is_same_v<Record, LaunchTrack>);
-    auto& [a, b, c, d, e, f, g, h, i, j, k] = record;
-    visit(a, b, c, d, e, f, g, h, i, j, k);
+    return sizeof...(Fields);
   }
 }
 
 template <typename T>
-concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
-template <typename T>
-concept Optional = requires(T value) {
-  value.has_value();
-};
-template <typename T>
-concept Sequence = requires(T value) {
-  value.size();
-};
-using Figures = decltype(Finding::figures);
+auto fields_of(T& record) {
+  constexpr std::size_t kCount = field_count<std::remove_const_t<T>>();
+#define SLIPFIT_TIE(count, ...)    \
+  if constexpr (kCount == count) { \
+    auto& [__VA_ARGS__] = record;  \
+    return std::tie(__VA_ARGS__);  \
+  }
+  SLIPFIT_TIE(2, a, b)
+  SLIPFIT_TIE(3, a, b, c)
+  SLIPFIT_TIE(4, a, b, c, d)
+  SLIPFIT_TIE(5, a, b, c, d, e)
+  SLIPFIT_TIE(6, a, b, c, d, e, f)
+  SLIPFIT_TIE(7, a, b, c, d, e, f, g)
+  SLIPFIT_TIE(8, a, b, c, d, e, f, g, h)
+  SLIPFIT_TIE(9, a, b, c, d, e, f, g, h, i)
+  SLIPFIT_TIE(10, a, b, c, d, e, f, g, h, i, j)
+  SLIPFIT_TIE(11, a, b, c, d, e, f, g, h, i, j, k)
+  SLIPFIT_TIE(12, a, b, c, d, e, f, g, h, i, j, k, l)
+  SLIPFIT_TIE(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
+  SLIPFIT_TIE(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+  SLIPFIT_TIE(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+#undef SLIPFIT_TIE
+}
 
-// The bytes are only ever read by the build that wrote them, so they need no portable format.
-struct Writer {
+template <typename T>
+concept Record = std::is_aggregate_v<T> && !std::ranges::range<T>;
+
+// A struct is the array of its fields: only the build that wrote it reads it.
+template <typename T, typename = void>
+struct StoredAs : nlohmann::adl_serializer<T> {};
+
+template <Record T>
+struct StoredAs<T> {
+  static void to_json(auto& json, const T& record) {
+    std::apply([&](const auto&... field) { (json.emplace_back(field), ...); }, fields_of(record));
+  }
+  static void from_json(const auto& json, T& record) {
+    std::size_t index = 0;
+    std::apply([&](auto&... field) { (json.at(index++).get_to(field), ...); }, fields_of(record));
+  }
+};
+
+template <typename T>
+struct StoredAs<std::optional<T>> {
+  static void to_json(auto& json, const std::optional<T>& value) {
+    if (value) json = *value;
+  }
+  static void from_json(const auto& json, std::optional<T>& value) {
+    if (!json.is_null()) json.get_to(value.emplace());
+  }
+};
+
+template <>
+struct StoredAs<std::vector<std::uint8_t>> {
+  static void to_json(auto& json, const std::vector<std::uint8_t>& bytes) {
+    json = json.binary(bytes);
+  }
+  static void from_json(const auto& json, std::vector<std::uint8_t>& bytes) {
+    bytes = json.get_binary();
+  }
+};
+
+using StoredJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
+                                        std::uint64_t, double, std::allocator, StoredAs>;
+
+std::string cbor_of(const StoredJson& json) {
   std::string bytes;
-
-  template <typename... T>
-  void operator()(const T&... values) {
-    (put(values), ...);
-  }
-  template <typename T>
-  void put(const T& value) {
-    if constexpr (Scalar<T>) {
-      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-    } else if constexpr (Optional<T>) {
-      put(value.has_value());
-      if (value) put(*value);
-    } else if constexpr (std::is_same_v<T, Figures::value_type>) {
-      (*this)(value.first, value.second);
-    } else if constexpr (Sequence<T>) {
-      put(value.size());
-      for (const auto& element : value) put(element);
-    } else {
-      for_fields(value, *this);
-    }
-  }
-};
-
-struct Reader {
-  std::string_view bytes;
-
-  template <typename... T>
-  void operator()(T&... values) {
-    (get(values), ...);
-  }
-  template <typename T>
-  T next() {
-    T value{};
-    get(value);
-    return value;
-  }
-  template <typename T>
-  void get(T& value) {
-    if constexpr (Scalar<T>) {
-      if (bytes.size() < sizeof value) throw std::out_of_range("stored measurement is cut short");
-      std::memcpy(&value, bytes.data(), sizeof value);
-      bytes.remove_prefix(sizeof value);
-    } else if constexpr (Optional<T>) {
-      if (next<bool>()) get(value.emplace());
-    } else if constexpr (std::is_same_v<T, Figures>) {
-      for (auto left = next<std::size_t>(); left > 0; --left) get(value[next<std::string>()]);
-    } else if constexpr (Sequence<T>) {
-      for (auto left = next<std::size_t>(); left > 0; --left) {
-        value.push_back(next<typename T::value_type>());
-      }
-    } else {
-      for_fields(value, *this);
-    }
-  }
-};
+  StoredJson::to_cbor(json, bytes);
+  return bytes;
+}
 
 }  // namespace
 
 StoredMeasurement::StoredMeasurement(const std::filesystem::path& output_folder,
-                                     const std::string& video_sha256, const Rig& rig,
-                                     const RecordingOptions& options)
-    : path_(output_folder / "reuse" / (video_sha256.substr(0, 16) + ".measurement")) {
-  Writer conditions;
-  conditions(kMeasuringCodeDigest, video_sha256, options.frame_rate_hz, options.rate_source,
-             rig.body.lower_radius_m, rig.body.upper_radius_m, rig.body.rod_radius_m,
-             rig.body.length_m, rig.ruler.toward_camera_m, rig.ruler.above_m, rig.camera.readout_s,
-             rig.hints);
-  if (rig.camera.calibration_file) conditions(sha256_of_path(*rig.camera.calibration_file));
-  conditions_ = sha256_of_text(conditions.bytes);
-}
+                                     const std::string& video_sha256, const MeasureOptions& options)
+    : path_(output_folder / "reuse" / (video_sha256.substr(0, 16) + ".measurement")),
+      conditions_(sha256_of_text(
+          std::string(kMeasuringCodeDigest) + video_sha256 + cbor_of(options) +
+          (options.calibration_file ? sha256_of_path(*options.calibration_file) : ""))) {}
 
-// The file is the digest of the conditions, the digest of the rest, and the measurement.
+// The file is the digest of the conditions, the digest of the rest, and the measurement as CBOR.
 std::optional<MeasuredRecording> StoredMeasurement::load() const {
   std::ifstream file(path_, std::ios::binary);
   const std::string bytes(std::istreambuf_iterator<char>(file), {});
   const std::size_t digest_size = conditions_.size();
   if (bytes.size() < 2 * digest_size || !bytes.starts_with(conditions_)) return std::nullopt;
-  Reader reader{std::string_view(bytes).substr(2 * digest_size)};
-  if (bytes.compare(digest_size, digest_size, sha256_of_text(reader.bytes)) != 0) {
-    return std::nullopt;
-  }
-  return reader.next<MeasuredRecording>();
+  const std::string_view cbor = std::string_view(bytes).substr(2 * digest_size);
+  if (bytes.compare(digest_size, digest_size, sha256_of_text(cbor)) != 0) return std::nullopt;
+  return StoredJson::from_cbor(cbor).get<MeasuredRecording>();
 }
 
 void StoredMeasurement::save(const MeasuredRecording& recording) const {
-  Writer writer;
-  writer(recording);
-  write_file(path_, conditions_ + sha256_of_text(writer.bytes) + writer.bytes);
+  const std::string cbor = cbor_of(recording);
+  write_file(path_, conditions_ + sha256_of_text(cbor) + cbor);
 }
 
 }  // namespace slipfit

@@ -5,16 +5,16 @@
 #include <optional>
 #include <string>
 
-#include "tracking/launches/measure_recording.h"
+#include "tracking/measure_recording.h"
 
 namespace slipfit {
 
 class StoredMeasurement {
  public:
-  // It is only found again for the same video, the same values of all that measuring depends on,
+  // It is only found again for the same video, the same options and lens file,
   // and the same measuring code.
   StoredMeasurement(const std::filesystem::path& output_folder, const std::string& video_sha256,
-                    const Rig& rig, const RecordingOptions& options);
+                    const MeasureOptions& options);
 
   // Empty if there is none, or it is outdated or damaged.
   [[nodiscard]] std::optional<MeasuredRecording> load() const;

@@ -36,7 +36,7 @@ Answer write_setup_page(const SetupOptions& options) {
   const auto video = open_video(options.video);
   const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
   const RecordingSurvey survey =
-      survey_recording(*video, rig, rate ? rate->hz : kProvisionalRateHz);
+      survey_recording(*video, groove_options(rig, rate ? rate->hz : kProvisionalRateHz));
   write_file(options.output_file, setup_page_html(*video, name, survey, contents));
   return {fmt::format(
       "{}\nWrote {}. Open it in a browser, correct what is wrong, and save the rig file.\n",

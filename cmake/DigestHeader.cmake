@@ -1,7 +1,9 @@
-# Script: writes the header OUTPUT with a digest of the libraries FIRST and SECOND.
-file(SHA256 "${FIRST}" first)
-file(SHA256 "${SECOND}" second)
-string(SHA256 digest "${first}${second}")
+# Script: writes the header OUTPUT with a digest of the files in the list LIBRARIES.
+set(digest "")
+foreach(library IN LISTS LIBRARIES)
+  file(SHA256 "${library}" next)
+  string(SHA256 digest "${digest}${next}")
+endforeach()
 file(WRITE "${OUTPUT}" "#pragma once
 #include <string_view>
 namespace slipfit {

@@ -4,6 +4,7 @@ target_link_libraries(slipfit_tracking
   PUBLIC slipfit_acquisition Eigen3::Eigen
   PRIVATE Ceres::ceres fmt::fmt Threads::Threads)
 add_subdirectory(ball)
-add_subdirectory(targets)
 add_subdirectory(launches)
+add_subdirectory(recording)
 add_subdirectory(ruler)
+add_subdirectory(targets)

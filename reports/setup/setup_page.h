@@ -5,7 +5,7 @@
 
 #include "acquisition/video/video_source.h"
 #include "reports/setup/rig_draft.h"
-#include "tracking/launches/survey_recording.h"
+#include "tracking/recording/survey_recording.h"
 
 namespace slipfit {
 

@@ -15,6 +15,9 @@ namespace slipfit {
 namespace {
 
 constexpr std::size_t kLeastShots = 6;
+constexpr double kLeastDiscrepancy = 0.02;  // Smaller ones only widen the scale's uncertainty.
+// Two marks do not show perspective: a camera 0.7 m away and turned by 10 degrees bends this much.
+constexpr double kUnseenBendUPerM = 0.25;
 
 [[noreturn]] void throw_ball_lost(const Clip& clip) {
   throw InputError(clip.source, "the lower ball could not be followed along the groove",
@@ -24,11 +27,13 @@ constexpr std::size_t kLeastShots = 6;
 
 // Sets the optics' radius. That is the rig file's, unless the rough path's is far from it and the
 // outline sides with the path. A shadow alone can make the path's radius twice too large.
-RoughTrack find_track(const Clip& clip, const BallPath& path, const Rig& rig, BallOptics& optics) {
+RoughTrack find_track(const Clip& clip, const BallPath& path, const MeasureOptions& options,
+                      BallOptics& optics) {
   constexpr double kSmallest = 0.68;
   constexpr double kLargest = 1.55;
-  const auto at_rest = rig.hints.ball ? std::optional(rig.hints.ball->centre) : std::nullopt;
-  optics.radius_m = rig.body.lower_radius_m.value;
+  const auto at_rest =
+      options.hints.ball ? std::optional(options.hints.ball->centre) : std::nullopt;
+  optics.radius_m = options.ball_radius_m.value();
   std::optional<LocatedBall> best = locate_ball(clip, optics, path, at_rest);
 
   const BallPath::Sighting& sighting = path.sightings[path.sightings.size() / 2];
@@ -109,14 +114,17 @@ void note_hidden_frames(const Clip& clip, std::optional<double> release_frame,
 }
 
 // The ball's size and the rod's length are two rough scales that owe nothing to the ruler.
-void check_against_body(double travel_m, double size_ratio, const Rig& rig,
+void check_against_body(double travel_m, double size_ratio, const MeasureOptions& options,
                         BallMeasurement& measurement) {
   constexpr double kLongestTravel = 1.25;  // In rod lengths, with some sliding after the landing.
-  const double length_m = rig.body.length_m.value;
+  const double length_m = options.rod_length_m.value();
   const bool is_too_long = travel_m > kLongestTravel * length_m;
   if (size_ratio == 1.0 && !is_too_long) return;
   const double expected_m = size_ratio == 1.0 ? length_m : travel_m / size_ratio;
-  measurement.scale_u = std::hypot(measurement.scale_u, expected_m / travel_m - 1);
+  InstrumentErrors& errors = measurement.errors;
+  errors.scale_u = std::hypot(errors.scale_u, expected_m / travel_m - 1);
+  errors.scale_discrepancy =
+      std::max({errors.scale_discrepancy, std::abs(travel_m / expected_m - 1), kLeastDiscrepancy});
   measurement.findings.push_back(
       {.kind = FindingKind::travel_mismatch,
        .figures = {{"measured_mm", 1e3 * travel_m}, {"expected_mm", 1e3 * expected_m}}});
@@ -125,9 +133,9 @@ void check_against_body(double travel_m, double size_ratio, const Rig& rig,
 }  // namespace
 
 BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
-                             std::optional<double> release_frame, const Rig& rig) {
+                             std::optional<double> release_frame, const MeasureOptions& options) {
   if (clip.frames.size() < kLeastShots || path.sightings.size() < 2) throw_ball_lost(clip);
-  const RulerSurvey survey = survey_ruler(clip, path, rig);
+  const RulerSurvey survey = survey_ruler(clip, path, options);
   BallOptics optics{GrooveScale(survey)};
   optics.handedness = handedness_of(optics.scale, path);
   const auto refit_camera = [&](std::span<const Shot> shots) {
@@ -135,8 +143,8 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
         GrooveScale(survey, centres_of(clip, shots), outline_u_px(shots.front().view.radius_px()));
   };
 
-  const RoughTrack track = find_track(clip, path, rig, optics);
-  const double size_ratio = optics.radius_m / rig.body.lower_radius_m.value;
+  const RoughTrack track = find_track(clip, path, options, optics);
+  const double size_ratio = optics.radius_m / options.ball_radius_m.value();
   std::vector<Shot> shots = plan_shots(clip, optics, track);
   if (shots.size() < kLeastShots) throw_ball_lost(clip);
   parallel_for(shots.size(), [&](std::size_t i) {
@@ -164,9 +172,10 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
   const std::vector<BallPath::Sighting> centres = centres_of(clip, shots);
   const std::vector<GroovePoint> points = groove_points(shots, centres, optics);
   const double rest_m = rest_position_m(points, release_frame);
-  BallMeasurement measurement{.scale_u = std::hypot(optics.scale.scale_u(), check.best.u),
-                              .ruler_frame = centres[centres.size() / 2].frame,
-                              .findings = optics.scale.findings()};
+  BallMeasurement measurement{
+      .errors = {.scale_u = std::hypot(optics.scale.scale_u(), check.best.u)},
+      .ruler_frame = centres[centres.size() / 2].frame,
+      .findings = optics.scale.findings()};
   measurement.ruler = optics.scale.evidence(measurement.ruler_frame);
   measurement.positions.resize(clip.frames.size());
   for (std::size_t i = 0; i < shots.size(); ++i) {
@@ -179,8 +188,14 @@ BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
     measurement.findings.push_back(
         {.kind = FindingKind::cues_disagree, .figures = {{"disagreement", check.disagreement}}});
   }
+  if (check.disagreement > kLeastDiscrepancy) {
+    measurement.errors.scale_discrepancy = check.disagreement;
+  }
+  if (std::ranges::count(measurement.findings, FindingKind::scale_from_marks, &Finding::kind) > 0) {
+    measurement.errors.bend_u_per_m = kUnseenBendUPerM;
+  }
   note_hidden_frames(clip, release_frame, measurement);
-  check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, rig, measurement);
+  check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, options, measurement);
   return measurement;
 }
 

@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/config/rig.h"
 #include "base/finding.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 #include "tracking/evidence.h"
+#include "tracking/measure_options.h"
 
 namespace slipfit {
 
@@ -21,8 +21,9 @@ struct BallPosition {
 struct BallMeasurement {
   // One for each of the clip's frames; empty where the ball was hidden or the frame is damaged.
   std::vector<std::optional<BallPosition>> positions;
-  double scale_u = 0.0;  // Relative: the camera fit's, and what the independent cue disagrees by.
-  int ruler_frame = 0;   // The frame in which `ruler` is given.
+  // scale_u is the camera fit's, and what the independent cue disagrees by.
+  InstrumentErrors errors;
+  int ruler_frame = 0;  // The frame in which `ruler` is given.
   RulerEvidence ruler;
   std::vector<Finding> findings;
 };
@@ -30,6 +31,7 @@ struct BallMeasurement {
 // `release_frame` is the LED's, if there is one: the ball rests until then. Throws InputError,
 // naming the hint that would help, if the ball cannot be followed or there is no ruler.
 [[nodiscard]] BallMeasurement measure_ball(const Clip& clip, const BallPath& path,
-                                           std::optional<double> release_frame, const Rig& rig);
+                                           std::optional<double> release_frame,
+                                           const MeasureOptions& options);
 
 }  // namespace slipfit

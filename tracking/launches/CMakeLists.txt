@@ -4,8 +4,6 @@ target_sources(slipfit_tracking PRIVATE
   contact_opening.cpp
   fade_fit.cpp
   found_launch.cpp
-  launch_footage.cpp
-  launch_points.cpp
   launch_search.cpp
   led_choice.cpp
   led_light.cpp
@@ -13,14 +11,9 @@ target_sources(slipfit_tracking PRIVATE
   led_states.cpp
   led_steps.cpp
   light_meter.cpp
-  measure_launch.cpp
-  measure_recording.cpp
   memory_lease.cpp
   patch_follower.cpp
   previews.cpp
-  repeated_frames.cpp
   scan_recording.cpp
-  snapshots.cpp
   stretches.cpp
-  survey_recording.cpp
   time_leds.cpp)

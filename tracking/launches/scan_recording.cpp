@@ -215,20 +215,21 @@ void explain_other_steps(std::span<const LedStep> steps, Scan& scan) {
 
 }  // namespace
 
-Scan scan_recording(const VideoSource& video, const Rig& rig, const ScanOptions& options) {
+Scan scan_recording(const VideoSource& video, const MeasureOptions& options,
+                    const ScanOptions& scanning) {
   const VideoInfo& info = video.info();
-  check_hinted_places(info, rig.hints);
-  const double length_m = rig.body.length_m.value;
+  check_hinted_places(info, options.hints);
+  const double length_m = options.rod_length_m.value();
   Scan scan{.settings = {.scale = preview_scale(info, options.frame_rate_hz),
-                         .hints = rig.hints,
+                         .hints = options.hints,
                          .fall_frames = options.frame_rate_hz * std::sqrt(length_m / kGravity),
-                         .length_radii = length_m / rig.body.lower_radius_m.value},
-            .searched = frames_to_search(info, rig.hints)};
+                         .length_radii = length_m / options.ball_radius_m.value()},
+            .searched = frames_to_search(info, options.hints)};
   const PreviewScale& scale = scan.settings.scale;
   std::vector<std::vector<Piece>> waves =
       plan_waves(info,
-                 options.skip_quiet ? busy_ranges(video, scan.searched, scan.settings)
-                                    : std::vector{scan.searched},
+                 scanning.skip_quiet ? busy_ranges(video, scan.searched, scan.settings)
+                                     : std::vector{scan.searched},
                  scale.step);
 
   LaunchSearch search(scan.settings);
@@ -243,8 +244,8 @@ Scan scan_recording(const VideoSource& video, const Rig& rig, const ScanOptions&
       if (job == 0 && next > 0) search_wave(std::move(waves[next - 1]), search, scan);
       if (job == 1 && next < waves.size()) read_wave(video, waves[next], scale, carried);
     });
-    if (options.on_progress) {
-      options.on_progress(static_cast<double>(next + 1) / static_cast<double>(waves.size() + 1));
+    if (scanning.on_progress) {
+      scanning.on_progress(static_cast<double>(next + 1) / static_cast<double>(waves.size() + 1));
     }
   }
 

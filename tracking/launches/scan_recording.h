@@ -5,15 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
 #include "base/input_error.h"
 #include "tracking/launches/launch_search.h"
+#include "tracking/measure_options.h"
 
 namespace slipfit {
 
 struct ScanOptions {
-  double frame_rate_hz = 0.0;
   bool skip_quiet = true;  // False searches every stretch, to check the skipping.
   std::function<void(double share_done)> on_progress;
 };
@@ -29,9 +28,9 @@ struct Scan {
   std::vector<FrameRange> damaged;  // In order; each starts and ends with a damaged frame.
 };
 
-// Heeds the rig's hints. Throws InputError if they lie outside the recording.
-[[nodiscard]] Scan scan_recording(const VideoSource& video, const Rig& rig,
-                                  const ScanOptions& options);
+// Heeds the hints. Throws InputError if they lie outside the recording.
+[[nodiscard]] Scan scan_recording(const VideoSource& video, const MeasureOptions& options,
+                                  const ScanOptions& scanning = {});
 
 // Why a scan has no launches, and which hint would help.
 [[nodiscard]] InputError no_launch_error(const VideoInfo& info, const Scan& scan);

@@ -112,12 +112,12 @@ BallLine ball_line(const RulerSurvey& survey, const RulerView& view,
   return ball;
 }
 
-void find_points(const Clip& clip, const BallPath& path, const Rig& rig, const RulerSurvey& survey,
-                 RulerView& view) {
+void find_points(const Clip& clip, const BallPath& path, const MeasureOptions& options,
+                 const RulerSurvey& survey, RulerView& view) {
   const TravelLine line = travel_line(path.sightings);
   std::optional<RulerPoints> marks;
-  if (rig.hints.ruler_marks) {
-    marks = marked_points(clip.source, rig.hints, line.axes, survey.sway.largest_px);
+  if (options.hints.ruler_marks) {
+    marks = marked_points(clip.source, options.hints, line.axes, survey.sway.largest_px);
   }
   std::vector<SeedSearch> searches =
       marks ? searches_between(*marks)
@@ -149,21 +149,21 @@ bool is_credible(const RulerView& view, const CameraFit& fit) {
 
 }  // namespace
 
-RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig) {
+RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const MeasureOptions& options) {
   constexpr double kRoughRadii = 0.25;  // How far the rough path may lie from the ball's centre.
   auto scene = std::make_shared<RulerScene>();
   RulerView& view = scene->view;
   view.picture = {clip.view.picture_width, clip.view.picture_height};
-  view.offset = rig.ruler;
-  view.ball_radius_mm = rig.body.lower_radius_m.value / kMillimetre;
-  if (rig.camera.calibration_file) {
+  view.offset = options.ruler;
+  view.ball_radius_mm = options.ball_radius_m.value() / kMillimetre;
+  if (options.calibration_file) {
     view.lens =
-        read_calibration_file(*rig.camera.calibration_file, view.picture, clip.view.shrink_factor);
+        read_calibration_file(*options.calibration_file, view.picture, clip.view.shrink_factor);
   }
   const RulerSurvey survey{.sway = measure_sway(clip, path), .scene = scene};
 
   view.upward = upward_direction(path);
-  find_points(clip, path, rig, survey, view);
+  find_points(clip, path, options, survey, view);
   scene->rough_line = ball_line(survey, view, path.sightings, kRoughRadii * path.radius_px);
   scene->rough_fit = fit_camera(view, scene->rough_line);
   if (!is_credible(view, scene->rough_fit)) {

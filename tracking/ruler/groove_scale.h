@@ -13,11 +13,11 @@
 #include <span>
 #include <vector>
 
-#include "acquisition/config/rig.h"
 #include "base/finding.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 #include "tracking/evidence.h"
+#include "tracking/measure_options.h"
 #include "tracking/ruler/sway.h"
 
 namespace slipfit {
@@ -32,7 +32,8 @@ struct RulerSurvey {
 };
 
 // Throws InputError, naming hints.ruler_marks, if there is neither a ruler nor that hint.
-[[nodiscard]] RulerSurvey survey_ruler(const Clip& clip, const BallPath& path, const Rig& rig);
+[[nodiscard]] RulerSurvey survey_ruler(const Clip& clip, const BallPath& path,
+                                       const MeasureOptions& options);
 
 class GrooveScale {
  public:

@@ -144,7 +144,7 @@ std::optional<BallPath> KnownLaunch::find(const std::optional<Circle>& hint) con
 }
 
 BallMeasurement KnownLaunch::measure() const {
-  return measure_ball(clip, find().value(), release_frame, bench_rig());
+  return measure_ball(clip, find().value(), release_frame, bench_options());
 }
 
 double KnownLaunch::rms_error_mm(const BallMeasurement& measurement) const {
@@ -168,9 +168,9 @@ void KnownLaunch::drop(int first, int count) {
   for (int i = 0; i < std::ssize(clip.frames); ++i) clip.frames[i].index = i;
 }
 
-const Rig& bench_rig() {
-  static const Rig rig = read_rig("examples/bench.toml");
-  return rig;
+const MeasureOptions& bench_options() {
+  static const MeasureOptions options = groove_options(read_rig("examples/bench.toml"), 240.0);
+  return options;
 }
 
 KnownLaunch bench_launch() {
@@ -186,7 +186,7 @@ KnownLaunch drawn_launch(const DrawnBall& ball) {
   for (const VideoFrame& frame : launch.clip.frames) {
     centres.push_back({frame.index, launch.centres[frame.index]});
   }
-  const GrooveScale scale(survey_ruler(launch.clip, {centres, 46.0}, bench_rig()), centres);
+  const GrooveScale scale(survey_ruler(launch.clip, {centres, 46.0}, bench_options()), centres);
   const VideoFrame scene = empty_scene(launch.clip);
   for (int i = 0; i < std::ssize(centres); ++i) {
     launch.clip.frames[i] = cropped(scene, launch.clip.view.region);

@@ -20,7 +20,7 @@ struct KnownLaunch {
   void drop(int first, int count);
 };
 
-[[nodiscard]] const Rig& bench_rig();
+[[nodiscard]] const MeasureOptions& bench_options();
 // Every second frame, which the caller may draw on.
 [[nodiscard]] KnownLaunch bench_launch();
 

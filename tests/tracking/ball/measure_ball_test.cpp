@@ -23,7 +23,7 @@ double worst_z(const KnownLaunch& launch, const BallMeasurement& measurement) {
   for (std::size_t i = 0; i < measurement.positions.size(); ++i) {
     const std::optional<BallPosition>& at = measurement.positions[i];
     if (!at) continue;
-    const double u_m = std::hypot(at->sigma_m, measurement.scale_u * at->displacement_m);
+    const double u_m = std::hypot(at->sigma_m, measurement.errors.scale_u * at->displacement_m);
     worst = std::max(worst, std::abs(at->displacement_m - launch.displacements_m[i]) / u_m);
   }
   return worst;
@@ -35,7 +35,7 @@ TEST_CASE("the bench launch is measured in every frame, within its uncertainty")
   CHECK(frames_missed(measurement) == 0);
   CHECK(launch.rms_error_mm(measurement) < 0.05);
   CHECK(worst_z(launch, measurement) < 4.0);
-  CHECK(measurement.scale_u < 0.002);
+  CHECK(measurement.errors.scale_u < 0.002);
   CHECK(measurement.findings.empty());
   const Circle ball = measurement.positions.front().value().ball;
   CHECK(std::abs(ball.centre.x - launch.centres.front().x) < 1.5);
@@ -108,7 +108,7 @@ TEST_CASE("a frame with a wire across a lamp's image is left empty, though it ma
 TEST_CASE("without a release frame the rest position comes from the motion") {
   const KnownLaunch launch = bench_launch();
   const BallMeasurement measurement =
-      measure_ball(launch.clip, launch.find().value(), {}, bench_rig());
+      measure_ball(launch.clip, launch.find().value(), {}, bench_options());
   CHECK(std::abs(measurement.positions.front().value().displacement_m) < 0.03e-3);
 }
 
@@ -116,14 +116,14 @@ TEST_CASE("a ruler that disagrees with the ball's size gives no confident number
   const KnownLaunch launch = bench_launch();
   const BallPath path = launch.find().value();
   for (const double apart_m : {0.1 / 2.54, 0.1 * 2}) {
-    Rig rig = bench_rig();
-    rig.hints.ruler_marks = {{{400.0, 463.0}, {870.0, 477.0}}};  // About 100 mm apart.
-    rig.hints.ruler_marks_apart_m = Uncertain{apart_m, 1e-4};
+    MeasureOptions options = bench_options();
+    options.hints.ruler_marks = {{{400.0, 463.0}, {870.0, 477.0}}};  // About 100 mm apart.
+    options.hints.ruler_marks_apart_m = Uncertain{apart_m, 1e-4};
     Clip clip = launch.clip;
     for (VideoFrame& frame : clip.frames) frame.luma.rowRange(460, 720) = 200;  // No ticks.
-    const BallMeasurement measurement = measure_ball(clip, path, launch.release_frame, rig);
+    const BallMeasurement measurement = measure_ball(clip, path, launch.release_frame, options);
     CHECK(has_finding(measurement, FindingKind::travel_mismatch));
-    CHECK(measurement.scale_u > 0.4);
+    CHECK(measurement.errors.scale_u > 0.4);
   }
 }
 
@@ -133,7 +133,7 @@ TEST_CASE("a rough path of the wrong size costs nothing") {
     BallPath path = launch.find().value();
     path.radius_px = radius_px;
     const BallMeasurement measurement =
-        measure_ball(launch.clip, path, launch.release_frame, bench_rig());
+        measure_ball(launch.clip, path, launch.release_frame, bench_options());
     CHECK(measurement.findings.empty());
     CHECK(launch.rms_error_mm(measurement) < kPromisedMm);
   }
@@ -144,7 +144,7 @@ TEST_CASE("a path with no ball on it is refused, naming the hint") {
   const BallPath path = launch.find().value();
   for (VideoFrame& frame : launch.clip.frames) frame.luma = launch.clip.frames.front().luma;
   for (VideoFrame& frame : launch.clip.frames) frame.cr = launch.clip.frames.front().cr;
-  CHECK_THROWS_WITH_AS((void)measure_ball(launch.clip, path, launch.release_frame, bench_rig()),
+  CHECK_THROWS_WITH_AS((void)measure_ball(launch.clip, path, launch.release_frame, bench_options()),
                        doctest::Contains("hints.ball"), InputError);
 }
 

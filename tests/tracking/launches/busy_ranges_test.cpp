@@ -17,7 +17,7 @@ DrawnRig mostly_waiting() {
 }
 
 Scan scan_sparsely(const VideoSource& video, bool skip_quiet = true) {
-  return scan_recording(video, {}, {.frame_rate_hz = 240.0, .skip_quiet = skip_quiet});
+  return scan_recording(video, groove_options({}, 240.0), {.skip_quiet = skip_quiet});
 }
 
 void check_same_launches(const Scan& sparse, const Scan& full) {

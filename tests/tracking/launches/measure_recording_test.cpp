@@ -1,5 +1,5 @@
 // On the rendered example, edited as cameras and people edit.
-#include "tracking/launches/measure_recording.h"
+#include "tracking/measure_recording.h"
 
 #include <doctest/doctest.h>
 
@@ -7,8 +7,8 @@
 
 #include "base/input_error.h"
 #include "tests/tracking/launches/made_video.h"
-#include "tracking/launches/repeated_frames.h"
-#include "tracking/launches/survey_recording.h"
+#include "tracking/recording/repeated_frames.h"
+#include "tracking/recording/survey_recording.h"
 
 namespace slipfit::testing {
 namespace {
@@ -19,9 +19,10 @@ constexpr double kReleaseFrame = 49.294;
 constexpr double kDetachFrame = 175.579;
 constexpr Pixel kReleaseLed{813.5, 200.4};
 
-Rig bench_rig() {
-  return {.ruler = {.toward_camera_m = Uncertain{14e-3, 0.5e-3},
-                    .above_m = Uncertain{-1.4e-3, 0.5e-3}}};
+MeasureOptions bench_options() {
+  return groove_options({.ruler = {.toward_camera_m = Uncertain{14e-3, 0.5e-3},
+                                   .above_m = Uncertain{-1.4e-3, 0.5e-3}}},
+                        240.0);
 }
 
 // At half the size.
@@ -61,7 +62,7 @@ struct Edit {
       for (std::size_t i = 0; i < shown.size(); ++i)
         video.editable_info().frames[i].tick = shown[i];
     }
-    return measure_recording(video, bench_rig(), {.frame_rate_hz = 240.0});
+    return measure_recording(video, bench_options());
   }
 
   std::string refusal() const {
@@ -73,10 +74,10 @@ struct Edit {
     return "not refused";
   }
 
-  LaunchTrack track() const {
+  Measurement track() const {
     const MeasuredRecording recording = measured();
     REQUIRE(recording.launches.size() == 1);
-    return recording.launches.front().track;
+    return recording.launches.front().measurement;
   }
 };
 
@@ -87,18 +88,17 @@ std::optional<Finding> finding_in(const std::vector<Finding>& findings, FindingK
 
 TEST_CASE("the example's contacts are timed to 0.15 frames, and its ball is seen throughout") {
   const auto video = open_video("examples/bench.mp4");
-  const MeasuredRecording recording =
-      measure_recording(*video, bench_rig(), {.frame_rate_hz = 240.0});
+  const MeasuredRecording recording = measure_recording(*video, bench_options());
   REQUIRE(recording.launches.size() == 1);
   CHECK(recording.findings.empty());
   const auto& [track, evidence] = recording.launches.front();
-  REQUIRE((track.release && track.detachment));
-  CHECK(std::abs(track.release->frame - kReleaseFrame) < 0.15);
-  CHECK(std::abs(track.detachment->frame - kDetachFrame) < 0.15);
-  CHECK(track.points.front().frame < kReleaseFrame);
-  CHECK(std::ranges::all_of(track.points, [](const TrackPoint& point) {
-    return point.frame > kDetachFrame || point.displacement_m;
-  }));
+  REQUIRE((track.event(kRelease) && track.event(kDetachment)));
+  CHECK(std::abs(track.event(kRelease)->frame - kReleaseFrame) < 0.15);
+  CHECK(std::abs(track.event(kDetachment)->frame - kDetachFrame) < 0.15);
+  CHECK(track.frame.front() < kReleaseFrame);
+  for (std::size_t row = 0; track.frame.at(row) < kDetachFrame; ++row) {
+    CHECK(track.channel("s")->values[row].has_value());
+  }
   const Pixel led = evidence.release_led->place.centre;
   CHECK(std::hypot(led.x - kReleaseLed.x, led.y - kReleaseLed.y) <
         evidence.release_led->place.radius_px);
@@ -108,35 +108,35 @@ TEST_CASE("dropped frames are reported, and the others keep their times") {
   Edit edit;
   edit.keeps_times = true;
   edit.shown.erase(edit.shown.begin() + 150, edit.shown.begin() + 153);
-  const LaunchTrack track = edit.track();
+  const Measurement track = edit.track();
   const std::optional<Finding> gap = finding_in(track.findings, FindingKind::timestamp_gap);
-  REQUIRE((gap && track.detachment));
+  REQUIRE((gap && track.event(kDetachment)));
   CHECK(gap->frames == std::vector{150});
   CHECK(gap->figures.at("missing_frames") == 3.0);
-  CHECK(std::abs(track.detachment->frame - (kDetachFrame - 3.0)) < 0.3);
-  CHECK(std::abs(240.0 * track.detachment->time_s - kDetachFrame) < 0.3);
+  CHECK(std::abs(track.event(kDetachment)->frame - (kDetachFrame - 3.0)) < 0.3);
+  CHECK(std::abs(240.0 * track.event(kDetachment)->time_s - kDetachFrame) < 0.3);
 }
 
 TEST_CASE("repeated frames are reported and left empty") {
   Edit edit;
   edit.shown[150] = edit.shown[151] = 149;
-  const LaunchTrack track = edit.track();
+  const Measurement track = edit.track();
   const std::optional<Finding> repeats = finding_in(track.findings, FindingKind::repeated_frames);
   REQUIRE(repeats.has_value());
   CHECK(repeats->frames == std::vector{150, 151});
-  CHECK_FALSE(track.points[150 - track.points.front().frame].displacement_m.has_value());
+  CHECK_FALSE(track.channel("s")->values[150 - track.frame.front()].has_value());
 }
 
 TEST_CASE("a still picture is no repeat while the ball creeps or is hidden") {
   const auto repeats_at = [](double speed_px, bool is_hidden) {
-    std::vector<TrackPoint> points(5);
-    for (int frame = 0; frame < 5; ++frame) {
-      points[frame].frame = frame;
+    Measurement track{.frame = {0, 1, 2, 3, 4}};
+    auto& ball = track.bodies.emplace_back(5);
+    for (const int frame : track.frame) {
       if (frame != 2 && !(is_hidden && frame == 3)) {
-        points[frame].ball = Circle{{speed_px * frame, 0.0}, 40.0};
+        ball[frame] = Target::of({{speed_px * frame, 0.0}, 40.0});
       }
     }
-    return confirmed_repeats({2}, points);
+    return confirmed_repeats({2}, track);
   };
   CHECK(repeats_at(3.0, false) == std::vector{2});
   CHECK(repeats_at(0.4, false).empty());
@@ -157,10 +157,10 @@ TEST_CASE("a damaged recording gives its whole launches, and says what it cost")
 TEST_CASE("without LEDs the track starts at rest, or is refused") {
   Edit edit;
   edit.hides_leds = true;
-  const LaunchTrack track = edit.track();
+  const Measurement track = edit.track();
   CHECK(finding_in(track.findings, FindingKind::no_led).has_value());
-  CHECK(track.points.front().frame < kReleaseFrame);
-  CHECK(track.points.front().frame > kReleaseFrame - 25.0);
+  CHECK(track.frame.front() < kReleaseFrame);
+  CHECK(track.frame.front() > kReleaseFrame - 25.0);
 
   edit.shown.erase(edit.shown.begin(), edit.shown.begin() + 90);
   CHECK(edit.refusal().find("already moving") != std::string::npos);
@@ -175,16 +175,16 @@ TEST_CASE("damage that hides the release is named as the cause") {
 TEST_CASE("a speed ramp does not hide the release, so that the fit can name the ramp") {
   Edit edit;
   std::erase_if(edit.shown, [](int frame) { return frame >= 120 && frame % 4 != 0; });
-  const LaunchTrack track = edit.track();
-  REQUIRE(track.release.has_value());
-  CHECK(std::abs(track.release->frame - kReleaseFrame) < 0.3);
+  const Measurement track = edit.track();
+  REQUIRE(track.event(kRelease));
+  CHECK(std::abs(track.event(kRelease)->frame - kReleaseFrame) < 0.3);
 }
 
 TEST_CASE("a survey tells what it found, and why it got no further") {
   const MadeVideo at_rest(40, [](int index) { return small_bench()[index]; });
-  CHECK(survey_recording(at_rest, bench_rig(), 240.0).error.find("no launch") != std::string::npos);
+  CHECK(survey_recording(at_rest, bench_options()).error.find("no launch") != std::string::npos);
   const MadeVideo whole(kBenchFrames, [](int index) { return small_bench()[index]; });
-  const RecordingSurvey survey = survey_recording(whole, bench_rig(), 240.0);
+  const RecordingSurvey survey = survey_recording(whole, bench_options());
   CHECK(survey.error.empty());
   CHECK((survey.release_led && survey.detach_led && survey.ball && survey.ruler));
 }

@@ -11,7 +11,7 @@ namespace slipfit::testing {
 namespace {
 
 Scan scan_of(const DrawnRig& drawn, const Rig::Hints& hints = {}) {
-  return scan_recording(drawn.filmed(), {.hints = hints}, {.frame_rate_hz = drawn.rate_hz});
+  return scan_recording(drawn.filmed(), groove_options({.hints = hints}, drawn.rate_hz));
 }
 
 FoundLaunch only_launch(const DrawnRig& drawn, const Rig::Hints& hints = {}) {
@@ -146,7 +146,7 @@ TEST_CASE("a body that nearly sticks is found from its release") {
   DrawnRig drawn{.frames = 500, .releases = {130.4}, .reset_frames = 500.0, .sticking = 0.99};
   REQUIRE(drawn.fall_frames() > 200.0);
   CHECK(only_launch(drawn).frames.first < 130);
-  const Scan scan = scan_recording(drawn.wire().filmed(1), {}, {.frame_rate_hz = drawn.rate_hz});
+  const Scan scan = scan_recording(drawn.wire().filmed(1), groove_options({}, drawn.rate_hz));
   REQUIRE(scan.launches.size() == 1);
   check_time(time_of(drawn, scan.launches.front(), scan.launches.front().release), 130.4);
 }

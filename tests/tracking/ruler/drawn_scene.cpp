@@ -159,7 +159,7 @@ DrawnLaunch::DrawnLaunch(const DrawnScene& scene, const std::function<cv::Matx33
 }
 
 GrooveScale DrawnLaunch::scale(const Rig& rig) const {
-  return {survey_ruler(clip, path, rig), centres, 0.3};
+  return {survey_ruler(clip, path, groove_options(rig, 240.0)), centres, 0.3};
 }
 
 double DrawnLaunch::worst_error(const GrooveScale& scale) const {

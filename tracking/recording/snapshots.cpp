@@ -1,4 +1,4 @@
-#include "tracking/launches/snapshots.h"
+#include "tracking/recording/snapshots.h"
 
 #include <algorithm>
 #include <cmath>
@@ -21,21 +21,21 @@ Snapshot snapshot_of(const VideoFrame& frame, const Region& region, int longest_
           encode_jpeg(to_rgb(shrunk(cropped(frame, region), factor)), kJpegQualityPercent)};
 }
 
-Snapshot close_up_of(const Clip& clip, const ClipPlan& plan, const TrackPoint& point) {
+Snapshot close_up_of(const Clip& clip, const ClipPlan& plan, int video_frame, const Target& ball) {
   const Region& view = clip.view.region;
   const int factor = plan.reduction.factor;
-  const Pixel centre = plan.reduction.to_preview(point.ball->centre);
-  const int reach = cvCeil(kCloseUpRadii * point.ball->radius_px / factor);
+  const Pixel centre = plan.reduction.to_preview(ball.centre);
+  const int reach = cvCeil(kCloseUpRadii * ball.radius_px() / factor);
   const int width = std::min(2 * reach, view.width);
   const int height = std::min(2 * reach, view.height);
   const Region in_clip{std::clamp(cvRound(centre.x) - view.x - reach, 0, view.width - width) & ~1,
                        std::clamp(cvRound(centre.y) - view.y - reach, 0, view.height - height) & ~1,
                        width, height};
   const VideoFrame& frame =
-      clip.frames[std::lround(plan.clip_frame(point.frame)) - clip.frames.front().index];
+      clip.frames[std::lround(plan.clip_frame(video_frame)) - clip.frames.front().index];
   Snapshot snapshot = snapshot_of(frame, in_clip, kLongestCloseUpPx);
   const Region shown = snapshot.region;
-  snapshot.frame = point.frame;
+  snapshot.frame = video_frame;
   snapshot.region = {(shown.x + view.x) * factor, (shown.y + view.y) * factor, shown.width * factor,
                      shown.height * factor};
   return snapshot;
@@ -43,22 +43,31 @@ Snapshot close_up_of(const Clip& clip, const ClipPlan& plan, const TrackPoint& p
 
 }  // namespace
 
+// The images of 50 launches fit into a report of 10 MB; a few launches get more each.
+std::size_t evidence_bytes(std::size_t launches) {
+  return std::clamp<std::size_t>(600'000 / launches, 90'000, 240'000);
+}
+
 Snapshot overview_of(const VideoFrame& frame, int longest_side_px) {
   return snapshot_of(frame, {0, 0, frame.luma.cols, frame.luma.rows}, longest_side_px);
 }
 
 std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,
-                                   std::span<const TrackPoint> points, std::size_t most_bytes) {
-  std::vector<const TrackPoint*> seen;
-  for (const TrackPoint& point : points) {
-    if (point.ball) seen.push_back(&point);
+                                   const Measurement& measurement, std::size_t most_bytes) {
+  const auto& ball = measurement.bodies.front();
+  std::vector<std::size_t> seen;
+  for (std::size_t row = 0; row < ball.size(); ++row) {
+    if (ball[row]) seen.push_back(row);
   }
   if (seen.empty()) return {};
-  std::vector<Snapshot> close_ups{close_up_of(clip, plan, *seen.front())};
+  const auto close_up = [&](std::size_t row) {
+    return close_up_of(clip, plan, measurement.frame[row], *ball[row]);
+  };
+  std::vector<Snapshot> close_ups{close_up(seen.front())};
   // The ball at rest is sharpest, so its picture is the largest.
   const std::size_t count = std::min(seen.size(), most_bytes / close_ups.front().jpeg.size());
   for (std::size_t i = 1; i < count; ++i) {
-    close_ups.push_back(close_up_of(clip, plan, *seen[i * (seen.size() - 1) / (count - 1)]));
+    close_ups.push_back(close_up(seen[i * (seen.size() - 1) / (count - 1)]));
   }
   return close_ups;
 }

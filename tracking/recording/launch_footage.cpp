@@ -1,4 +1,4 @@
-#include "tracking/launches/launch_footage.h"
+#include "tracking/recording/launch_footage.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,10 +15,11 @@ constexpr double kRulerReachRadii = 9.0;  // From the ball's line, if the rig do
 constexpr double kRulerWidthRadii = 4.0;  // Beyond its graduated edge.
 constexpr double kAmpleRadiusPx = 16.0;   // More pixels than that hardly improve a position.
 
-double ruler_reach_radii(const Rig& rig) {
-  if (!rig.ruler.toward_camera_m || !rig.ruler.above_m) return kRulerReachRadii;
-  const double offset_m = std::hypot(rig.ruler.toward_camera_m->value, rig.ruler.above_m->value);
-  return 1.3 * offset_m / rig.body.lower_radius_m.value + kRulerWidthRadii;
+double ruler_reach_radii(const MeasureOptions& options) {
+  if (!options.ruler.toward_camera_m || !options.ruler.above_m) return kRulerReachRadii;
+  const double offset_m =
+      std::hypot(options.ruler.toward_camera_m->value, options.ruler.above_m->value);
+  return 1.3 * offset_m / options.ball_radius_m.value() + kRulerWidthRadii;
 }
 
 // The bounds of a band along the ball's line, through the whole picture, and of any hinted marks.
@@ -88,14 +89,14 @@ std::size_t ClipPlan::bytes() const {
          frame_bytes(region.width / reduction.factor, region.height / reduction.factor);
 }
 
-ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch, const Rig& rig,
+ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch, const MeasureOptions& options,
                    std::size_t most_bytes) {
-  const double needed_radii = ruler_reach_radii(rig);
+  const double needed_radii = ruler_reach_radii(options);
   cv::Rect bounds =
-      band_about(launch.path, std::max(needed_radii, kRulerReachRadii), info, rig.hints);
+      band_about(launch.path, std::max(needed_radii, kRulerReachRadii), info, options.hints);
   ClipPlan plan{.frames = launch.frames, .region = aligned(bounds, 1)};
   if (plan.bytes() <= most_bytes) return plan;
-  bounds = band_about(launch.path, needed_radii, info, rig.hints);
+  bounds = band_about(launch.path, needed_radii, info, options.hints);
   plan.region = aligned(bounds, 1);
   while (plan.bytes() > most_bytes && plan.clip_frames() > 1) {
     if (launch.path.radius_px / (plan.reduction.factor + 1) >= kAmpleRadiusPx) {

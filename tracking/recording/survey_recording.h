@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
 #include "tracking/evidence.h"
+#include "tracking/measure_options.h"
 
 namespace slipfit {
 
@@ -21,9 +21,9 @@ struct RecordingSurvey {
   std::string error;    // Of the stage that failed; empty if the launch was measured.
 };
 
-// Heeds the rig's hints, and does not throw for lack of a launch, a ball or a ruler.
-// `frame_rate_hz` only sets the pace of the search, so a guess within a factor of two will do.
-[[nodiscard]] RecordingSurvey survey_recording(const VideoSource& video, const Rig& rig,
-                                               double frame_rate_hz);
+// Does not throw for lack of a launch, a ball or a ruler.
+// The frame rate only sets the pace of the search, so a guess within a factor of two will do.
+[[nodiscard]] RecordingSurvey survey_recording(const VideoSource& video,
+                                               const MeasureOptions& options);
 
 }  // namespace slipfit

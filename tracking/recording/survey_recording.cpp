@@ -1,16 +1,16 @@
-#include "tracking/launches/survey_recording.h"
+#include "tracking/recording/survey_recording.h"
 
 #include "base/input_error.h"
-#include "tracking/launches/measure_launch.h"
 #include "tracking/launches/memory_lease.h"
 #include "tracking/launches/scan_recording.h"
 #include "tracking/launches/stretches.h"
+#include "tracking/recording/measure_launch.h"
 
 namespace slipfit {
 namespace {
 
-void survey_launch(const VideoSource& video, const FoundLaunch& found, const Rig& rig,
-                   double frame_rate_hz, RecordingSurvey& survey) {
+void survey_launch(const VideoSource& video, const FoundLaunch& found,
+                   const MeasureOptions& options, RecordingSurvey& survey) {
   const VideoInfo& info = video.info();
   survey.frames = found.frames;
   survey.ball = {found.path.sightings.front().centre, found.path.radius_px};
@@ -20,28 +20,29 @@ void survey_launch(const VideoSource& video, const FoundLaunch& found, const Rig
   const int decoders =
       decoders_within(kFrameBudgetBytes - kClipBudgetBytes, info.width, info.height);
   const MeasuredLaunch launch =
-      measure_launch(video, found, plan_clip(info, found, rig, kClipBudgetBytes), rig,
-                     {.frame_rate_hz = frame_rate_hz, .decoders = decoders})
+      measure_launch(video, found, plan_clip(info, found, options, kClipBudgetBytes), options,
+                     {.decoders = decoders})
           .launch;
   survey.ruler = launch.evidence.ruler;
   survey.ruler_frame = launch.evidence.overview.frame;
-  for (const TrackPoint& point : launch.track.points) {
-    if (!point.ball) continue;
-    survey.frames->first = point.frame;
-    survey.ball = point.ball;
+  for (std::size_t row = 0; row < launch.measurement.rows(); ++row) {
+    const std::optional<Target>& ball = launch.measurement.bodies.front()[row];
+    if (!ball) continue;
+    survey.frames->first = launch.measurement.frame[row];
+    survey.ball = {ball->centre, ball->radius_px()};
     break;
   }
 }
 
 }  // namespace
 
-RecordingSurvey survey_recording(const VideoSource& video, const Rig& rig, double frame_rate_hz) {
+RecordingSurvey survey_recording(const VideoSource& video, const MeasureOptions& options) {
   RecordingSurvey survey;
   try {
-    const Scan scan = scan_recording(video, rig, {.frame_rate_hz = frame_rate_hz});
+    const Scan scan = scan_recording(video, options);
     survey.launches = static_cast<int>(scan.launches.size());
     if (!scan.launches.empty()) {
-      survey_launch(video, scan.launches.front(), rig, frame_rate_hz, survey);
+      survey_launch(video, scan.launches.front(), options, survey);
       return survey;
     }
     if (!scan.without_ball.empty()) {

@@ -2,20 +2,22 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
-#include "base/launch_track.h"
+#include "base/measurement.h"
 #include "tracking/evidence.h"
-#include "tracking/launches/launch_footage.h"
+#include "tracking/recording/launch_footage.h"
 
 namespace slipfit {
+
+// What the images of each of a recording's launches may take.
+[[nodiscard]] std::size_t evidence_bytes(std::size_t launches);
 
 [[nodiscard]] Snapshot overview_of(const VideoFrame& frame, int longest_side_px);
 
 // Around the ball, in as many frames as fit into `most_bytes`, spread evenly.
 [[nodiscard]] std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,
-                                                 std::span<const TrackPoint> points,
+                                                 const Measurement& measurement,
                                                  std::size_t most_bytes);
 
 }  // namespace slipfit

@@ -5,11 +5,11 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
 #include "tracking/clip.h"
 #include "tracking/launches/found_launch.h"
 #include "tracking/launches/led_light.h"
+#include "tracking/measure_options.h"
 
 namespace slipfit {
 
@@ -26,8 +26,8 @@ struct ClipPlan {
   [[nodiscard]] std::size_t bytes() const;
 };
 
-[[nodiscard]] ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch, const Rig& rig,
-                                 std::size_t most_bytes);
+[[nodiscard]] ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch,
+                                 const MeasureOptions& options, std::size_t most_bytes);
 
 struct LaunchFootage {
   Clip clip;  // A frame that could not be decoded is there, marked as damaged.

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "tracking/launches/fade_fit.h"
-#include "tracking/launches/launch_footage.h"
-#include "tracking/launches/measure_recording.h"
+#include "tracking/measure_recording.h"
+#include "tracking/recording/launch_footage.h"
 
 namespace slipfit {
 
@@ -22,15 +22,14 @@ struct LaunchReading {
   std::optional<int> first_damaged_frame;
 };
 
-struct LaunchOptions {
-  double frame_rate_hz = 0.0;
+struct LaunchBudget {
   int decoders = 1;
-  std::size_t picture_bytes = 0;  // For the evidence.
+  std::size_t evidence_bytes = 0;
 };
 
 // Throws InputError if the launch cannot be measured.
 [[nodiscard]] LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
-                                           const ClipPlan& plan, const Rig& rig,
-                                           const LaunchOptions& options);
+                                           const ClipPlan& plan, const MeasureOptions& options,
+                                           const LaunchBudget& budget);
 
 }  // namespace slipfit

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "base/launch_track.h"
+#include "base/measurement.h"
 #include "tracking/ball/ball_path.h"
 #include "tracking/clip.h"
 
@@ -16,6 +16,6 @@ namespace slipfit {
 // Those of `repeated` that the measured ball confirms, by having moved on when the picture does. A
 // ball that creeps, or is hidden behind something still, only looks repeated.
 [[nodiscard]] std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
-                                                 const std::vector<TrackPoint>& points);
+                                                 const Measurement& measurement);
 
 }  // namespace slipfit

@@ -1,4 +1,4 @@
-#include "tracking/launches/repeated_frames.h"
+#include "tracking/recording/repeated_frames.h"
 
 #include <algorithm>
 #include <cmath>
@@ -70,21 +70,22 @@ std::vector<int> find_repeated_frames(const Clip& clip, const BallPath& path) {
 }
 
 std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
-                                   const std::vector<TrackPoint>& points) {
-  const auto is_new = [&](const TrackPoint& point) {
-    return !std::ranges::binary_search(repeated, point.frame);
-  };
+                                   const Measurement& measurement) {
+  const auto is_new = [&](int frame) { return !std::ranges::binary_search(repeated, frame); };
+  const std::vector<int>& frames = measurement.frame;
   std::vector<int> confirmed;
   for (const int frame : repeated) {
-    const auto here = std::ranges::find(points, frame, &TrackPoint::frame);
-    const auto before = std::find_if(std::make_reverse_iterator(here), points.rend(), is_new);
-    const auto after = std::find_if(here, points.end(), is_new);
-    if (before == points.rend() || after == points.end() || !before->ball || !after->ball) continue;
-    const Pixel from = before->ball->centre;
-    const Pixel to = after->ball->centre;
+    const auto here = std::ranges::find(frames, frame);
+    const auto earlier = std::find_if(std::make_reverse_iterator(here), frames.rend(), is_new);
+    const auto later = std::find_if(here, frames.end(), is_new);
+    if (earlier == frames.rend() || later == frames.end()) continue;
+    const std::optional<Target>& before = measurement.bodies.front()[frames.rend() - earlier - 1];
+    const std::optional<Target>& after = measurement.bodies.front()[later - frames.begin()];
+    if (!before || !after) continue;
+    const Pixel from = before->centre;
+    const Pixel to = after->centre;
     // The way is that of two frames, or more, at the least speed.
-    const double least_px =
-        2.0 * std::max(kLeastSpeedRadii * after->ball->radius_px, kLeastSpeedPx);
+    const double least_px = 2.0 * std::max(kLeastSpeedRadii * after->radius_px(), kLeastSpeedPx);
     if (std::hypot(to.x - from.x, to.y - from.y) >= least_px) confirmed.push_back(frame);
   }
   return confirmed;

@@ -1,4 +1,4 @@
-#include "tracking/launches/measure_recording.h"
+#include "tracking/recording/measure_groove.h"
 
 #include <algorithm>
 #include <atomic>
@@ -6,11 +6,12 @@
 
 #include "base/input_error.h"
 #include "tracking/launches/contact_opening.h"
-#include "tracking/launches/launch_points.h"
-#include "tracking/launches/measure_launch.h"
 #include "tracking/launches/memory_lease.h"
 #include "tracking/launches/scan_recording.h"
 #include "tracking/launches/stretches.h"
+#include "tracking/recording/measure_launch.h"
+#include "tracking/recording/measurement_rows.h"
+#include "tracking/recording/snapshots.h"
 
 namespace slipfit {
 namespace {
@@ -19,28 +20,21 @@ constexpr double kScanShare = 0.45;  // Of the time, for the progress.
 
 using Outcome = std::variant<LaunchReading, InputError>;
 
-// The pictures of 50 launches fit into a report of 10 MB; a few launches get more each.
-std::size_t picture_bytes(std::size_t launches) {
-  return std::clamp<std::size_t>(600'000 / launches, 90'000, 240'000);
-}
-
-std::vector<Outcome> measure_all(const VideoSource& video, const Scan& scan, const Rig& rig,
-                                 const RecordingOptions& options) {
+std::vector<Outcome> measure_all(const VideoSource& video, const Scan& scan,
+                                 const MeasureOptions& options, const MeasureProgress& progress) {
   const VideoInfo& info = video.info();
   std::vector<ClipPlan> plans;
   std::size_t largest_bytes = 0;
   for (const FoundLaunch& launch : scan.launches) {
-    plans.push_back(plan_clip(info, launch, rig, kClipBudgetBytes));
+    plans.push_back(plan_clip(info, launch, options, kClipBudgetBytes));
     largest_bytes = std::max(largest_bytes, plans.back().bytes());
   }
   const int lanes = static_cast<int>(std::clamp<std::size_t>(
       kFrameBudgetBytes / (largest_bytes + decoder_bytes(info.width, info.height)), 1,
       plans.size()));
-  const LaunchOptions launch_options{
-      .frame_rate_hz = options.frame_rate_hz,
-      .decoders =
-          decoders_within(kFrameBudgetBytes / lanes - largest_bytes, info.width, info.height),
-      .picture_bytes = picture_bytes(plans.size())};
+  const LaunchBudget budget{.decoders = decoders_within(kFrameBudgetBytes / lanes - largest_bytes,
+                                                        info.width, info.height),
+                            .evidence_bytes = evidence_bytes(plans.size())};
 
   std::vector<Outcome> outcomes(plans.size());
   std::atomic<int> done = 0;
@@ -52,7 +46,7 @@ std::vector<Outcome> measure_all(const VideoSource& video, const Scan& scan, con
         throw InputError(info.path.string(), "the file is cut short in the middle of a launch",
                          "Copy the file from the camera again");
       }
-      outcomes[i] = measure_launch(video, launch, plans[i], rig, launch_options);
+      outcomes[i] = measure_launch(video, launch, plans[i], options, budget);
     } catch (const InputError& error) {
       // Damage to the release makes a launch seem to start later than it did.
       const FrameRange frames{launch.frames.first - length_of(launch.frames), launch.frames.last};
@@ -61,9 +55,7 @@ std::vector<Outcome> measure_all(const VideoSource& video, const Scan& scan, con
                                      "Copy the file from the camera again")
                         : error;
     }
-    if (options.on_progress) {
-      options.on_progress(std::lerp(kScanShare, 1.0, ++done / static_cast<double>(plans.size())));
-    }
+    progress(std::lerp(kScanShare, 1.0, ++done / static_cast<double>(plans.size())));
   });
   return outcomes;
 }
@@ -77,18 +69,21 @@ void time_contacts(std::vector<LaunchReading>& readings, const VideoInfo& info) 
   const std::vector<SwitchTime> times = switch_times(fades);
   auto time = times.begin();
   for (LaunchReading& reading : readings) {
-    auto& [track, evidence] = reading.launch;
-    const Pixel origin = readout_origin(track.points, evidence.release_led);
-    const auto contact = [&, rate_hz = track.frame_rate_hz](const LedTrace& led) {
+    Measurement& measurement = reading.launch.measurement;
+    const LaunchEvidence& evidence = reading.launch.evidence;
+    const Pixel origin = set_readout_shares(
+        measurement,
+        evidence.release_led ? std::optional(evidence.release_led->place.centre) : std::nullopt,
+        info);
+    const auto add_event = [&](std::string_view name, const LedTrace& led) {
       const SwitchTime opened = *time++;
-      return ContactTime{frame_at_tick(info, opened.time), opened.time / rate_hz,
-                         opened.u / rate_hz, readout_share(led.place.centre, origin, info)};
+      const double rate_hz = measurement.frame_rate_hz;
+      measurement.events.push_back({std::string(name), frame_at_tick(info, opened.time),
+                                    opened.time / rate_hz, opened.u / rate_hz,
+                                    readout_share(led.place.centre, origin, info)});
     };
-    if (reading.release) track.release = contact(*evidence.release_led);
-    if (reading.detachment) track.detachment = contact(*evidence.detach_led);
-    for (TrackPoint& point : track.points) {
-      if (point.ball) point.readout_share = readout_share(point.ball->centre, origin, info);
-    }
+    if (reading.release) add_event(kRelease, *evidence.release_led);
+    if (reading.detachment) add_event(kDetachment, *evidence.detach_led);
   }
 }
 
@@ -127,20 +122,15 @@ void note_damage(std::vector<Finding>& findings, std::optional<int> first_bad_fr
 
 }  // namespace
 
-MeasuredRecording measure_recording(const VideoSource& video, const Rig& rig,
-                                    const RecordingOptions& options) {
+MeasuredRecording measure_groove(const VideoSource& video, const MeasureOptions& options,
+                                 const MeasureProgress& progress) {
   const VideoInfo& info = video.info();
   const Scan scan = scan_recording(
-      video, rig, {.frame_rate_hz = options.frame_rate_hz, .on_progress = [&](double share) {
-                     if (options.on_progress) options.on_progress(kScanShare * share);
-                   }});
+      video, options, {.on_progress = [&](double share) { progress(kScanShare * share); }});
   if (scan.launches.empty()) throw no_launch_error(info, scan);
-  std::vector<Outcome> outcomes = measure_all(video, scan, rig, options);
+  std::vector<Outcome> outcomes = measure_all(video, scan, options, progress);
 
-  // Gaps are reported with the launch that they fall in; elsewhere they do no harm.
   MeasuredRecording recording{.findings = info.findings};
-  std::erase_if(recording.findings,
-                [](const Finding& finding) { return finding.kind == FindingKind::timestamp_gap; });
   std::vector<LaunchReading> readings;
   std::optional<int> first_bad_frame;
   if (!scan.damaged.empty()) first_bad_frame = scan.damaged.front().first;
@@ -160,14 +150,7 @@ MeasuredRecording measure_recording(const VideoSource& video, const Rig& rig,
   note_damage(recording.findings, first_bad_frame);
 
   time_contacts(readings, info);
-  const std::string source = info.path.filename().string();
-  for (Finding& finding : recording.findings) finding.source = source;
-  for (LaunchReading& reading : readings) {
-    LaunchTrack& track = recording.launches.emplace_back(std::move(reading.launch)).track;
-    track.source = source;
-    track.name = std::to_string(recording.launches.size());
-    track.rate_source = options.rate_source;
-  }
+  for (LaunchReading& reading : readings) recording.launches.push_back(std::move(reading.launch));
   return recording;
 }
 

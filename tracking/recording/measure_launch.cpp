@@ -1,4 +1,4 @@
-#include "tracking/launches/measure_launch.h"
+#include "tracking/recording/measure_launch.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 #include "base/input_error.h"
 #include "tracking/ball/measure_ball.h"
 #include "tracking/launches/contact_opening.h"
-#include "tracking/launches/launch_points.h"
 #include "tracking/launches/memory_lease.h"
-#include "tracking/launches/repeated_frames.h"
-#include "tracking/launches/snapshots.h"
+#include "tracking/recording/measurement_rows.h"
+#include "tracking/recording/repeated_frames.h"
+#include "tracking/recording/snapshots.h"
 
 namespace slipfit {
 namespace {
@@ -31,14 +31,14 @@ BallPath path_in_clip(BallPath path, const ClipPlan& plan) {
   return path;
 }
 
-Rig rig_in_clip(Rig rig, const PreviewScale& reduction) {
-  if (std::optional<Circle>& ball = rig.hints.ball) {
+MeasureOptions options_in_clip(MeasureOptions options, const PreviewScale& reduction) {
+  if (std::optional<Circle>& ball = options.hints.ball) {
     ball = {reduction.to_preview(ball->centre), ball->radius_px / reduction.factor};
   }
-  if (rig.hints.ruler_marks) {
-    for (Pixel& mark : *rig.hints.ruler_marks) mark = reduction.to_preview(mark);
+  if (options.hints.ruler_marks) {
+    for (Pixel& mark : *options.hints.ruler_marks) mark = reduction.to_preview(mark);
   }
-  return rig;
+  return options;
 }
 
 // From the clip's frames and pixels to the video's.
@@ -91,9 +91,57 @@ void drop_frames_before(Clip& clip, double frame) {
   std::erase_if(clip.frames, [&](const VideoFrame& picture) { return picture.index < frame; });
 }
 
+void add_positions(Measurement& measurement, const BallMeasurement& measured) {
+  MeasuredChannel& s = measurement.channels.emplace_back(MeasuredChannel{"s", "m"});
+  auto& ball = measurement.bodies.emplace_back();
+  for (const std::optional<BallPosition>& position : measured.positions) {
+    s.values.push_back(position ? std::optional(position->displacement_m) : std::nullopt);
+    s.sigma.push_back(position ? position->sigma_m : 0.0);
+    ball.push_back(position ? std::optional(Target::of(position->ball)) : std::nullopt);
+  }
+  measurement.errors = measured.errors;
+  measurement.findings = measured.findings;
+}
+
+// The frame at which the displacement last rises through `level_m`.
+std::optional<double> frame_passing(const Measurement& measurement, double level_m) {
+  const auto& s_m = measurement.channels.front().values;
+  std::optional<std::size_t> later;
+  for (std::size_t row = s_m.size(); row-- > 0;) {
+    if (!s_m[row]) continue;
+    if (later && *s_m[row] < level_m && *s_m[*later] >= level_m) {
+      return std::lerp(measurement.frame[row], measurement.frame[*later],
+                       (level_m - *s_m[row]) / (*s_m[*later] - *s_m[row]));
+    }
+    later = row;
+  }
+  return std::nullopt;
+}
+
+// For a launch with no release LED: drops the rows until `rest_frames` before the motion begins.
+void start_at_rest(Measurement& measurement, int rest_frames, const std::string& source) {
+  // From rest the distance grows as the square of time, so four times as far takes twice as long.
+  constexpr double kClearlyMovedM = 0.8e-3;
+  const std::optional<double> moved = frame_passing(measurement, kClearlyMovedM);
+  const std::optional<double> farther = frame_passing(measurement, 4.0 * kClearlyMovedM);
+  const std::vector<int>& frames = measurement.frame;
+  const auto& ball = measurement.bodies.front();
+  const auto first_seen =
+      std::ranges::find_if(ball, &std::optional<Target>::has_value) - ball.begin();
+  // A ball that is already under way covers the first stretch about as fast as the second.
+  if (!moved || !farther || *moved - frames[first_seen] < 0.6 * (*farther - *moved)) {
+    throw InputError(source, "the ball is already moving when it is first seen",
+                     "Start filming before the release, or widen hints.frames. If a phone or an "
+                     "editor has changed the speed within the clip, fetch the unedited original");
+  }
+  const double release = 2.0 * *moved - *farther;
+  const auto first = std::lower_bound(frames.begin(), frames.end(), release - rest_frames);
+  measurement = rows_of(measurement, first - frames.begin(), frames.size());
+}
+
 // The ruler is drawn on the overview, so with a swaying camera both must be of the same frame.
 Snapshot take_overview(const VideoSource& video, VideoFrame overview,
-                       const BallMeasurement& measured, std::size_t picture_bytes) {
+                       const BallMeasurement& measured, std::size_t evidence_bytes) {
   const bool sways =
       std::ranges::count(measured.findings, FindingKind::camera_moved, &Finding::kind) > 0;
   if (sways || overview.luma.empty()) {
@@ -102,17 +150,18 @@ Snapshot take_overview(const VideoSource& video, VideoFrame overview,
   }
   constexpr std::size_t kAmpleBytes = 150'000;
   if (overview.luma.empty()) return {};
-  return overview_of(overview, picture_bytes >= kAmpleBytes ? 1280 : 960);
+  return overview_of(overview, evidence_bytes >= kAmpleBytes ? 1280 : 960);
 }
 
 }  // namespace
 
 LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
-                             const ClipPlan& plan, const Rig& rig, const LaunchOptions& options) {
+                             const ClipPlan& plan, const MeasureOptions& options,
+                             const LaunchBudget& budget) {
   const VideoInfo& info = video.info();
   const double rate_hz = options.frame_rate_hz;
-  const MemoryLease lease(plan.bytes() + options.decoders * decoder_bytes(info.width, info.height));
-  LaunchFootage footage = read_footage(video, found, plan, options.decoders);
+  const MemoryLease lease(plan.bytes() + budget.decoders * decoder_bytes(info.width, info.height));
+  LaunchFootage footage = read_footage(video, found, plan, budget.decoders);
   LaunchReading reading{.first_damaged_frame = first_damaged_in(footage.clip, plan)};
   const BallPath path = path_in_clip(found.path, plan);
   const std::vector<int> repeated = set_repeats_aside(footage, path, plan);
@@ -131,30 +180,30 @@ LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
 
   BallMeasurement measured = measure_ball(
       footage.clip, path, release ? std::optional(plan.clip_frame(*release_frame)) : std::nullopt,
-      rig_in_clip(rig, plan.reduction));
+      options_in_clip(options, plan.reduction));
   restore_scale(measured, plan);
 
-  LaunchTrack& track = reading.launch.track;
-  track.frame_rate_hz = rate_hz;
-  track.scale_u = measured.scale_u;
-  track.points = track_points(measured, plan.video_frame(footage.clip.frames.front().index),
-                              plan.reduction.step, info, rate_hz);
-  if (!release) start_at_rest(track.points, rest_frames(rate_hz), footage.clip.source);
-  track.findings = measured.findings;
-  add_frame_findings(track, confirmed_repeats(repeated, track.points), info);
+  Measurement& measurement = reading.launch.measurement;
+  measurement = timed_rows(info,
+                           {plan.video_frame(footage.clip.frames.front().index),
+                            plan.video_frame(footage.clip.frames.back().index)},
+                           plan.reduction.step, rate_hz);
+  add_positions(measurement, measured);
+  if (!release) start_at_rest(measurement, rest_frames(rate_hz), footage.clip.source);
+  add_frame_findings(measurement, confirmed_repeats(repeated, measurement), info);
   if (!release && !detachment) {
-    track.findings.push_back({.kind = FindingKind::no_led});
+    measurement.findings.push_back({.kind = FindingKind::no_led});
   } else if (!release || !detachment) {
-    track.findings.push_back(
+    measurement.findings.push_back(
         {.kind = FindingKind::one_led, .subject = release ? "detachment" : "release"});
   }
 
   LaunchEvidence& evidence = reading.launch.evidence;
   evidence = {.picture_width = info.width, .picture_height = info.height, .ruler = measured.ruler};
-  evidence.overview = take_overview(video, footage.overview, measured, options.picture_bytes);
-  const std::size_t used_bytes = std::min(evidence.overview.jpeg.size(), options.picture_bytes / 2);
+  evidence.overview = take_overview(video, footage.overview, measured, budget.evidence_bytes);
+  const std::size_t used_bytes = std::min(evidence.overview.jpeg.size(), budget.evidence_bytes / 2);
   evidence.close_ups =
-      close_ups_of(footage.clip, plan, track.points, options.picture_bytes - used_bytes);
+      close_ups_of(footage.clip, plan, measurement, budget.evidence_bytes - used_bytes);
   if (release) {
     reading.release = std::move(release->fade);
     evidence.release_led = std::move(release->trace);

@@ -1,0 +1,9 @@
+target_sources(slipfit_tracking PRIVATE
+  launch_footage.cpp
+  measure_groove.cpp
+  measure_launch.cpp
+  measure_recording.cpp
+  measurement_rows.cpp
+  repeated_frames.cpp
+  snapshots.cpp
+  survey_recording.cpp)
