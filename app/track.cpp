@@ -7,7 +7,7 @@
 #include "reports/inspection/track_table.h"
 #include "reports/output_files.h"
 #include "slipfit/slipfit.h"
-#include "tracking/launches/time_leds.h"
+#include "tracking/leds/time_leds.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "acquisition/video/video_source.h"
-#include "tracking/launches/time_leds.h"
+#include "tracking/leds/time_leds.h"
 
 namespace slipfit {
 

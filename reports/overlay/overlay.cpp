@@ -10,7 +10,7 @@
 
 #include "acquisition/video/encoding.h"
 #include "base/launch_track.h"
-#include "tracking/ruler/travel_line.h"
+#include "tracking/image/travel_line.h"
 
 namespace slipfit {
 namespace {

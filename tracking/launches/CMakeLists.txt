@@ -1,19 +1,9 @@
 target_sources(slipfit_tracking PRIVATE
   ball_motion.cpp
+  ball_path.cpp
   busy_ranges.cpp
-  contact_opening.cpp
-  fade_fit.cpp
+  foreground.cpp
   found_launch.cpp
   launch_search.cpp
   led_choice.cpp
-  led_light.cpp
-  led_spot.cpp
-  led_states.cpp
-  led_steps.cpp
-  light_meter.cpp
-  memory_lease.cpp
-  patch_follower.cpp
-  previews.cpp
-  scan_recording.cpp
-  stretches.cpp
-  time_leds.cpp)
+  scan_recording.cpp)

@@ -5,12 +5,12 @@
 
 namespace slipfit {
 
-BallMotion::BallMotion(const BallPath& path)
-    : start_(path.sightings.front().centre), radius_px_(path.radius_px) {
-  const Pixel end = path.sightings.back().centre;
+BallMotion::BallMotion(const RoughPath& path)
+    : start_(path.points.front().centre), radius_px_(path.radius_px) {
+  const Pixel end = path.points.back().centre;
   const double length = std::max(std::hypot(end.x - start_.x, end.y - start_.y), 1.0);
   direction_ = {(end.x - start_.x) / length, (end.y - start_.y) / length};
-  for (const BallPath::Sighting& sighting : path.sightings) {
+  for (const PathPoint& sighting : path.points) {
     frames_.push_back(sighting.frame);
     distances_.push_back(((sighting.centre.x - start_.x) * direction_.x +
                           (sighting.centre.y - start_.y) * direction_.y) /

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "base/geometry.h"
-#include "tracking/ball/ball_path.h"
+#include "tracking/image/rough_path.h"
 
 namespace slipfit {
 
 // Lengths are in radii of the ball, from its first sighting; times are in frames.
 class BallMotion {
  public:
-  explicit BallMotion(const BallPath& path);  // It has two sightings or more.
+  explicit BallMotion(const RoughPath& path);  // It has two sightings or more.
 
   [[nodiscard]] Pixel direction() const { return direction_; }
   [[nodiscard]] double first_frame() const { return frames_.front(); }

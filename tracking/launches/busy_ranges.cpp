@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "tracking/launches/memory_lease.h"
-#include "tracking/launches/stretches.h"
+#include "tracking/image/memory_lease.h"
+#include "tracking/image/parallel_read.h"
 
 namespace slipfit {
 namespace {

@@ -24,9 +24,9 @@ FrameRange frames_about(int release_frame, int detach_frame, const SearchSetting
           detach_frame + std::max(static_cast<int>(slide_frames), 4 * settings.scale.step)};
 }
 
-std::optional<FoundLaunch> as_launch(const BallPath& path, std::span<const LedStep> steps,
+std::optional<FoundLaunch> as_launch(const RoughPath& path, std::span<const LedStep> steps,
                                      const SearchSettings& settings) {
-  if (path.sightings.size() < 3) return std::nullopt;
+  if (path.points.size() < 3) return std::nullopt;
   const BallMotion motion(path);
   const double fastest = motion.fastest_frame();
   const double distance = motion.distance_at(fastest);

@@ -5,9 +5,9 @@
 #include <span>
 
 #include "acquisition/config/rig.h"
-#include "tracking/ball/ball_path.h"
-#include "tracking/launches/led_steps.h"
-#include "tracking/launches/previews.h"
+#include "tracking/image/previews.h"
+#include "tracking/launches/ball_path.h"
+#include "tracking/leds/led_steps.h"
 
 namespace slipfit {
 
@@ -24,13 +24,13 @@ struct SearchSettings {
 
 struct FoundLaunch {
   FrameRange frames;  // From before the release to the landing; may reach beyond the recording.
-  BallPath path;
+  RoughPath path;
   std::optional<LedStep> release;
   std::optional<LedStep> detachment;
 };
 
 // Empty unless the ball gathers speed as a falling ladder's does.
-[[nodiscard]] std::optional<FoundLaunch> as_launch(const BallPath& path,
+[[nodiscard]] std::optional<FoundLaunch> as_launch(const RoughPath& path,
                                                    std::span<const LedStep> steps,
                                                    const SearchSettings& settings);
 

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/parallel.h"
-#include "tracking/launches/stretches.h"
+#include "tracking/image/parallel_read.h"
 
 namespace slipfit {
 namespace {
@@ -143,7 +143,7 @@ bool LaunchSearch::try_window(FrameRange window) {
   for (int move = 0; move <= kMostMoves; ++move) {
     std::vector<VideoFrame> pictures;
     for (const Preview& preview : previews_in(window)) pictures.push_back(preview.picture);
-    const std::optional<BallPath> path =
+    const std::optional<RoughPath> path =
         find_ball_path(pictures, settings_.scale.factor, settings_.hints.ball);
     std::optional<FoundLaunch> better =
         path ? as_launch(*path, recent_steps(), settings_) : std::nullopt;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tracking/launches/ball_motion.h"
-#include "tracking/launches/led_spot.h"
+#include "tracking/leds/led_spot.h"
 
 namespace slipfit {
 namespace {
@@ -56,7 +56,7 @@ struct Candidate {
 
 class LedChoice {
  public:
-  LedChoice(const BallPath& path, std::span<const LedStep> steps, const SearchSettings& settings)
+  LedChoice(const RoughPath& path, std::span<const LedStep> steps, const SearchSettings& settings)
       : motion_(path), radius_px_(path.radius_px), steps_(steps), settings_(settings) {}
 
   // The best two, or else the best one, or none.

@@ -8,10 +8,10 @@
 
 #include "base/input_error.h"
 #include "base/parallel.h"
+#include "tracking/image/memory_lease.h"
+#include "tracking/image/parallel_read.h"
 #include "tracking/launches/ball_motion.h"
 #include "tracking/launches/busy_ranges.h"
-#include "tracking/launches/memory_lease.h"
-#include "tracking/launches/stretches.h"
 
 namespace slipfit {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
+#include "tracking/image/memory_lease.h"
+#include "tracking/image/parallel_read.h"
 #include "tracking/launches/ball_motion.h"
-#include "tracking/launches/memory_lease.h"
-#include "tracking/launches/stretches.h"
 
 namespace slipfit {
 namespace {
@@ -23,7 +23,7 @@ double ruler_reach_radii(const MeasureOptions& options) {
 }
 
 // The bounds of a band along the ball's line, through the whole picture, and of any hinted marks.
-cv::Rect band_about(const BallPath& path, double reach_radii, const VideoInfo& info,
+cv::Rect band_about(const RoughPath& path, double reach_radii, const VideoInfo& info,
                     const Rig::Hints& hints) {
   const cv::Rect picture(0, 0, info.width, info.height);
   const int reach = cvCeil(reach_radii * path.radius_px);
@@ -32,7 +32,7 @@ cv::Rect band_about(const BallPath& path, double reach_radii, const VideoInfo& i
     bounds |= picture & cv::Rect(cvRound(place.x) - margin, cvRound(place.y) - margin,
                                  2 * margin + 1, 2 * margin + 1);
   };
-  const Pixel start = path.sightings.front().centre;
+  const Pixel start = path.points.front().centre;
   const Pixel direction = BallMotion(path).direction();
   const int steps = (info.width + info.height) / reach + 1;
   for (int step = -steps; step <= steps; ++step) {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "acquisition/video/video_source.h"
-#include "tracking/clip.h"
+#include "tracking/image/clip.h"
 #include "tracking/launches/found_launch.h"
-#include "tracking/launches/led_light.h"
+#include "tracking/leds/led_light.h"
 #include "tracking/measure_options.h"
 
 namespace slipfit {

@@ -5,10 +5,10 @@
 #include <variant>
 
 #include "base/input_error.h"
-#include "tracking/launches/contact_opening.h"
-#include "tracking/launches/memory_lease.h"
+#include "tracking/image/memory_lease.h"
+#include "tracking/image/parallel_read.h"
 #include "tracking/launches/scan_recording.h"
-#include "tracking/launches/stretches.h"
+#include "tracking/leds/contact_opening.h"
 #include "tracking/recording/measure_launch.h"
 #include "tracking/recording/measurement_rows.h"
 #include "tracking/recording/snapshots.h"

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "base/input_error.h"
-#include "tracking/ball/measure_ball.h"
-#include "tracking/launches/contact_opening.h"
-#include "tracking/launches/memory_lease.h"
+#include "tracking/image/memory_lease.h"
+#include "tracking/leds/contact_opening.h"
+#include "tracking/mirror_ball/measure_ball.h"
 #include "tracking/recording/measurement_rows.h"
 #include "tracking/recording/repeated_frames.h"
 #include "tracking/recording/snapshots.h"
@@ -17,16 +17,14 @@ namespace {
 constexpr double kRestSeconds = 0.04;  // Kept before the release.
 constexpr int kLeastRestFrames = 4;
 
-BallPath path_in_clip(BallPath path, const ClipPlan& plan) {
-  for (BallPath::Sighting& sighting : path.sightings) {
+RoughPath path_in_clip(RoughPath path, const ClipPlan& plan) {
+  for (PathPoint& sighting : path.points) {
     sighting = {static_cast<int>(std::lround(plan.clip_frame(sighting.frame))),
                 plan.reduction.to_preview(sighting.centre)};
   }
-  const auto are_twins = [](const BallPath::Sighting& a, const BallPath::Sighting& b) {
-    return a.frame == b.frame;
-  };
-  path.sightings.erase(std::unique(path.sightings.begin(), path.sightings.end(), are_twins),
-                       path.sightings.end());
+  const auto are_twins = [](const PathPoint& a, const PathPoint& b) { return a.frame == b.frame; };
+  path.points.erase(std::unique(path.points.begin(), path.points.end(), are_twins),
+                    path.points.end());
   path.radius_px /= plan.reduction.factor;
   return path;
 }
@@ -70,7 +68,7 @@ std::optional<int> first_damaged_in(const Clip& clip, const ClipPlan& plan) {
 }
 
 // Marks them as damaged, so that neither the ball nor an LED is measured in them.
-std::vector<int> set_repeats_aside(LaunchFootage& footage, const BallPath& path,
+std::vector<int> set_repeats_aside(LaunchFootage& footage, const RoughPath& path,
                                    const ClipPlan& plan) {
   std::vector<int> repeated = find_repeated_frames(footage.clip, path);
   for (int& frame : repeated) {
@@ -163,7 +161,7 @@ LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
   const MemoryLease lease(plan.bytes() + budget.decoders * decoder_bytes(info.width, info.height));
   LaunchFootage footage = read_footage(video, found, plan, budget.decoders);
   LaunchReading reading{.first_damaged_frame = first_damaged_in(footage.clip, plan)};
-  const BallPath path = path_in_clip(found.path, plan);
+  const RoughPath path = path_in_clip(found.path, plan);
   const std::vector<int> repeated = set_repeats_aside(footage, path, plan);
 
   std::optional<ContactOpening> release;

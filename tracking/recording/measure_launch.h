@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "tracking/launches/fade_fit.h"
+#include "tracking/leds/fade_fit.h"
 #include "tracking/measure_recording.h"
 #include "tracking/recording/launch_footage.h"
 

@@ -48,7 +48,7 @@ bool moves_on(const std::vector<double>& changes, std::ptrdiff_t from, int direc
 
 }  // namespace
 
-std::vector<int> find_repeated_frames(const Clip& clip, const BallPath& path) {
+std::vector<int> find_repeated_frames(const Clip& clip, const RoughPath& path) {
   constexpr double kNoiseLevels = 0.3;
   const BallMotion motion(path);
   const std::vector<double> changes = changes_about_ball(clip, motion, path.radius_px);

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "base/measurement.h"
-#include "tracking/ball/ball_path.h"
-#include "tracking/clip.h"
+#include "tracking/image/clip.h"
+#include "tracking/image/rough_path.h"
 
 namespace slipfit {
 
 // The frames of `clip` in which the ball's surroundings stay as they were, while they change
 // before and after. A repeat cannot be told while the ball rests or creeps, nor does it matter.
-[[nodiscard]] std::vector<int> find_repeated_frames(const Clip& clip, const BallPath& path);
+[[nodiscard]] std::vector<int> find_repeated_frames(const Clip& clip, const RoughPath& path);
 
 // Those of `repeated` that the measured ball confirms, by having moved on when the picture does. A
 // ball that creeps, or is hidden behind something still, only looks repeated.

@@ -1,9 +1,9 @@
 #include "tracking/recording/survey_recording.h"
 
 #include "base/input_error.h"
-#include "tracking/launches/memory_lease.h"
+#include "tracking/image/memory_lease.h"
+#include "tracking/image/parallel_read.h"
 #include "tracking/launches/scan_recording.h"
-#include "tracking/launches/stretches.h"
 #include "tracking/recording/measure_launch.h"
 
 namespace slipfit {
@@ -13,7 +13,7 @@ void survey_launch(const VideoSource& video, const FoundLaunch& found,
                    const MeasureOptions& options, RecordingSurvey& survey) {
   const VideoInfo& info = video.info();
   survey.frames = found.frames;
-  survey.ball = {found.path.sightings.front().centre, found.path.radius_px};
+  survey.ball = {found.path.points.front().centre, found.path.radius_px};
   if (found.release) survey.release_led = found.release->place;
   if (found.detachment) survey.detach_led = found.detachment->place;
 

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/statistics.h"
-#include "tracking/robust.h"
+#include "tracking/image/robust.h"
 #include "tracking/targets/colour_picture.h"
 
 namespace slipfit {

@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/statistics.h"
-#include "tracking/ball/round_blobs.h"
+#include "tracking/image/round_blobs.h"
 #include "tracking/targets/colour_picture.h"
 
 namespace slipfit {

@@ -1,4 +1,4 @@
-#include "tracking/launches/fade_fit.h"
+#include "tracking/leds/fade_fit.h"
 
 #include <doctest/doctest.h>
 

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "tests/tracking/launches/drawn_rig.h"
-#include "tracking/launches/contact_opening.h"
+#include "tracking/leds/contact_opening.h"
 
 namespace slipfit::testing {
 namespace {

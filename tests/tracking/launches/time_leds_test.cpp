@@ -1,4 +1,4 @@
-#include "tracking/launches/time_leds.h"
+#include "tracking/leds/time_leds.h"
 
 #include <doctest/doctest.h>
 

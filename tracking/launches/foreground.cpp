@@ -1,0 +1,217 @@
+#include "tracking/launches/foreground.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "base/statistics.h"
+#include "tracking/image/robust.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kMostFrames = 20;
+constexpr std::size_t kBackgroundFrames = 9;
+constexpr int kThumbnailShrink = 4;
+
+// The luma above black, smaller and smoothed, with a mean of 1.
+cv::Mat thumbnail(const VideoFrame& preview) {
+  const cv::Size size = preview.luma.size() / kThumbnailShrink;
+  cv::Mat small;
+  cv::resize(preview.luma({{0, 0}, size * kThumbnailShrink}), small, size, 0, 0, cv::INTER_AREA);
+  small.convertTo(small, CV_32F, 1.0, preview.coding.full_range ? 0.0 : -16.0);
+  small /= std::max(cv::mean(small)[0], 1.0);
+  cv::GaussianBlur(small, small, {3, 3}, 0);
+  return small;
+}
+
+// Spread over the motion rather than over time, so that a ball that is slow to start, or lies
+// still afterwards, does not become part of the background.
+std::vector<std::size_t> frames_with_motion(const std::vector<cv::Mat>& thumbnails) {
+  constexpr double kLeastChange = 0.04;  // Of the mean brightness; noise is well below it.
+  std::vector<double> progress{0.0};
+  for (std::size_t i = 1; i < thumbnails.size(); ++i) {
+    cv::Mat change;
+    cv::absdiff(thumbnails[i], thumbnails[i - 1], change);
+    // The root keeps a large hand from taking every frame.
+    progress.push_back(progress.back() + std::cbrt(1.0 + cv::countNonZero(change > kLeastChange)));
+  }
+  std::vector<std::size_t> chosen;
+  double next = 0.0;
+  const double step = progress.back() / (kMostFrames - 1);
+  for (std::size_t i = 0; i < progress.size(); ++i) {
+    if (progress[i] < next && i + 1 < progress.size() && progress.size() > kMostFrames) continue;
+    chosen.push_back(i);
+    next += step;
+  }
+  return chosen;
+}
+
+// The shift at which `picture` shows `reference`, by robust Gauss-Newton steps from `shift`.
+cv::Point2d align(const cv::Mat& reference, const cv::Mat& picture, cv::Point2d shift) {
+  constexpr int kMostSteps = 6;
+  constexpr double kSettledPx = 0.02;
+  constexpr float kOutlier = 0.03F;  // Of the mean brightness.
+  const cv::Point2d middle((picture.cols - 1) / 2.0, (picture.rows - 1) / 2.0);
+  cv::Mat moved;
+  for (int step = 0; step < kMostSteps; ++step) {
+    cv::getRectSubPix(picture, picture.size(), middle + shift, moved);
+    cv::Matx33f normal = cv::Matx33f::eye() * 1e-3F;
+    cv::Vec3f pull;
+    for (int y = 2; y < picture.rows - 2; ++y) {
+      const auto* row = reference.ptr<float>(y);
+      for (int x = 2 + y % 2; x < picture.cols - 2; x += 2) {
+        const cv::Vec3f slope(
+            0.5F * (row[x + 1] - row[x - 1]),
+            0.5F * (reference.at<float>(y + 1, x) - reference.at<float>(y - 1, x)), row[x]);
+        const float residual = row[x] - moved.at<float>(y, x);
+        const cv::Vec3f weighted = slope * cauchy_weight(residual, kOutlier);
+        normal += weighted * slope.t();
+        pull += weighted * residual;
+      }
+    }
+    const cv::Vec3f change = normal.solve(pull, cv::DECOMP_LU);
+    shift += cv::Point2d(change[0], change[1]);
+    if (std::hypot(change[0], change[1]) < kSettledPx) break;
+  }
+  return shift;
+}
+
+// In preview pixels, from the middle frame outwards so that each starts from its neighbour's.
+std::vector<cv::Point2d> sways(const std::vector<cv::Mat>& thumbnails) {
+  const std::size_t middle = thumbnails.size() / 2;
+  std::vector<cv::Point2d> shifts(thumbnails.size());
+  for (std::size_t i = middle + 1; i < shifts.size(); ++i) {
+    shifts[i] = align(thumbnails[middle], thumbnails[i], shifts[i - 1]);
+  }
+  for (std::size_t i = middle; i-- > 0;) {
+    shifts[i] = align(thumbnails[middle], thumbnails[i], shifts[i + 1]);
+  }
+  for (cv::Point2d& shift : shifts) shift *= kThumbnailShrink;
+  return shifts;
+}
+
+// The luma is above black and has the mean kBrightness, whatever the lamps and the exposure did.
+struct Planes {
+  static constexpr double kBrightness = 100.0;
+  cv::Mat luma, cb, cr;
+};
+
+Planes steadied(const VideoFrame& preview, cv::Point2d sway) {
+  constexpr double kNegligiblePx = 0.25;
+  const double black = preview.coding.full_range ? 0.0 : 16.0;
+  const double gain = Planes::kBrightness / std::max(cv::mean(preview.luma)[0] - black, 1.0);
+  const auto adjust = [&](const cv::Mat& plane, cv::Point2d shift, double zero, double new_zero) {
+    cv::Mat adjusted;
+    plane.convertTo(adjusted, CV_8U, gain, new_zero - gain * zero);
+    if (cv::norm(sway) < kNegligiblePx) return adjusted;
+    const cv::Point2d middle((plane.cols - 1) / 2.0, (plane.rows - 1) / 2.0);
+    cv::Mat moved;
+    cv::getRectSubPix(adjusted, plane.size(), middle + shift, moved);
+    return moved;
+  };
+  return {adjust(preview.luma, sway, black, 0.0), adjust(preview.cb, sway / 2.0, 128.0, 128.0),
+          adjust(preview.cr, sway / 2.0, 128.0, 128.0)};
+}
+
+cv::Mat median_plane(const std::vector<Planes>& frames, cv::Mat Planes::*plane) {
+  const std::size_t count = std::min(kBackgroundFrames, frames.size());
+  std::vector<cv::Mat> stack;
+  for (std::size_t i = 0; i < count; ++i) {
+    stack.push_back((frames[(2 * i + 1) * frames.size() / (2 * count)].*plane).clone());
+  }
+  cv::Mat lower;
+  for (std::size_t rank = 0; rank <= count / 2; ++rank) {  // Half of a selection sort.
+    for (std::size_t other = rank + 1; other < count; ++other) {
+      cv::min(stack[rank], stack[other], lower);
+      cv::max(stack[rank], stack[other], stack[other]);
+      std::swap(stack[rank], lower);
+    }
+  }
+  return stack[count / 2];
+}
+
+// What a shift of about half a pixel would change: the sway that a translation leaves.
+cv::Mat slack_of(const cv::Mat& plane) {
+  cv::Mat range;
+  cv::morphologyEx(plane, range, cv::MORPH_GRADIENT, cv::Mat());
+  return range / 6;
+}
+
+cv::Mat difference(const Planes& frame, const Planes& background, const Planes& slack) {
+  constexpr double kColourWeight = 3.0;  // Steel differs from copper mostly in colour.
+  const auto excess = [&](cv::Mat Planes::*plane) {
+    cv::Mat away;
+    cv::absdiff(frame.*plane, background.*plane, away);
+    cv::subtract(away, slack.*plane, away);
+    return away;
+  };
+  cv::Mat colour;
+  cv::addWeighted(excess(&Planes::cb), kColourWeight, excess(&Planes::cr), kColourWeight, 0,
+                  colour);
+  cv::resize(colour, colour, {}, 2, 2, cv::INTER_NEAREST);
+  return excess(&Planes::luma) + colour({{0, 0}, frame.luma.size()});
+}
+
+bool lacks_colour(const Planes& scene) {
+  constexpr double kLeastSpread = 0.015 * Planes::kBrightness;
+  cv::Scalar mean, cb_spread, cr_spread;
+  cv::meanStdDev(scene.cb, mean, cb_spread);
+  cv::meanStdDev(scene.cr, mean, cr_spread);
+  return std::hypot(cb_spread[0], cr_spread[0]) < kLeastSpread;
+}
+
+cv::Mat share_from(const cv::Mat& difference, bool is_grey) {
+  constexpr int kStride = 7;
+  constexpr double kLeastFloor = 0.04 * Planes::kBrightness;
+  constexpr double kNoiseQuantile = 0.6;  // Most of the picture is still.
+  // Without colour the ball stands out less.
+  const double full_contrast = (is_grey ? 0.12 : 0.3) * Planes::kBrightness;
+  std::vector<uchar> samples;
+  for (int y = 0; y < difference.rows; y += kStride) {
+    for (int x = 0; x < difference.cols; x += kStride)
+      samples.push_back(difference.at<uchar>(y, x));
+  }
+  const double floor = kLeastFloor + 2.0 * quantile_of(std::move(samples), kNoiseQuantile);
+  cv::Mat share;
+  difference.convertTo(share, CV_8U, 255.0 / full_contrast, -floor * 255.0 / full_contrast);
+  // Without colour, parts of the ball match what lies behind them.
+  if (is_grey) cv::morphologyEx(share, share, cv::MORPH_CLOSE, cv::Mat::ones(5, 5, CV_8U));
+  return share;
+}
+
+}  // namespace
+
+std::vector<Foreground> find_foregrounds(std::span<const VideoFrame> previews) {
+  constexpr int kLeastSide = 8 * kThumbnailShrink;
+  std::vector<const VideoFrame*> whole;
+  std::vector<cv::Mat> thumbnails;
+  for (const VideoFrame& preview : previews) {
+    if (preview.damaged || std::min(preview.luma.cols, preview.luma.rows) < kLeastSide) continue;
+    whole.push_back(&preview);
+    thumbnails.push_back(thumbnail(preview));
+  }
+  if (whole.empty()) return {};
+
+  const std::vector<std::size_t> chosen = frames_with_motion(thumbnails);
+  std::vector<cv::Mat> chosen_thumbnails;
+  for (const std::size_t i : chosen) chosen_thumbnails.push_back(thumbnails[i]);
+  const std::vector<cv::Point2d> sway = sways(chosen_thumbnails);
+  std::vector<Planes> frames;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    frames.push_back(steadied(*whole[chosen[i]], sway[i]));
+  }
+
+  const Planes background{median_plane(frames, &Planes::luma), median_plane(frames, &Planes::cb),
+                          median_plane(frames, &Planes::cr)};
+  const Planes slack{slack_of(background.luma), slack_of(background.cb), slack_of(background.cr)};
+  const bool is_grey = lacks_colour(background);
+  std::vector<Foreground> foregrounds;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    foregrounds.push_back({whole[chosen[i]]->index,
+                           share_from(difference(frames[i], background, slack), is_grey), sway[i]});
+  }
+  return foregrounds;
+}
+
+}  // namespace slipfit

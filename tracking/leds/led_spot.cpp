@@ -1,0 +1,216 @@
+#include "tracking/leds/led_spot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "base/statistics.h"
+
+namespace slipfit {
+namespace {
+
+constexpr int kLongestLedPx = 48;    // With its glow, in a preview.
+constexpr double kLitWithin = 0.25;  // Of the step: how far below its level a pixel is still lit.
+
+using Points = std::vector<cv::Point>;
+
+// The pixels of `mask` that are set and connected to `seed`, moved by `origin`.
+Points connected_to(cv::Mat mask, cv::Point seed, cv::Point origin) {
+  constexpr std::uint8_t kTaken = 1;
+  mask.at<std::uint8_t>(seed) = 255;
+  cv::Rect box;
+  cv::floodFill(mask, seed, kTaken, &box, 0, 0, 8);
+  Points points;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) {
+      if (mask.at<std::uint8_t>(y, x) == kTaken) points.push_back(origin + cv::Point(x, y));
+    }
+  }
+  return points;
+}
+
+cv::Rect bounds_of(const Points& points) {
+  cv::Rect bounds;
+  for (const cv::Point& point : points) bounds |= cv::Rect(point, cv::Size(1, 1));
+  return bounds;
+}
+
+int length_of(const Points& points) {
+  const cv::Rect bounds = bounds_of(points);
+  return std::max(bounds.width, bounds.height);
+}
+
+bool is_compact(const Points& points) {
+  const int length = length_of(points);
+  return length <= kLongestLedPx && length * length <= 5 * std::ssize(points) + 4;
+}
+
+Circle circle_of(const Points& points) {
+  cv::Point2d sum;
+  for (const cv::Point& point : points) sum += cv::Point2d(point);
+  const auto area = static_cast<double>(points.size());
+  return {{sum.x / area, sum.y / area}, std::sqrt(area / std::numbers::pi)};
+}
+
+double level_of(const cv::Mat& brightness, const Points& points, double quantile) {
+  std::vector<std::uint8_t> values;
+  values.reserve(points.size());
+  for (const cv::Point& point : points) values.push_back(brightness.at<std::uint8_t>(point));
+  return quantile_of(std::move(values), quantile);
+}
+
+std::vector<double> levels_on_side(const StepSides& sides, const Points& points, bool lit,
+                                   double quantile) {
+  std::vector<double> levels;
+  for (int k = 0; k < kSidePreviews; ++k) {
+    levels.push_back(level_of((lit ? sides.lit(k) : sides.dark(k)).brightness, points, quantile));
+  }
+  return levels;
+}
+
+double flatness(const std::vector<double>& levels, double height) {
+  const double usual = median_of(levels);
+  const auto flat = std::ranges::count_if(
+      levels, [&](double level) { return std::abs(level - usual) < 0.2 * height; });
+  return static_cast<double>(flat) / static_cast<double>(levels.size());
+}
+
+// The pixels about `peak` that are as bright as the core at some time, and as dark at another.
+Points whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak,
+                  const Spot& spot) {
+  cv::Mat brightest = sides.lit(0).brightness(window).clone();
+  cv::Mat darkest = sides.dark(0).brightness(window).clone();
+  for (int k = 2; k < kSidePreviews; k += 2) {
+    cv::max(brightest, sides.lit(k).brightness(window), brightest);
+    cv::min(darkest, sides.dark(k).brightness(window), darkest);
+  }
+  return connected_to((brightest > spot.lit_level - kLitWithin * spot.height) &
+                          (brightest - darkest > 0.5 * spot.height),
+                      peak - window.tl(), window.tl());
+}
+
+// An LED changes all at once, where a moving edge takes the pixels one after another: 1 if the
+// body changes only at the step, 0 if it changes nearly as fast before and after.
+double suddenness(const StepSides& sides, const Points& body) {
+  constexpr double kShareOfWipe = 0.4;
+  const auto change = [&](const Preview& from, const Preview& to) {
+    int sum = 0;
+    for (const cv::Point& point : body) {
+      sum +=
+          std::abs(from.brightness.at<std::uint8_t>(point) - to.brightness.at<std::uint8_t>(point));
+    }
+    return sum;
+  };
+  const auto beside = [&](bool after) {  // The lesser of two, as the contact may chatter.
+    return std::min(change(sides.side(after, 0), sides.side(after, 2)),
+                    change(sides.side(after, 0), sides.side(after, 3)));
+  };
+  const double at_step = change(sides.lit(0), sides.dark(0));
+  const double share = at_step / (at_step + beside(false) + beside(true));
+  return std::max(0.0, (share - kShareOfWipe) / (1.0 - kShareOfWipe));
+}
+
+// What only moves turns up next to where it was: 1 if nothing does, 0 if as much as went dark.
+double stillness(const StepSides& sides, const Points& body, double height) {
+  const cv::Mat& lit = sides.lit(0).brightness;
+  const cv::Mat& dark = sides.dark(0).brightness;
+  const int margin = length_of(body) / 2 + 2;
+  const cv::Rect around =
+      (bounds_of(body) + cv::Size(2 * margin, 2 * margin) - cv::Point(margin, margin)) &
+      cv::Rect({}, lit.size());
+  const int turned_up = cv::countNonZero(dark(around) - lit(around) > height / 2.0);
+  return std::max(0.0, 1.0 - turned_up / static_cast<double>(body.size()));
+}
+
+// Luma and chroma at `point`, in a picture whose mean brightness is `mean_level`: the camera may
+// change its exposure.
+cv::Vec3d colour_at(const Preview& preview, cv::Point point, double mean_level) {
+  constexpr double kChromaWeight = 2.0;
+  const VideoFrame& picture = preview.picture;
+  const auto chroma = [&](const cv::Mat& plane) {
+    return kChromaWeight * (plane.at<std::uint8_t>(point.y / 2, point.x / 2) - 128);
+  };
+  return cv::Vec3d(picture.luma.at<std::uint8_t>(point), chroma(picture.cb), chroma(picture.cr)) *
+         (mean_level / preview.mean_level);
+}
+
+// 1 if half of a ring beyond the glow is the same well before the step and well after. What moves
+// and stays changes its surroundings too.
+double calmness(const StepSides& sides, const Points& body, double height) {
+  constexpr int kRingPoints = 24;
+  const Pixel centre = circle_of(body).centre;
+  const double radius_px = 0.75 * length_of(body) + 2.0;
+  const cv::Rect picture({}, sides.lit(0).brightness.size());
+  const double mean_level = sides.dark(0).mean_level;
+  std::vector<double> changes;
+  for (int k = 0; k < kRingPoints; ++k) {
+    const double angle = 2.0 * std::numbers::pi * k / kRingPoints;
+    const cv::Point point(cvRound(centre.x + radius_px * std::cos(angle)),
+                          cvRound(centre.y + radius_px * std::sin(angle)));
+    if (!picture.contains(point)) continue;
+    const auto change = [&](int before, int after) {
+      return cv::norm(colour_at(sides.side(false, before), point, mean_level) -
+                      colour_at(sides.side(true, after), point, mean_level));
+    };
+    constexpr int kNear = kSidePreviews / 2;
+    constexpr int kFar = kSidePreviews - 1;
+    changes.push_back(std::min(change(kNear, kNear), change(kFar, kFar)));
+  }
+  return std::max(0.0, 1.0 - 2.0 * median_of(std::move(changes)) / height);
+}
+
+// The rod passes slowly, and may hide two thirds of an LED as it switches. Then this still holds:
+// some of the body is lit all the time on one side, and none of it on the other.
+double persistence(const StepSides& sides, const Points& body, const Spot& spot) {
+  constexpr double kBrightPart = 0.9;
+  // Where the recording ends, what was only covered would seem to have gone out.
+  if (&sides.side(true, kSidePreviews / 2) == &sides.previews.back()) return 0.0;
+  const auto share_lit = [&](bool lit_side) {
+    const auto lit = std::ranges::count_if(
+        levels_on_side(sides, body, lit_side, kBrightPart),
+        [&](double level) { return level > spot.lit_level - kLitWithin * spot.height; });
+    return static_cast<double>(lit) / kSidePreviews;
+  };
+  return std::pow(share_lit(true) * (1.0 - share_lit(false)), 2);
+}
+
+}  // namespace
+
+const Preview& StepSides::side(bool after, int k) const {
+  const std::ptrdiff_t index = last_before + (after ? kFadePreviews + k : -k);
+  return previews[std::clamp<std::ptrdiff_t>(index, 0, std::ssize(previews) - 1)];
+}
+
+Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
+  const cv::Rect picture({}, change.size());
+  const cv::Point reach(kLongestLedPx, kLongestLedPx);
+  const cv::Rect window = cv::Rect(peak - reach, peak + reach + cv::Point(1, 1)) & picture;
+  const Points core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2.0,
+                                   peak - window.tl(), window.tl());
+  change((bounds_of(core) + cv::Size(4, 4) - cv::Point(2, 2)) & picture) = 0;
+  if (length_of(core) > kLongestLedPx) return {};
+
+  // A rod in front darkens part of a lit LED and brightens part of a dark one.
+  const std::vector<double> lit = levels_on_side(sides, core, true, 0.75);
+  const std::vector<double> dark = levels_on_side(sides, core, false, 0.35);
+  Spot spot{.lit_level = quantile_of(lit, 0.75)};
+  spot.height = spot.lit_level - quantile_of(dark, 0.25);
+  // Otherwise the rod only uncovers an LED that went out a little earlier.
+  const bool was_just_lit = std::max(lit[0], lit[1]) > spot.lit_level - kLitWithin * spot.height;
+  if (spot.height <= 0.0 || !was_just_lit) return {};
+  Points body = whole_body(sides, window, peak, spot);
+  if (body.size() < core.size() || !is_compact(body)) body = core;
+  if (!is_compact(body)) return {};
+  spot.place = circle_of(body);
+  const double calm = calmness(sides, body, spot.height);
+  if (calm <= 0.0) return {};
+  const double plain = flatness(lit, spot.height) * flatness(dark, spot.height) *
+                       suddenness(sides, body) * stillness(sides, body, spot.height);
+  spot.tidiness = calm * std::max(plain, kCoveredTidiness * persistence(sides, body, spot));
+  return spot;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,202 @@
+#include "tracking/mirror_ball/measure_ball.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/input_error.h"
+#include "base/parallel.h"
+#include "tracking/mirror_ball/align_shots.h"
+#include "tracking/mirror_ball/locate_ball.h"
+#include "tracking/mirror_ball/outline.h"
+#include "tracking/mirror_ball/rest_position.h"
+#include "tracking/mirror_ball/travel_check.h"
+
+namespace slipfit {
+namespace {
+
+constexpr std::size_t kLeastShots = 6;
+constexpr double kLeastDiscrepancy = 0.02;  // Smaller ones only widen the scale's uncertainty.
+// Two marks do not show perspective: a camera 0.7 m away and turned by 10 degrees bends this much.
+constexpr double kUnseenBendUPerM = 0.25;
+
+[[noreturn]] void throw_ball_lost(const Clip& clip) {
+  throw InputError(clip.source, "the lower ball could not be followed along the groove",
+                   "Give its centre and radius at rest as hints.ball in the rig file; `slipfit "
+                   "setup` lets you click on it");
+}
+
+// Sets the optics' radius. That is the rig file's, unless the rough path's is far from it and the
+// outline sides with the path. A shadow alone can make the path's radius twice too large.
+RoughTrack find_track(const Clip& clip, const RoughPath& path, const MeasureOptions& options,
+                      BallOptics& optics) {
+  constexpr double kSmallest = 0.68;
+  constexpr double kLargest = 1.55;
+  const auto at_rest =
+      options.hints.ball ? std::optional(options.hints.ball->centre) : std::nullopt;
+  optics.radius_m = options.ball_radius_m.value();
+  std::optional<LocatedBall> best = locate_ball(clip, optics, path, at_rest);
+
+  const PathPoint& sighting = path.points[path.points.size() / 2];
+  const double ratio =
+      path.radius_px / optics.scale.ball_radius_px(sighting.frame, sighting.centre);
+  if (ratio < kSmallest || ratio > kLargest) {
+    BallOptics resized = optics;
+    resized.radius_m *= ratio;
+    std::optional<LocatedBall> other = locate_ball(clip, resized, path, at_rest);
+    if (other && (!best || other->outline_score > best->outline_score)) {
+      best = std::move(other);
+      optics = resized;
+    }
+  }
+  if (!best) throw_ball_lost(clip);
+  return std::move(best->track);
+}
+
+std::vector<PathPoint> centres_of(const Clip& clip, std::span<const Shot> shots) {
+  std::vector<PathPoint> centres;
+  for (const Shot& shot : shots) {
+    centres.push_back({clip.frames[shot.index].index, shot.view.pixel(shot.centre)});
+  }
+  return centres;
+}
+
+// Of the centre across the groove, as found on rendered recordings.
+double outline_u_px(double radius_px) {
+  constexpr double kFromLook = 0.012;  // In radii.
+  constexpr double kFromPixels = 0.3;
+  return std::hypot(kFromLook * radius_px, kFromPixels);
+}
+
+// Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
+double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
+  const double travel = whole_travel(shots);
+  const Stretch slow = stretch_of(shots, 0.02 * travel, 0.3 * travel);
+  const Stretch fast = stretch_of(shots, 0.4 * travel, 0.8 * travel);
+  const MirrorFlow still(kShotGrid);
+  constexpr double kHorizonPull = 0.035;  // The mirrored horizon drew the search this far upwards.
+  const cv::Point2d start(0, look.is_mirror ? kHorizonPull : 0.0);
+  const cv::Point2d offset =
+      fit_outline(average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}),
+                  kShotGrid, start, softness_of(slow.front()->view.radius_px()),
+                  look.exposure * fast[fast.size() / 2]->speed);
+  for (Shot& shot : shots) shot.centre += offset;
+  return mean_travel(slow);
+}
+
+// Reflections slide by radius / (2 * distance) of the travel.
+double slide_u(const BallOptics& optics, std::span<const Shot> shots) {
+  return optics.scale.distance_u() * shots.front().view.radius_px() / (2 * optics.scale.focal_px());
+}
+
+std::vector<GroovePoint> groove_points(std::span<const Shot> shots,
+                                       std::span<const PathPoint> centres,
+                                       const BallOptics& optics) {
+  std::vector<GroovePoint> points;
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    points.push_back({static_cast<double>(centres[i].frame),
+                      optics.scale.along_m(centres[i].frame, centres[i].centre),
+                      shots[i].sigma * optics.radius_m / std::cos(shots[i].view.angle_rad())});
+  }
+  return points;
+}
+
+// Before the release a hand may well hide the ball, and that costs nothing.
+void note_hidden_frames(const Clip& clip, std::optional<double> release_frame,
+                        BallMeasurement& measurement) {
+  Finding hidden{.kind = FindingKind::ball_hidden};
+  for (std::size_t i = 0; i < clip.frames.size(); ++i) {
+    if (!measurement.positions[i] && !clip.frames[i].damaged &&
+        clip.frames[i].index > release_frame.value_or(-1)) {
+      hidden.frames.push_back(clip.frames[i].index);
+    }
+  }
+  if (!hidden.frames.empty()) measurement.findings.push_back(std::move(hidden));
+}
+
+// The ball's size and the rod's length are two rough scales that owe nothing to the ruler.
+void check_against_body(double travel_m, double size_ratio, const MeasureOptions& options,
+                        BallMeasurement& measurement) {
+  constexpr double kLongestTravel = 1.25;  // In rod lengths, with some sliding after the landing.
+  const double length_m = options.rod_length_m.value();
+  const bool is_too_long = travel_m > kLongestTravel * length_m;
+  if (size_ratio == 1.0 && !is_too_long) return;
+  const double expected_m = size_ratio == 1.0 ? length_m : travel_m / size_ratio;
+  InstrumentErrors& errors = measurement.errors;
+  errors.scale_u = std::hypot(errors.scale_u, expected_m / travel_m - 1);
+  errors.scale_discrepancy =
+      std::max({errors.scale_discrepancy, std::abs(travel_m / expected_m - 1), kLeastDiscrepancy});
+  measurement.findings.push_back(
+      {.kind = FindingKind::travel_mismatch,
+       .figures = {{"measured_mm", 1e3 * travel_m}, {"expected_mm", 1e3 * expected_m}}});
+}
+
+}  // namespace
+
+BallMeasurement measure_ball(const Clip& clip, const RoughPath& path,
+                             std::optional<double> release_frame, const MeasureOptions& options) {
+  if (clip.frames.size() < kLeastShots || path.points.size() < 2) throw_ball_lost(clip);
+  const RulerSurvey survey = survey_ruler(clip, path, options);
+  BallOptics optics{LineScale(survey)};
+  optics.handedness = handedness_of(optics.scale, path);
+  const auto refit_camera = [&](std::span<const Shot> shots) {
+    optics.scale =
+        LineScale(survey, centres_of(clip, shots), outline_u_px(shots.front().view.radius_px()));
+  };
+
+  const RoughTrack track = find_track(clip, path, options, optics);
+  const double size_ratio = optics.radius_m / options.ball_radius_m.value();
+  std::vector<Shot> shots = plan_shots(clip, optics, track);
+  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+  parallel_for(shots.size(), [&](std::size_t i) {
+    shots[i].patch = sample_patch(clip, clip.frames[shots[i].index], shots[i].view, kShotGrid);
+  });
+  const BallLook look = align_roughly(shots);
+  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+
+  const double centred_travel = centre_on_outline(shots, look);
+  // The centre's height fixes the camera's distance, and that how far the reflections slide.
+  refit_camera(shots);
+  update_views(shots, clip, optics);
+  align_finely(shots, look);
+  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+
+  const TravelCues cues = measure_cues(shots, look);
+  const TravelCheck check =
+      look.is_mirror ? check_mirror(cues, slide_u(optics, shots)) : check_dull(cues);
+  for (Shot& shot : shots) {
+    shot.centre.x +=
+        check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
+  }
+  refit_camera(shots);
+
+  const std::vector<PathPoint> centres = centres_of(clip, shots);
+  const std::vector<GroovePoint> points = groove_points(shots, centres, optics);
+  const double rest_m = rest_position_m(points, release_frame);
+  BallMeasurement measurement{
+      .errors = {.scale_u = std::hypot(optics.scale.scale_u(), check.best.u)},
+      .ruler_frame = centres[centres.size() / 2].frame,
+      .findings = optics.scale.findings()};
+  measurement.ruler = optics.scale.evidence(measurement.ruler_frame);
+  measurement.positions.resize(clip.frames.size());
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    const double radius_px =
+        size_ratio * optics.scale.ball_radius_px(centres[i].frame, centres[i].centre);
+    measurement.positions[shots[i].index] = {
+        {centres[i].centre, radius_px}, points[i].along_m - rest_m, points[i].sigma_m};
+  }
+  if (check.disagreement > 0.0) {
+    measurement.findings.push_back(
+        {.kind = FindingKind::cues_disagree, .figures = {{"disagreement", check.disagreement}}});
+  }
+  if (check.disagreement > kLeastDiscrepancy) {
+    measurement.errors.scale_discrepancy = check.disagreement;
+  }
+  if (std::ranges::count(measurement.findings, FindingKind::scale_from_marks, &Finding::kind) > 0) {
+    measurement.errors.bend_u_per_m = kUnseenBendUPerM;
+  }
+  note_hidden_frames(clip, release_frame, measurement);
+  check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, options, measurement);
+  return measurement;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,27 @@
+// Finds the ball's centre from its outline, in averages of many frames.
+//
+// On a mirror ball the strongest edge is the mirrored horizon, well inside the outline, and the
+// groove's lip hides the bottom. So the radius is taken as known, and only the centre is sought.
+#pragma once
+
+#include "tracking/mirror_ball/ball_view.h"
+
+namespace slipfit {
+
+struct OutlineMatch {
+  cv::Point2d centre;
+  double score = 0.0;  // The higher, the more it looks like a circle of the expected size.
+};
+
+// To about 0.04 radii, within `reach` radii of `near` each way. The patch's last columns must show
+// the groove ahead of the ball.
+[[nodiscard]] OutlineMatch search_outline(const Patch& patch, const PatchGrid& grid,
+                                          cv::Point2d near, double reach);
+
+// To about 0.02 radii, from `start`, which is within 0.1. In `slow` the ball is sharp; in `fast`
+// the rod has come down and bared the top, and the ball is smeared over `smear` radii. `softness`
+// is the standard deviation, in radii, of what blurs a sharp edge in the luma.
+[[nodiscard]] cv::Point2d fit_outline(const Patch& slow, const Patch& fast, const PatchGrid& grid,
+                                      cv::Point2d start, double softness, double smear);
+
+}  // namespace slipfit

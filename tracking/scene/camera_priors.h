@@ -1,0 +1,45 @@
+// The camera fit's unknowns, and what is known of each before the picture is seen: what cameras and
+// labs are like, and the rig file.
+#pragma once
+
+#include <array>
+
+#include "tracking/scene/camera_fit.h"
+
+namespace slipfit {
+
+enum CameraUnknown {
+  kLogFocal,
+  kCentreX,  // From the picture's middle or the calibration's centre, in half diagonals.
+  kCentreY,
+  kRadial1,
+  kRadial2,  // Beyond what undoes a purely cubic distortion.
+  kOriginX,  // Where the ruler's x = 0 is seen, in the same way.
+  kOriginY,
+  kLogScale,    // Focal length over depth there, in px/mm.
+  kRoll,        // The ruler's direction in the picture,
+  kYaw,         // and out of it.
+  kElevation,   // Of the camera, about the ruler.
+  kHiddenEdge,  // From the graduated edge up the picture to the edge that is seen, in px.
+  kToward,      // The rig's offset, in mm.
+  kAbove,
+  kSkew,        // Between the groove and the ruler, in the ruler's plane.
+  kPrintSlant,  // Of ticks against the edge's normal, which digits beside them also feign.
+};
+inline constexpr int kUnknowns = kPrintSlant + 1;
+
+struct CameraPrior {
+  double value = 0.0;
+  double u = 0.0;  // 0: none.
+  bool has_heavy_tails = false;
+
+  [[nodiscard]] double residual(double x) const;  // In sigmas.
+};
+
+[[nodiscard]] std::array<CameraPrior, kUnknowns> priors_for(const RulerView& view);
+
+// The units of the unknowns.
+[[nodiscard]] double half_diagonal_px(const RulerView& view);
+[[nodiscard]] double px_per_mm_of(const RulerView& view);
+
+}  // namespace slipfit

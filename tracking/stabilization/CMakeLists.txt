@@ -1,0 +1,5 @@
+target_sources(slipfit_tracking PRIVATE
+  background.cpp
+  landmark_motion.cpp
+  landmarks.cpp
+  patch_follower.cpp)
