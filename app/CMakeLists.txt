@@ -39,6 +39,7 @@ add_library(slipfit_app OBJECT
   setup.cpp
   simulate.cpp
   track.cpp
+  ../experiments/ladder/expected_motion.cpp
   "${digest_header}")
 slipfit_configure(slipfit_app)
 target_include_directories(slipfit_app PUBLIC include)

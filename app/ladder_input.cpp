@@ -9,6 +9,7 @@
 #include "app/rig_options.h"
 #include "base/input_error.h"
 #include "calibration/ladder/capture_rate.h"
+#include "experiments/ladder/expected_motion.h"
 #include "tracking/measure_recording.h"
 
 namespace slipfit {
@@ -35,7 +36,8 @@ Rig rig_for(const Input& input, const std::filesystem::path& source,
 LadderInput read_table_input(const Input& input, const AnalyzeOptions& options) {
   LadderInput result;
   const Rig rig = rig_for(input, input.path, options);
-  for (LaunchTrack& track : read_launches(input.path, rig)) {
+  for (const Measurement& launch : read_measurements(input.path, ladder_table_request(rig))) {
+    LaunchTrack track = to_launch_track(launch);
     // A launch's own table names the input that it was first measured from.
     const bool is_first_hand = track.source == input.path.filename().string();
     if (is_first_hand) track.source = input.name;

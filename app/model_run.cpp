@@ -104,7 +104,12 @@ Run run_model(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
   run.analysis = analyze_model(request, std::move(tracks));
   run.analysis.vocabulary = {.title = options.model, .launch = "track"};
   for (const LaunchResult& launch : run.analysis.launches) {
-    run.records.push_back({{.source = launch.source, .name = launch.name}, run.rig});
+    Measurement fitted{.source = launch.source, .name = launch.name, .time_s = launch.time_s};
+    for (std::size_t i = 0; i < fitted.rows(); ++i) fitted.frame.push_back(static_cast<int>(i));
+    fitted.readout_share.resize(fitted.rows());
+    for (const Channel& one : launch.channels)
+      fitted.channels.push_back({one.name, one.unit, one.measured, one.sigma});
+    run.records.push_back({fitted, run.rig});
   }
   record_unfitted(run);
   return run;

@@ -39,6 +39,10 @@ slipfit_test(reports/tables slipfit_reports)
 slipfit_test(reports/video slipfit_reports)
 slipfit_test(app slipfit_app)
 
+foreach(name test_acquisition_tables test_reports_tables)
+  target_sources(${name} PRIVATE ../experiments/ladder/expected_motion.cpp)
+endforeach()
+
 # slipfit_program_test(FOLDER) runs the Python tests in tests/FOLDER on the built program.
 # Debian's Python packages belong to its own interpreter, which need not come first on the PATH.
 find_program(SLIPFIT_PYTHON python3 HINTS "$ENV{CONDA_PREFIX}/bin" /usr/bin)

@@ -115,7 +115,7 @@ void skip_row_names(Block& block) {
   columns[0].heading = {.role = Role::counter};
 }
 
-void guess_clock(Block& block) {
+void guess_clock(Block& block, bool speeds_up) {
   constexpr double kClearLead = 0.05;
   set_aside_leading_numbers(block);
   const std::vector<Column*> unknown = columns_with(block, Role::unknown);
@@ -130,7 +130,8 @@ void guess_clock(Block& block) {
   }
   if (has_spare && clock != unknown.end()) {
     const auto next = clock + 1;
-    if (next != unknown.end() && rises(**next) && lead(**next) > lead(**clock) + kClearLead)
+    if (speeds_up && next != unknown.end() && rises(**next) &&
+        lead(**next) > lead(**clock) + kClearLead)
       clock = next;
     const bool counter_leads =
         !counters.empty() && lead(*counters.back()) > lead(**clock) + kClearLead;
@@ -205,8 +206,7 @@ void guess_positions(Block& block) {
   }
 }
 
-// The named columns become the only ones of their kind. False if the block has none of that name.
-bool apply_option(Block& block, const std::string& name, bool (*is_kind)(Role), Role role) {
+std::vector<bool> columns_named(const Block& block, const std::string& name) {
   const std::string wanted = lower_case(trimmed(name));
   std::vector<bool> named;
   for (const Column& column : block.columns) {
@@ -218,6 +218,12 @@ bool apply_option(Block& block, const std::string& name, bool (*is_kind)(Role), 
   for (std::size_t i = 0; i < named.size() && std::ranges::count(named, true) == 0; ++i) {
     named[i] = std::to_string(i + 1) == wanted;
   }
+  return named;
+}
+
+// The named columns become the only ones of their kind. False if the block has none of that name.
+bool apply_option(Block& block, const std::string& name, bool (*is_kind)(Role), Role role) {
+  const std::vector<bool> named = columns_named(block, name);
   for (std::size_t i = 0; i < named.size(); ++i) {
     Heading& heading = block.columns[i].heading;
     if (named[i] && !(is_clock(role) && is_clock(heading.role))) heading.role = role;
@@ -231,13 +237,8 @@ void apply_option(std::vector<Block>& blocks, std::string_view key, const std::s
   if (name.empty()) return;
   bool found = false;
   for (Block& block : blocks) found = apply_option(block, name, is_kind, role) || found;
-  if (found) return;
-  const Block& largest =
-      *std::ranges::max_element(blocks, {}, [](const Block& block) { return block.rows.size(); });
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < largest.columns.size(); ++i) names.push_back(column_name(largest, i));
-  refuse_table(fmt::format("{} is {}, but there is no such column", key, in_quotes(name)),
-               suggest_name(name, names));
+  const auto rows = [](const Block& block) { return block.rows.size(); };
+  if (!found) (void)column_named(*std::ranges::max_element(blocks, {}, rows), key, name);
 }
 
 bool is_named_track(const Block& block) {
@@ -251,12 +252,23 @@ std::string column_name(const Block& block, std::size_t column) {
   return heading.name.empty() ? std::to_string(column + 1) : heading.name;
 }
 
+std::size_t column_named(const Block& block, std::string_view key, const std::string& name) {
+  const std::vector<bool> named = columns_named(block, name);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    if (named[i]) return i;
+    names.push_back(column_name(block, i));
+  }
+  refuse_table(fmt::format("{} is {}, but there is no such column", key, in_quotes(name)),
+               suggest_name(name, names));
+}
+
 std::string no_number_at(const Block& block, const Row& row, std::size_t column) {
   return fmt::format("line {} has {} in column {}, which is no number", row.line,
                      in_quotes(row.at(column).text), column_name(block, column));
 }
 
-void settle_roles(std::vector<Block>& blocks, const Rig::Table& options) {
+void settle_roles(std::vector<Block>& blocks, const Rig::Table& options, bool speeds_up) {
   for (Block& block : blocks) {
     skip_row_names(block);
     check_against_numbers(block);
@@ -274,7 +286,7 @@ void settle_roles(std::vector<Block>& blocks, const Rig::Table& options) {
     const bool is_notes = (!is_named_track(block) && most_named_rows > kRowsOfNotes) ||
                           (block.rows.size() <= kRowsOfNotes && block.rows.size() < most_rows);
     if (!is_notes && !has_role(block, is_clock) && options.time_column.empty()) {
-      guess_clock(block);
+      guess_clock(block, speeds_up);
       guess_further_clocks(block);
     }
     if (!is_notes && !has_role(block, is_place) && options.position_column.empty())

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "acquisition/config/rig.h"
 #include "acquisition/tables/block.h"
-#include "base/launch_track.h"
+#include "acquisition/tables/table_request.h"
+#include "base/measurement.h"
 
 namespace slipfit {
 
@@ -14,7 +14,8 @@ namespace slipfit {
 // Lets such a table be probed like any other.
 void keep_roles_of_track(Block& block);
 
-// A frame rate in the rig replaces the stored one.
-[[nodiscard]] std::vector<LaunchTrack> read_launch_table(const Block& block, const Rig& rig);
+// Of those blocks that are such tables. A frame rate in the request replaces the stored one.
+[[nodiscard]] std::vector<Measurement> read_launch_tables(const std::vector<Block>& blocks,
+                                                          const TableRequest& request);
 
 }  // namespace slipfit

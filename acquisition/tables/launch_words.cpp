@@ -6,59 +6,11 @@
 #include <charconv>
 #include <span>
 
+#include "base/enum_names.h"
 #include "base/text.h"
 
 namespace slipfit {
 namespace {
-
-template <typename T>
-using Named = std::pair<T, std::string_view>;
-
-constexpr Named<RateSource> kRateSources[] = {
-    {RateSource::user, "user"},
-    {RateSource::tag, "tag"},
-    {RateSource::sidecar, "sidecar"},
-    {RateSource::timestamps, "timestamps"},
-    {RateSource::table_times, "table_times"},
-    {RateSource::assumed, "assumed"},
-};
-
-// Every kind that a LaunchTrack can carry.
-constexpr Named<FindingKind> kKinds[] = {
-    {FindingKind::assumed_rig, "assumed_rig"},
-    {FindingKind::assumed_rate, "assumed_rate"},
-    {FindingKind::inferred_units, "inferred_units"},
-    {FindingKind::chosen_track, "chosen_track"},
-    {FindingKind::regridded_times, "regridded_times"},
-    {FindingKind::filtered_input, "filtered_input"},
-    {FindingKind::damaged_file, "damaged_file"},
-    {FindingKind::timestamp_gap, "timestamp_gap"},
-    {FindingKind::repeated_frames, "repeated_frames"},
-    {FindingKind::interlaced_video, "interlaced_video"},
-    {FindingKind::no_led, "no_led"},
-    {FindingKind::one_led, "one_led"},
-    {FindingKind::false_start, "false_start"},
-    {FindingKind::launch_lost, "launch_lost"},
-    {FindingKind::no_ruler_offset, "no_ruler_offset"},
-    {FindingKind::scale_from_marks, "scale_from_marks"},
-    {FindingKind::camera_moved, "camera_moved"},
-    {FindingKind::ball_hidden, "ball_hidden"},
-    {FindingKind::cues_disagree, "cues_disagree"},
-    {FindingKind::travel_mismatch, "travel_mismatch"},
-    {FindingKind::ruler_offset_mismatch, "ruler_offset_mismatch"},
-};
-
-template <typename T>
-std::optional<std::string_view> name_of(std::span<const Named<T>> names, T value) {
-  const auto found = std::ranges::find(names, value, &Named<T>::first);
-  return found == names.end() ? std::nullopt : std::optional(found->second);
-}
-
-template <typename T>
-std::optional<T> value_of(std::span<const Named<T>> names, std::string_view name) {
-  const auto found = std::ranges::find(names, name, &Named<T>::second);
-  return found == names.end() ? std::nullopt : std::optional(found->first);
-}
 
 std::string encoded(std::string_view text) {
   return replaced(replaced(replaced(text, "%", "%25"), " ", "%20"), ";", "%3B");
@@ -91,20 +43,36 @@ bool read_part(std::string_view part, Finding& finding) {
 
 }  // namespace
 
-std::string_view rate_source_name(RateSource source) {
-  return name_of<RateSource>(kRateSources, source).value();
+ChannelHeadings::ChannelHeadings(const std::string& name, const std::string& unit, bool is_alone) {
+  const bool is_in_mm = is_alone && unit == "m";
+  const std::string in_unit = is_in_mm ? "_mm" : " (" + unit + ")";
+  const std::string of_channel = is_in_mm ? "" : "_" + name;
+  per_unit = is_in_mm ? 1000.0 : 1.0;
+  time = is_in_mm ? "time_s" : "t (s)";
+  value = name + in_unit;
+  model = "model_" + value;
+  residual = "residual" + of_channel + in_unit;
+  sigma = "sigma" + of_channel + in_unit;
+  set_aside = "set_aside" + of_channel;
+  origin = name + "_origin" + in_unit;
+  resolution = "resolution" + of_channel + in_unit;
+  unit_is_assumed = "unit_is_assumed" + of_channel;
 }
 
+std::string body_heading(std::string_view quantity, std::size_t body) {
+  return fmt::format("{}{}_px", quantity, body == 0 ? "" : std::to_string(body + 1));
+}
+
+std::string_view rate_source_name(RateSource source) { return enum_name(source); }
+
 std::optional<RateSource> rate_source_named(std::string_view name) {
-  return value_of<RateSource>(kRateSources, name);
+  return enum_named<RateSource>(name);
 }
 
 std::string findings_text(const std::vector<Finding>& findings) {
   std::vector<std::string> texts;
   for (const Finding& finding : findings) {
-    const auto kind = name_of<FindingKind>(kKinds, finding.kind);
-    if (!kind) continue;  // Calibration will find it again.
-    std::string text(*kind);
+    std::string text(enum_name(finding.kind));
     for (const auto& [name, value] : finding.figures) text += fmt::format(" {}={}", name, value);
     std::vector<std::string> frames;
     for (const int frame : finding.frames) frames.push_back(std::to_string(frame));
@@ -120,7 +88,7 @@ std::optional<std::vector<Finding>> findings_from_text(std::string_view text) {
   if (trimmed(text).empty()) return findings;
   for (const std::string_view one : split(text, ';')) {
     const std::vector<std::string_view> parts = split(trimmed(one), ' ');
-    const auto kind = value_of<FindingKind>(kKinds, parts.front());
+    const auto kind = enum_named<FindingKind>(parts.front());
     if (!kind) return std::nullopt;
     findings.push_back({.kind = *kind});
     for (const std::string_view part : std::span(parts).subspan(1)) {

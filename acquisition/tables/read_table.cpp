@@ -6,12 +6,11 @@
 
 #include "acquisition/tables/column_roles.h"
 #include "acquisition/tables/launch_table.h"
+#include "acquisition/tables/named_channels.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/track_choice.h"
 #include "acquisition/tables/track_clock.h"
 #include "acquisition/tables/track_motion.h"
-#include "acquisition/tables/track_scale.h"
-#include "base/text.h"
 
 namespace slipfit {
 namespace {
@@ -42,7 +41,8 @@ void check_columns(const Table& table, const std::vector<TableTrack>& tracks) {
 }
 
 // Launches under one heading share its unit, and the longest of them shows it best.
-std::vector<LengthScale> length_scales(const std::vector<TableTrack>& tracks, const Rig& rig) {
+std::vector<LengthScale> length_scales(const std::vector<TableTrack>& tracks,
+                                       const TableRequest& request) {
   std::map<const Block*, std::pair<double, const TableTrack*>> longest;
   for (const TableTrack& track : tracks) {
     if (track.length_unit != nullptr) continue;
@@ -50,53 +50,79 @@ std::vector<LengthScale> length_scales(const std::vector<TableTrack>& tracks, co
     if (travel > longest[track.block].first) longest[track.block] = {travel, &track};
   }
   std::map<const Block*, LengthScale> shared;
-  for (const auto& [block, track] : longest) shared[block] = length_scale(*track.second, rig);
+  for (const auto& [block, track] : longest) shared[block] = length_scale(*track.second, request);
   std::vector<LengthScale> scales;
   for (const TableTrack& track : tracks) {
     scales.push_back(track.length_unit == nullptr ? shared.at(track.block)
-                                                  : length_scale(track, rig));
+                                                  : length_scale(track, request));
   }
   return scales;
 }
 
-// Readings by hand often move in steps of 5 or 10 on purpose, and are finer than that.
-double resolution_of(const TableTrack& track) {
-  const Pixel direction = motion_of(track).direction;
-  const bool follows_y = std::abs(direction.y) > std::abs(direction.x) && !track.is_upright;
-  Numbers readings;
-  for (const Sample& sample : track.samples) readings.push_back(follows_y ? sample.y : sample.x);
-  const std::vector<double> values = present(readings);
-  const double step = common_step(values);
-  const bool repeats = std::ranges::adjacent_find(values) != values.end();
-  return repeats || step < 1.0 ? step : last_place(values);
-}
-
-LaunchTrack launch_of(const TableTrack& track, const LengthScale& scale, const Rig& rig) {
-  LaunchTrack launch{.name = track.name,
-                     .resolution_m = resolution_of(track) * scale.unit_m,
-                     .starts_after_release = rig.table.starts_after_release};
-  std::vector<std::string> inferred = {set_clock(launch, track, scale.unit_m, rig)};
-  if (!scale.inferred_name.empty()) inferred.push_back("length: " + scale.inferred_name);
-  std::erase(inferred, "");
-  if (!inferred.empty()) {
-    launch.findings.push_back(
-        {.kind = FindingKind::inferred_units, .subject = joined(inferred, ", ")});
+Measurement launch_of(const TableTrack& track, const LengthScale& scale,
+                      const TableRequest& request) {
+  Measurement launch{.name = track.name};
+  set_clock(launch, track, scale, request);
+  Numbers xs;
+  Numbers ys;
+  for (const Sample& sample : track.samples) {
+    xs.push_back(sample.x);
+    ys.push_back(sample.x ? sample.y : std::nullopt);
   }
-  const Numbers along = displacements(track);
-  for (std::size_t i = 0; i < along.size(); ++i) {
-    if (along[i]) launch.points[i].displacement_m = *along[i] * scale.unit_m;
+  const std::string& name = request.channels.front().name;
+  if (request.expected) {
+    const Pixel direction = motion_of(track).direction;
+    const bool follows_y = std::abs(direction.y) > std::abs(direction.x) && !track.is_upright;
+    launch.channels = {channel_of(name, "m", displacements(track), scale.unit_m)};
+    launch.channels[0].resolution =
+        channel_of({}, {}, follows_y ? ys : xs, scale.unit_m).resolution;
+  } else if (2 * present(ys).size() > track.rows()) {
+    const double up = track.length_unit == find_unit("px") ? -1.0 : 1.0;
+    launch.channels = {channel_of("x1", "m", xs, scale.unit_m),
+                       channel_of("y1", "m", ys, up * scale.unit_m)};
+  } else {
+    launch.channels = {channel_of(name, "m", xs, scale.unit_m)};
   }
   // Side by side, the shorter launches end in empty rows.
-  while (!launch.points.back().displacement_m) launch.points.pop_back();
-  return launch;
+  std::size_t end = launch.rows();
+  while (!launch.channels.back().values[end - 1]) --end;
+  return rows_of(std::move(launch), 0, end);
+}
+
+// False if none of its rows were asked for.
+bool cut(Measurement& launch, std::optional<FrameRange> range, bool has_frames) {
+  if (!range) return true;
+  std::size_t first = 0;
+  std::size_t end = 0;
+  for (std::size_t i = 0; i < launch.rows(); ++i) {
+    const int number = has_frames ? launch.frame[i] : static_cast<int>(i);
+    first += number < range->first;
+    end += number <= range->last;
+  }
+  launch = rows_of(std::move(launch), std::min(first, end), end);
+  return first < end;
+}
+
+// Beside a column that is headed as the channel, other positions are not looked at.
+void prefer_channel(Block& block, const WantedChannel& channel) {
+  const auto is_wanted = [&](const Column& column) {
+    return is_headed_as(column.heading, channel);
+  };
+  if (std::ranges::none_of(block.columns, is_wanted)) return;
+  for (Column& column : block.columns) {
+    Role& role = column.heading.role;
+    if (role == Role::x || role == Role::y) role = Role::unused;
+    if (is_wanted(column)) role = Role::position;
+  }
 }
 
 // Each groove has a ruler, and two columns of readings may be the two balls' rather than launches.
 bool is_read_from_the_wall(const std::vector<TableTrack>& tracks, std::size_t i,
-                           const LengthScale& scale, const Rig& rig) {
+                           const LengthScale& scale, const ExpectedMotion& expected) {
   const auto follows = [&](std::size_t lower) {
-    return lower < tracks.size() && is_upper_ball(tracks[i], tracks[lower], scale.unit_m, rig) &&
-           !is_upper_ball(tracks[lower], tracks[i], scale.unit_m, rig);
+    return lower < tracks.size() &&
+           is_upper_ball(tracks[i], tracks[lower], scale.unit_m, expected) &&
+           !is_upper_ball(tracks[lower], tracks[i], scale.unit_m, expected);
   };
   return follows(i - 1) || follows(i + 1);
 }
@@ -111,37 +137,31 @@ bool is_from_kinematics_dialog(const Block& block) {
          });
 }
 
-std::vector<LaunchTrack> launches_in(Table& table, const std::string& source, const Rig& rig) {
-  std::vector<LaunchTrack> launches;
-  for (const Block& block : table.blocks) {
-    if (is_launch_table(block))
-      std::ranges::move(read_launch_table(block, rig), std::back_inserter(launches));
+std::vector<Measurement> launches_along_a_line(Table& table, const TableRequest& request,
+                                               std::vector<Finding>& findings) {
+  for (Block& block : table.blocks) {
+    if (!request.expected) prefer_channel(block, request.channels.front());
   }
-  if (!launches.empty()) return launches;
-
-  std::vector<TableTrack> tracks = find_tracks(table, rig.table);
+  std::vector<TableTrack> tracks =
+      find_tracks(table, request.options, request.expected.has_value());
   check_columns(table, tracks);
-  const ChosenTracks chosen = choose_tracks(std::move(tracks), rig.table.track);
-  const std::vector<LengthScale> scales = length_scales(chosen.tracks, rig);
+  const ChosenTracks chosen = choose_tracks(std::move(tracks), request);
+  const std::vector<LengthScale> scales = length_scales(chosen.tracks, request);
+  std::vector<Measurement> launches;
   for (std::size_t i = 0; i < scales.size(); ++i) {
-    if (!is_read_from_the_wall(chosen.tracks, i, scales[i], rig))
-      launches.push_back(launch_of(chosen.tracks[i], scales[i], rig));
+    if (request.expected && is_read_from_the_wall(chosen.tracks, i, scales[i], *request.expected))
+      continue;
+    launches.push_back(launch_of(chosen.tracks[i], scales[i], request));
+    if (!cut(launches.back(), request.frames, chosen.tracks[i].has_frames)) launches.pop_back();
   }
   if (launches.size() < scales.size()) {
-    for (LaunchTrack& launch : launches)
+    for (Measurement& launch : launches)
       launch.findings.push_back({.kind = FindingKind::chosen_track, .subject = launch.name});
   }
-
-  std::vector<Finding>& findings = launches.front().findings;
-  findings.insert(findings.end(), chosen.findings.begin(), chosen.findings.end());
-  findings.insert(findings.end(), table.file.findings.begin(), table.file.findings.end());
+  findings.insert(findings.begin(), chosen.findings.begin(), chosen.findings.end());
   if (is_from_kinematics_dialog(*chosen.tracks.front().block)) {
     findings.push_back({.kind = FindingKind::filtered_input,
                         .subject = "the low-pass filter of Kinovea's kinematics dialog"});
-  }
-  for (LaunchTrack& launch : launches) {
-    launch.source = source;
-    for (Finding& finding : launch.findings) finding.source = source;
   }
   return launches;
 }
@@ -154,6 +174,30 @@ const Block& block_to_read(Table& table, const Rig::Table& options) {
   std::vector<TableTrack> tracks = find_tracks(table, {});
   keep_named(tracks, options.track);
   return *tracks.front().block;
+}
+
+std::vector<Measurement> measurements_in(Table& table, const std::string& source,
+                                         const TableRequest& request) {
+  std::vector<Measurement> launches;
+  std::vector<Finding> findings = table.file.findings;
+  if (std::ranges::any_of(table.blocks, is_launch_table)) {
+    for (Measurement& launch : read_launch_tables(table.blocks, request)) {
+      if (cut(launch, request.frames, true)) launches.push_back(std::move(launch));
+    }
+  } else if (request.along_a_line) {
+    launches = launches_along_a_line(table, request, findings);
+  } else {
+    launches = {read_named_channels(block_to_read(table, request.options), request)};
+  }
+  if (launches.empty())
+    refuse_table("it has none of the frames asked for", "Check --from and --to");
+  std::ranges::move(findings, std::back_inserter(launches.front().findings));
+  for (Measurement& launch : launches) {
+    if (launch.source.empty()) launch.source = source;
+    launch.starts_after_release |= request.options.starts_after_release;
+    for (Finding& finding : launch.findings) finding.source = launch.source;
+  }
+  return launches;
 }
 
 NamedColumns named_columns(const Block& block) {
@@ -173,9 +217,10 @@ NamedColumns named_columns(const Block& block) {
 
 }  // namespace
 
-std::vector<LaunchTrack> read_launches(const std::filesystem::path& path, const Rig& rig) {
-  return with_table(path, rig.table, [&](Table& table) {
-    return launches_in(table, path.filename().string(), rig);
+std::vector<Measurement> read_measurements(const std::filesystem::path& path,
+                                           const TableRequest& request) {
+  return with_table(path, request.options, [&](Table& table) {
+    return measurements_in(table, path.filename().string(), request);
   });
 }
 

@@ -6,19 +6,22 @@
 #include <string>
 #include <vector>
 
-#include "acquisition/config/rig.h"
-#include "base/launch_track.h"
+#include "acquisition/tables/table_request.h"
+#include "base/measurement.h"
 
 namespace slipfit {
 
 // Whether the file holds a table, judged by its contents: false for a video, a picture or a folder.
 [[nodiscard]] bool is_table_file(const std::filesystem::path& path);
 
-// The ladder's launches in a table, which may also be a launch's CSV that slipfit wrote.
-[[nodiscard]] std::vector<LaunchTrack> read_launches(const std::filesystem::path& path,
-                                                     const Rig& rig);
+// The launches in a table, which may also be a launch's CSV that slipfit wrote. Their channels are:
+// - with an expected motion, the first wanted one, as the displacement from rest;
+// - otherwise along a line, that one signed as it stands, or else "x1" and "y1" in metres;
+// - otherwise the wanted ones, or else the bodies' positions "x1", "y1", "x2" and so on.
+[[nodiscard]] std::vector<Measurement> read_measurements(const std::filesystem::path& path,
+                                                         const TableRequest& request);
 
-// Any table with one row of headings, for parameter sweeps and the other rigs' tracks.
+// Any table with one row of headings, for parameter sweeps.
 struct NamedColumns {
   struct Column {
     std::string name;  // Without its unit, if that stood in brackets.

@@ -213,8 +213,8 @@ std::size_t TableTrack::rows() const {
   return std::ranges::count_if(samples, [](const Sample& sample) { return sample.x.has_value(); });
 }
 
-std::vector<TableTrack> find_tracks(Table& table, const Rig::Table& options) {
-  settle_roles(table.blocks, options);
+std::vector<TableTrack> find_tracks(Table& table, const Rig::Table& options, bool speeds_up) {
+  settle_roles(table.blocks, options, speeds_up);
   std::vector<TableTrack> tracks;
   for (Block& block : table.blocks) add_tracks(table, block, tracks);
   for (std::size_t i = 0; i < tracks.size(); ++i) {

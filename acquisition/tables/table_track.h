@@ -37,6 +37,7 @@ struct TableTrack {
 };
 
 // Side by side and stacked, in the file's order. Settles the columns' roles on the way.
-[[nodiscard]] std::vector<TableTrack> find_tracks(Table& table, const Rig::Table& options);
+[[nodiscard]] std::vector<TableTrack> find_tracks(Table& table, const Rig::Table& options,
+                                                  bool speeds_up = true);
 
 }  // namespace slipfit

@@ -86,18 +86,21 @@ void keep_lower_ball(std::vector<Candidate>& candidates) {
     return alignment(one, lower) < kParallel ||
            (lower.motion.is_straight && !one.motion.is_straight);
   });
-  std::vector<bool> is_spare;
-  for (const Candidate& one : candidates) {
-    is_spare.push_back(std::ranges::any_of(candidates, [&](const Candidate& other) {
-      return trails(one, other) || (&other < &one && is_copy(other, one));
-    }));
-  }
+  const std::vector<Candidate> parallel = candidates;
+  std::erase_if(candidates, [&](const Candidate& one) {
+    return std::ranges::any_of(parallel,
+                               [&](const Candidate& other) { return trails(one, other); });
+  });
+  if (candidates.empty()) candidates.push_back(lower);
+}
+
+std::vector<Candidate> without_copies(std::vector<Candidate> candidates) {
   std::vector<Candidate> kept;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (!is_spare[i]) kept.push_back(std::move(candidates[i]));
+  for (Candidate& one : candidates) {
+    if (std::ranges::none_of(kept, [&](const Candidate& other) { return is_copy(other, one); }))
+      kept.push_back(std::move(one));
   }
-  if (kept.empty()) kept.push_back(lower);
-  candidates = std::move(kept);
+  return kept;
 }
 
 void keep_lower_by_name(std::vector<TableTrack>& tracks) {
@@ -128,7 +131,7 @@ std::optional<Fault> fault_of(const Candidate& candidate) {
             kFewestRows)};
   }
   if (candidate.motion.moves) return std::nullopt;
-  return Fault{"the ball does not move beyond the scatter of its positions",
+  return Fault{"the body does not move beyond the scatter of its positions",
                "Give the rows of a launch; if the wrong column was read, add --set "
                "table.position_column=NAME"};
 }
@@ -181,43 +184,45 @@ void name_apart(std::vector<TableTrack>& tracks) {
 
 }  // namespace
 
+// Tracker writes the spaces in a name as underscores.
+bool is_same_name(std::string_view track, std::string_view wanted) {
+  return replaced(lower_case(trimmed(track)), "_", " ") ==
+         replaced(lower_case(trimmed(wanted)), "_", " ");
+}
+
 void keep_named(std::vector<TableTrack>& tracks, const std::string& wanted) {
-  // Tracker writes the spaces in a name as underscores.
-  const auto plain = [](std::string_view name) {
-    return replaced(lower_case(trimmed(name)), "_", " ");
-  };
   std::vector<std::string> names;
   for (const TableTrack& track : tracks) names.push_back(track.name);
   std::erase_if(tracks, [&](const TableTrack& track) {
-    return plain(track.name) != plain(wanted) && plain(track.block->sheet->name) != plain(wanted);
+    return !is_same_name(track.name, wanted) && !is_same_name(track.block->sheet->name, wanted);
   });
   if (!tracks.empty()) return;
   refuse_table(fmt::format("table.track is {}, but there is no such track", in_quotes(wanted)),
                suggest_name(wanted, names));
 }
 
-ChosenTracks choose_tracks(std::vector<TableTrack> tracks, const std::string& wanted) {
+ChosenTracks choose_tracks(std::vector<TableTrack> tracks, const TableRequest& request) {
+  const std::string& wanted = request.options.track;
   const std::size_t offered =
       std::ranges::count_if(tracks, [](const TableTrack& track) { return track.rows() > 1; });
-  if (wanted.empty()) {
-    keep_lower_by_name(tracks);
-  } else {
-    keep_named(tracks, wanted);
-  }
+  if (!wanted.empty()) keep_named(tracks, wanted);
+  if (wanted.empty() && request.expected) keep_lower_by_name(tracks);
   ChosenTracks chosen;
   std::vector<Candidate> candidates = usable(std::move(tracks), chosen.findings);
-  keep_lower_ball(candidates);
+  if (request.expected) keep_lower_ball(candidates);
+  candidates = without_copies(std::move(candidates));
   std::vector<std::string> names;
   std::vector<TableTrack> launches;
   for (const Candidate& candidate : candidates) {
-    if (!candidate.motion.is_straight) {
+    if (request.expected && !candidate.motion.is_straight) {
       refuse_table(fmt::format("the path of {} is curved, and the lower ball's is straight",
                                in_quotes(candidate.track.name)),
                    "Give the lower ball's track; to take one column alone, add --set "
                    "table.position_column=NAME");
     }
     names.push_back(candidate.track.name);
-    for (TableTrack& launch : split_at_returns(candidate.track))
+    for (TableTrack& launch :
+         request.expected ? split_at_returns(candidate.track) : std::vector{candidate.track})
       launches.push_back(std::move(launch));
     check_limit(launches.size(), kMostTracks, "launches");
   }

@@ -1,8 +1,9 @@
-// Which of a table's tracks are launches of the lower ball.
+// Which of a table's tracks are launches of the body that is measured.
 #pragma once
 
 #include <vector>
 
+#include "acquisition/tables/table_request.h"
 #include "acquisition/tables/table_track.h"
 #include "base/finding.h"
 
@@ -13,8 +14,11 @@ struct ChosenTracks {
   std::vector<Finding> findings;
 };
 
-// `wanted` is the user's choice of a track or a sheet, or empty.
-[[nodiscard]] ChosenTracks choose_tracks(std::vector<TableTrack> tracks, const std::string& wanted);
+// With an expected motion, only the lower ball's tracks count, and a return begins a new launch.
+[[nodiscard]] ChosenTracks choose_tracks(std::vector<TableTrack> tracks,
+                                         const TableRequest& request);
+
+[[nodiscard]] bool is_same_name(std::string_view track, std::string_view wanted);
 
 // Keeps the tracks that `wanted` names. Refuses if there are none.
 void keep_named(std::vector<TableTrack>& tracks, const std::string& wanted);

@@ -7,8 +7,8 @@
 
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/time_grid.h"
-#include "acquisition/tables/track_scale.h"
 #include "base/statistics.h"
+#include "base/text.h"
 
 namespace slipfit {
 namespace {
@@ -30,9 +30,10 @@ double playback_stride(double step_rate_hz) {
 
 class ClockSetter {
  public:
-  ClockSetter(LaunchTrack& launch, const TableTrack& track, double unit_m, const Rig& rig)
-      : launch_(launch), track_(track), unit_m_(unit_m), rig_(rig) {
-    if (rig.camera.frame_rate_hz) user_rate_hz_ = rig.camera.frame_rate_hz->value;
+  ClockSetter(Measurement& launch, const TableTrack& track, double unit_m,
+              const TableRequest& request)
+      : launch_(launch), track_(track), unit_m_(unit_m), request_(request) {
+    if (request.frame_rate_hz) user_rate_hz_ = request.frame_rate_hz->value;
     for (const Sample& sample : track.samples) {
       if (sample.time) times_.push_back(*sample.time);
       if (track.has_frames) frames_.push_back(*sample.frame);
@@ -41,15 +42,15 @@ class ClockSetter {
 
   std::string run() {
     const bool has_times = times_.size() == track_.samples.size() && times_.back() > times_.front();
-    if (track_.has_frames && (user_rate_hz_ || !has_times)) {
+    if (track_.has_frames && ((user_rate_hz_ && request_.expected) || !has_times)) {
       from_frames(frames_);
       return {};
     }
-    const Unit* unit =
-        rig_.table.time_unit.empty() ? track_.time_unit : find_unit(rig_.table.time_unit);
+    const Unit* unit = request_.options.time_unit.empty() ? track_.time_unit
+                                                          : find_unit(request_.options.time_unit);
     if (unit == nullptr || unit->is_of_place()) {
-      unit = &infer_time_unit(track_, unit_m_, rig_);
-      inferred_ = fmt::format("time: {}", unit->name);
+      unit = &infer_time_unit(track_, unit_m_, request_);
+      if (request_.along_a_line) inferred_ = fmt::format("time: {}", unit->name);
     }
     if (unit->kind == Unit::Kind::time) {
       from_times(unit->si);
@@ -64,26 +65,32 @@ class ClockSetter {
  private:
   void from_frames(const std::vector<double>& frames) {
     const std::optional<double> stated_hz = track_.block->stated_rate_hz;
-    launch_.frame_rate_hz = user_rate_hz_.value_or(stated_hz.value_or(kPaperRateHz));
+    if (!user_rate_hz_ && !stated_hz && !request_.expected)
+      refuse_table("it counts frames, at no known rate", "Give the capture rate with --fps");
+    launch_.frame_rate_hz = user_rate_hz_ ? *user_rate_hz_
+                            : stated_hz   ? *stated_hz
+                                          : request_.expected->usual_rate_hz;
     launch_.rate_source = user_rate_hz_ ? RateSource::user
                           : stated_hz   ? RateSource::tag
                                         : RateSource::assumed;
     if (launch_.rate_source == RateSource::assumed) {
-      launch_.findings.push_back({FindingKind::assumed_rate, {{"rate_hz", kPaperRateHz}}});
+      launch_.findings.push_back({FindingKind::assumed_rate, {{"rate_hz", launch_.frame_rate_hz}}});
     }
     for (const double frame : frames) add_point(frame, frame / launch_.frame_rate_hz);
   }
 
   void add_point(double frame, double time_s) {
     constexpr double kLargestFrame = 1e9;
-    const int line = track_.samples[launch_.points.size()].line;
+    const int line = track_.samples[launch_.rows()].line;
     if (!(std::abs(frame) < kLargestFrame) ||
-        (!launch_.points.empty() && std::lround(frame) <= launch_.points.back().frame)) {
+        (!launch_.frame.empty() && std::lround(frame) <= launch_.frame.back())) {
       refuse_table(fmt::format("line {} comes to frame {:.6g}, which cannot follow the row before",
                                line, frame),
                    "Correct it; if the column holds times, add --set table.time_unit=s (or ms)");
     }
-    launch_.points.push_back({static_cast<int>(std::lround(frame)), time_s});
+    launch_.frame.push_back(static_cast<int>(std::lround(frame)));
+    launch_.time_s.push_back(time_s);
+    launch_.readout_share.push_back(0.0);
   }
 
   std::vector<double> in_seconds(double unit_s) const {
@@ -101,7 +108,9 @@ class ClockSetter {
     // Times beside frames may have been rounded twice, or computed with a rounded step.
     const double step_s = (times_s.back() - times_s.front()) / (frames_.back() - frames_.front());
     const std::optional<TimeGrid> grid = fit_grid(times_s, frames_, rounding_s, likely_hz);
-    return grid ? grid : fit_grid(times_s, frames_, std::max(rounding_s, step_s / 2), likely_hz);
+    return grid || !request_.expected
+               ? grid
+               : fit_grid(times_s, frames_, std::max(rounding_s, step_s / 2), likely_hz);
   }
 
   TimeGrid grid_or_refuse(double unit_s) const {
@@ -112,7 +121,8 @@ class ClockSetter {
 
   void from_times(double unit_s) {
     constexpr double kFarOff = 60.0;  // Beyond any wrong rate, and short of a wrong prefix.
-    const double pace = slowness(track_, unit_m_, rig_) * unit_s;
+    const double pace =
+        request_.expected ? slowness(track_, unit_m_, *request_.expected) * unit_s : 1.0;
     if (!(pace > 1 / kFarOff && pace < kFarOff * kMostSlowness)) {
       refuse_table(fmt::format("in the stated unit of time the launch takes {:.3g} times as long "
                                "as with no friction",
@@ -142,15 +152,22 @@ class ClockSetter {
   }
 
   // Steps of 1/30 s in a film at 240 frames/s are either every eighth frame, or every frame of a
-  // slow-motion file whose rate the tracking program never learnt. The motion tells which.
+  // slow-motion file whose rate the tracking program never learnt. The motion tells which. With
+  // none expected, the user's rate overrides the times, unless no file is played as fast as they
+  // step.
   bool is_real_time(double step_rate_hz, double pace) const {
     constexpr double kUsualMostSlowness = 2.6;
-    return pace <= kUsualMostSlowness || !rig_.table.time_unit.empty() ||
+    constexpr double kMaxPlaybackHz = 61.0;
+    if (!request_.expected) {
+      return request_.along_a_line &&
+             (step_rate_hz > kMaxPlaybackHz || !request_.options.time_unit.empty());
+    }
+    return pace <= kUsualMostSlowness || !request_.options.time_unit.empty() ||
            pace * step_rate_hz * playback_stride(step_rate_hz) / *user_rate_hz_ < kLeastSlowness;
   }
 
   double frames_per_step(double step_rate_hz, double pace) {
-    if (!user_rate_hz_) return 1.0;
+    if (!user_rate_hz_ || track_.has_frames) return 1.0;
     const std::optional<double> stride = whole_ratio(*user_rate_hz_, step_rate_hz);
     if (stride && (*stride == 1.0 || is_real_time(step_rate_hz, pace))) return *stride;
     return as_slow_motion(step_rate_hz);
@@ -176,11 +193,14 @@ class ClockSetter {
 
   // Times that lie on no grid are taken as they are, and the frames only number them.
   void keep_uneven(std::vector<double> times_s, double pace) {
-    const double step_rate_hz = 1.0 / quantile_of(steps_of(times_s), 0.5);
+    std::vector<double> periods_s = steps_of(times_s);
+    for (std::size_t i = 0; track_.has_frames && !request_.expected && i < periods_s.size(); ++i)
+      periods_s[i] /= frames_[i + 1] - frames_[i];
+    const double step_rate_hz = 1.0 / quantile_of(periods_s, 0.5);
     launch_.frame_rate_hz = user_rate_hz_.value_or(step_rate_hz);
-    if (user_rate_hz_ && !is_real_time(step_rate_hz, pace)) {
-      const double slowdown = *user_rate_hz_ / (step_rate_hz * as_slow_motion(step_rate_hz));
-      for (double& time_s : times_s) time_s /= slowdown;
+    if (user_rate_hz_ && (track_.has_frames || !is_real_time(step_rate_hz, pace))) {
+      const double stride = track_.has_frames ? 1.0 : as_slow_motion(step_rate_hz);
+      for (double& time_s : times_s) time_s /= *user_rate_hz_ / (step_rate_hz * stride);
     }
     const std::vector<double> steps = steps_of(times_s);
     double frame = 0.0;
@@ -190,10 +210,10 @@ class ClockSetter {
     }
   }
 
-  LaunchTrack& launch_;
+  Measurement& launch_;
   const TableTrack& track_;
   double unit_m_;
-  const Rig& rig_;
+  const TableRequest& request_;
   std::optional<double> user_rate_hz_;
   std::vector<double> times_;  // In the table's unit.
   std::vector<double> frames_;
@@ -202,8 +222,14 @@ class ClockSetter {
 
 }  // namespace
 
-std::string set_clock(LaunchTrack& launch, const TableTrack& track, double unit_m, const Rig& rig) {
-  return ClockSetter(launch, track, unit_m, rig).run();
+void set_clock(Measurement& launch, const TableTrack& track, const LengthScale& scale,
+               const TableRequest& request) {
+  std::vector<std::string> inferred = {ClockSetter(launch, track, scale.unit_m, request).run()};
+  if (!scale.inferred_name.empty()) inferred.push_back("length: " + scale.inferred_name);
+  std::erase(inferred, "");
+  if (inferred.empty()) return;
+  launch.findings.push_back(
+      {.kind = FindingKind::inferred_units, .subject = joined(inferred, ", ")});
 }
 
 }  // namespace slipfit

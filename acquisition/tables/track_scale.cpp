@@ -14,61 +14,36 @@
 namespace slipfit {
 namespace {
 
-constexpr std::string_view kLengthRemedy =
-    "Add --set table.length_unit=mm (or m, cm, in; for pixels the size of one, as in 0.31mm), and "
-    "check body.length_mm and launch.angle_deg";
+constexpr double kPastTheCreep = 0.25;  // Of the modelled displacement: where its main part begins.
 
-// The main part of the motion, as shares of the full travel and of that share.
-constexpr double kBeforeDetachment = 0.65;
-constexpr double kPastTheCreep = 0.25;
-
-// Until the body lies flat, had the upper ball stayed on the wall. It lands a little farther out.
-double full_travel_m(const Rig& rig) {
-  return rig.body.length_m.value * (1 - std::sin(rig.launch.angle_rad.value));
+[[noreturn]] void refuse_length(std::string cause, const TableRequest& request) {
+  refuse_table(std::move(cause),
+               "Add --set table.length_unit=mm (or m, cm, in; for pixels the size of one, as in "
+               "0.31mm)" +
+                   (request.expected ? ", and check " + request.expected->travel_keys : ""));
 }
 
-// From energy: phi'^2 = 2 g (cos(phi0) - cos(phi)) / (k L), while the upper ball is on the wall.
-double frictionless_time_s(const Rig& rig, double from_m, double to_m) {
-  constexpr double kInertia = 0.85;  // k is 2/3 for a plain rod and 1 for two balls alone.
-  constexpr int kSteps = 32;
-  const double length = rig.body.length_m.value;
-  const double start = rig.launch.angle_rad.value;
-  const auto angle_at = [&](double displacement) {
-    return std::asin(std::sin(start) + displacement / length);
-  };
-  const double step = (angle_at(to_m) - angle_at(from_m)) / kSteps;
-  double time_s = 0.0;
-  for (int i = 0; i < kSteps; ++i) {
-    const double drop = std::cos(start) - std::cos(angle_at(from_m) + (i + 0.5) * step);
-    time_s += step / std::sqrt(2 * rig.launch.gravity_m_s2.value * drop / (kInertia * length));
+LengthScale inferred_scale(double travel, const TableRequest& request) {
+  if (!request.expected) {
+    constexpr double kMinSlideM = 0.02;
+    constexpr double kMaxSlideM = 3.0;  // In any smaller unit, this would be too short a slide.
+    if (travel >= kMinSlideM && travel <= kMaxSlideM) return {1.0, "m"};
+    refuse_length(fmt::format("the positions have no unit, and their travel of {:.4g} does not "
+                              "tell which it is",
+                              travel),
+                  request);
   }
-  return time_s;
-}
-
-// "mm", or "0.31 mm" for a table in pixels.
-double stated_unit_m(const std::string& text) {
-  const Cell size = text_cell(text);
-  const Unit* unit = size.is_number() ? size.unit : find_unit(text);
-  if (unit == nullptr || unit->kind != Unit::Kind::length ||
-      (size.is_number() && size.value <= 0.0)) {
-    refuse_table(fmt::format("table.length_unit is {}, which is no length", in_quotes(text)),
-                 "Write m, cm, mm or in; for pixels, the size of one, as in 0.31mm");
-  }
-  return unit->si * (size.is_number() ? size.value : 1.0);
-}
-
-// The two ends are less than ten times apart, so at most one unit fits.
-LengthScale inferred_scale(double travel, const Rig& rig) {
+  // The two ends are less than ten times apart, so at most one unit fits.
   constexpr double kLeastShare = 0.25;
   constexpr double kMostShare = 1.8;
   for (const char* name : {"m", "cm", "mm"}) {
-    const double share = travel * find_unit(name)->si / full_travel_m(rig);
+    const double share = travel * find_unit(name)->si / request.expected->travel_m;
     if (share >= kLeastShare && share <= kMostShare) return {find_unit(name)->si, name};
   }
-  refuse_table(fmt::format("the positions have no unit, and their travel of {:.4g} is not that of "
-                           "this rig (about {:.0f} mm) in m, cm or mm",
-                           travel, full_travel_m(rig) * 1000),
-               std::string(kLengthRemedy));
+  refuse_length(fmt::format("the positions have no unit, and their travel of {:.4g} is not that of "
+                            "this rig (about {:.0f} mm) in m, cm or mm",
+                            travel, request.expected->travel_m * 1000),
+                request);
 }
 
 std::vector<double> times_of(const TableTrack& track) {
@@ -91,11 +66,9 @@ bool fits(double pace, double unit_s) {
   return pace * unit_s >= kLeastSlowness && pace * unit_s <= kMostSlowness;
 }
 
-// Null if the numbers cannot tell.
-const Unit* unit_of_whole_numbers(const TableTrack& track, double pace, const Rig& rig) {
-  const std::optional<double> stated_hz =
-      rig.camera.frame_rate_hz ? rig.camera.frame_rate_hz->value : track.block->stated_rate_hz;
-  const double rate_hz = stated_hz.value_or(kPaperRateHz);
+// These two give null if the numbers cannot tell.
+const Unit* unit_of_whole_numbers(const TableTrack& track, double pace,
+                                  std::optional<double> stated_hz, double rate_hz) {
   const std::vector<double> times = times_of(track);
   if (track.has_frames || were_rounded(times)) return find_unit("ms");
   const double shortest_step = std::ranges::min(steps_of(times));
@@ -110,15 +83,52 @@ const Unit* unit_of_whole_numbers(const TableTrack& track, double pace, const Ri
   return stated_hz && fits(pace, 1.0 / (rate_hz * shortest_step)) ? find_unit("steps") : nullptr;
 }
 
+// With no motion to go by, only the rows' spacing tells. Cameras take 4 to 4000 frames a second.
+const Unit* unit_by_spacing(const TableTrack& track, std::optional<double> rate_hz) {
+  constexpr double kMaxStepS = 0.25;
+  constexpr double kTooFewMs = 20.0;
+  const std::vector<double> times = times_of(track);
+  const double step = quantile_of(steps_of(times), 0.5);
+  if (are_whole(times)) {
+    if (rate_hz && std::abs(step - 1000 / *rate_hz) < 1 && step > 1) return find_unit("ms");
+    return step == 1.0 && !track.has_frames ? find_unit("frames") : nullptr;
+  }
+  if (step <= kMaxStepS || times.back() - times.front() < kTooFewMs) return find_unit("s");
+  return step >= 2.0 && step <= 1000 * kMaxStepS ? find_unit("ms") : nullptr;
+}
+
 }  // namespace
 
-LengthScale length_scale(const TableTrack& track, const Rig& rig) {
+double stated_unit_m(const std::string& text) {
+  const Cell size = text_cell(text);
+  const Unit* unit = size.is_number() ? size.unit : find_unit(text);
+  if (unit == nullptr || unit->kind != Unit::Kind::length ||
+      (size.is_number() && size.value <= 0.0)) {
+    refuse_table(fmt::format("table.length_unit is {}, which is no length", in_quotes(text)),
+                 "Write m, cm, mm or in; for pixels, the size of one, as in 0.31mm");
+  }
+  return unit->si * (size.is_number() ? size.value : 1.0);
+}
+
+MeasuredChannel channel_of(std::string name, std::string unit, Numbers readings, double factor) {
+  // Readings by hand often move in steps of 5 or 10 on purpose, and are finer than that.
+  const std::vector<double> values = present(readings);
+  double step = values.empty() ? 0.0 : common_step(values);
+  if (step >= 1.0 && std::ranges::adjacent_find(values) == values.end()) step = last_place(values);
+  for (std::optional<double>& reading : readings) {
+    if (reading) *reading *= factor;
+  }
+  return {std::move(name), std::move(unit), readings, std::vector(readings.size(), 0.0),
+          step * std::abs(factor)};
+}
+
+LengthScale length_scale(const TableTrack& track, const TableRequest& request) {
   constexpr double kLeastShare = 0.015;
   constexpr double kMostShare = 5.0;  // The ball slides on after the landing.
   const double travel = motion_of(track).travel;
   const Unit* unit = track.length_unit;
-  if (rig.table.length_unit.empty()) {
-    if (unit == nullptr || !unit->is_of_place()) return inferred_scale(travel, rig);
+  if (request.options.length_unit.empty()) {
+    if (unit == nullptr || !unit->is_of_place()) return inferred_scale(travel, request);
     if (unit->kind == Unit::Kind::pixels) {
       refuse_table("the positions are in pixels",
                    "Calibrate the track in its program, or give the size of a pixel, as in --set "
@@ -126,68 +136,70 @@ LengthScale length_scale(const TableTrack& track, const Rig& rig) {
     }
   }
   const double unit_m =
-      rig.table.length_unit.empty() ? unit->si : stated_unit_m(rig.table.length_unit);
-  const double share = travel * unit_m / full_travel_m(rig);
+      request.options.length_unit.empty() ? unit->si : stated_unit_m(request.options.length_unit);
+  const double share = request.expected ? travel * unit_m / request.expected->travel_m : 1.0;
   if (share < kLeastShare || share > kMostShare) {
-    refuse_table(
+    refuse_length(
         fmt::format(
             "in the stated unit the ball moves {:.4g} mm, and in this rig it moves about {:.0f} mm",
-            travel * unit_m * 1000, full_travel_m(rig) * 1000),
-        std::string(kLengthRemedy));
+            travel * unit_m * 1000, request.expected->travel_m * 1000),
+        request);
   }
   return {unit_m};
 }
 
-double slowness(const TableTrack& track, double unit_m, const Rig& rig) {
-  const double to_m =
-      std::min(motion_of(track).travel * unit_m, kBeforeDetachment * full_travel_m(rig));
+double slowness(const TableTrack& track, double unit_m, const ExpectedMotion& expected) {
+  const double to_m = std::min(motion_of(track).travel * unit_m, expected.modelled_m);
   const double from_m = kPastTheCreep * to_m;
   Numbers times;
   for (const Sample& sample : track.samples) times.push_back(sample.time);
   const Numbers along = displacements(track);
   return (clock_at(times, along, to_m / unit_m) - clock_at(times, along, from_m / unit_m)) /
-         frictionless_time_s(rig, from_m, to_m);
+         expected.frictionless_time_s(from_m, to_m);
 }
 
-// The rod keeps its length: the drop is L (cos(phi0) - cos(phi)).
 bool is_upper_ball(const TableTrack& other, const TableTrack& lower, double unit_m,
-                   const Rig& rig) {
+                   const ExpectedMotion& expected) {
   constexpr double kLargestMiss = 0.008;  // Of the full travel.
   const auto line = &Sample::line;
   if (other.block != lower.block ||
       !std::ranges::equal(other.samples, lower.samples, {}, line, line))
     return false;
-  const double length = rig.body.length_m.value;
-  const double start = rig.launch.angle_rad.value;
   const Numbers steps = displacements(lower);
   const Numbers drops = displacements(other);
   std::vector<double> misses;
   std::vector<double> differences;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    const double share = steps[i].value_or(0.0) * unit_m / full_travel_m(rig);
-    if (!drops[i] || share < kPastTheCreep * kBeforeDetachment || share > kBeforeDetachment)
+    const double step_m = steps[i].value_or(0.0) * unit_m;
+    if (!drops[i] || step_m < kPastTheCreep * expected.modelled_m || step_m > expected.modelled_m)
       continue;
-    const double angle = std::asin(std::sin(start) + *steps[i] * unit_m / length);
-    misses.push_back(std::abs(*drops[i] * unit_m - length * (std::cos(start) - std::cos(angle))));
+    misses.push_back(std::abs(*drops[i] * unit_m - expected.second_body_m(step_m)));
     differences.push_back(std::abs(*drops[i] - *steps[i]) * unit_m);
   }
   constexpr double kAllButTypos = 0.9;
   constexpr double kClearly = 5.0;  // Better than "another launch of the lower ball" explains it.
   const double miss = quantile_of(misses, kAllButTypos);
-  return misses.size() > 2 && miss < kLargestMiss * full_travel_m(rig) &&
+  return misses.size() > 2 && miss < kLargestMiss * expected.travel_m &&
          kClearly * miss < quantile_of(differences, kAllButTypos);
 }
 
-const Unit& infer_time_unit(const TableTrack& track, double unit_m, const Rig& rig) {
+const Unit& infer_time_unit(const TableTrack& track, double unit_m, const TableRequest& request) {
   // Wide, since a wrong frame rate is for the calibration to find, and slow motion is common.
   constexpr double kLeast = 0.1;
   constexpr double kMost = 80.0;
-  const double pace = slowness(track, unit_m, rig);
+  const std::optional<double> rate_hz =
+      request.frame_rate_hz ? request.frame_rate_hz->value : track.block->stated_rate_hz;
+  const double pace = request.expected ? slowness(track, unit_m, *request.expected) : 0.0;
   const Unit* unit = nullptr;
-  if (fits(pace, 1e-6)) {
+  if (!request.along_a_line) {
+    if (request.frame_rate_hz || !are_whole(times_of(track))) unit = find_unit("s");
+  } else if (!request.expected) {
+    unit = unit_by_spacing(track, rate_hz);
+  } else if (fits(pace, 1e-6)) {
     unit = find_unit("us");
   } else if (are_whole(times_of(track))) {
-    unit = unit_of_whole_numbers(track, pace, rig);
+    unit = unit_of_whole_numbers(track, pace, rate_hz,
+                                 rate_hz.value_or(request.expected->usual_rate_hz));
   } else {
     for (const Unit* one : {find_unit("s"), find_unit("ms")}) {
       if (pace * one->si >= kLeast && pace * one->si <= kMost) unit = one;

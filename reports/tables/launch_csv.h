@@ -3,15 +3,13 @@
 
 #include <string>
 
-#include "acquisition/config/rig.h"
-#include "base/launch_track.h"
+#include "base/measurement.h"
 #include "calibration/analysis.h"
 
 namespace slipfit {
 
-// A row for each of the track's points. `result` may be that of a launch that was not fitted.
-// read_launches gives `track` back from the text, with lengths good to a picometre.
-[[nodiscard]] std::string launch_csv(const LaunchTrack& track, const Rig& rig,
-                                     const LaunchResult& result);
+// `result` has the measurement's channels and rows, or none if the launch was not fitted.
+// read_measurements gives `launch` back from the text, with lengths good to a picometre.
+[[nodiscard]] std::string launch_csv(const Measurement& launch, const LaunchResult& result);
 
 }  // namespace slipfit

@@ -24,33 +24,6 @@ std::string heading_of(const std::string& name, std::string unit) {
   return unit.empty() ? name : name + "_" + unit;
 }
 
-template <typename T>
-std::optional<double> value_at(const std::vector<T>& values, std::size_t i) {
-  return i < values.size() ? std::optional<double>(values[i]) : std::nullopt;
-}
-
-// The measured columns are named as `analyze --model` reads them.
-std::string channels_table(const LaunchResult& launch) {
-  std::vector<std::string> headings{"t (s)"};
-  for (const Channel& channel : launch.channels) {
-    const std::string unit = channel.unit.empty() ? "" : " (" + channel.unit + ")";
-    headings.insert(headings.end(), {channel.name + unit, "sigma_" + channel.name + unit,
-                                     "model_" + channel.name + unit, "set_aside_" + channel.name});
-  }
-  CsvWriter table(headings);
-  for (std::size_t i = 0; i < launch.time_s.size(); ++i) {
-    std::vector<CsvCell> row{launch.time_s[i]};
-    for (const Channel& channel : launch.channels) {
-      row.insert(row.end(),
-                 {value_at(channel.measured, i), CsvCell::rounded(value_at(channel.sigma, i), 3),
-                  CsvCell::rounded(value_at(channel.model, i), kDigits),
-                  value_at(channel.set_aside, i).value_or(0.0)});
-    }
-    table.add_row(row);
-  }
-  return table.text();
-}
-
 // The pooled parameters, then those that only some launches have.
 std::vector<Estimate> all_parameters(const Analysis& analysis) {
   std::vector<Estimate> all = analysis.parameters;
@@ -105,11 +78,7 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 std::string launch_table_name(std::size_t index) { return fmt::format("launch-{}.csv", index + 1); }
 
 std::string launch_table(const Run& run, std::size_t index) {
-  const LaunchResult& launch = run.analysis.launches[index];
-  const LaunchRecord& record = run.records.at(index);
-  return record.measurement.channel("s") != nullptr
-             ? launch_csv(to_launch_track(record.measurement), record.rig, launch)
-             : channels_table(launch);
+  return launch_csv(run.records.at(index).measurement, run.analysis.launches[index]);
 }
 
 std::string launches_table(const Run& run) {

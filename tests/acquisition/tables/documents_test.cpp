@@ -46,7 +46,7 @@ TEST_CASE("a Tracker project's marks become lengths along its axes") {
   const NamedColumns table = columns_of(tracker_project());
   CHECK(table.columns[2].numbers.back().value() == doctest::Approx(launch_readings().back().x));
   CHECK(table.columns[3].numbers.back().value() == doctest::Approx(0.0));
-  const LaunchTrack filtered =
+  const Measurement filtered =
       check_table(tracker_project(launch_readings(), 1000.0 / 240,
                                   "<property name='filters'><property><object "
                                   "class='PerspectiveFilter'/></property></property>"));
@@ -62,7 +62,7 @@ TEST_CASE("frames that a Tracker project's video dropped are counted") {
                             times.substr(0, times.rfind(',')) + "}</property></property>";
   for (std::size_t i = 0; i < kept.size(); ++i) kept[i].frame = static_cast<int>(i);
   for (const double frame_ms : {kept.back().t * 1000 / kept.back().frame, 1000.0 / 240}) {
-    const LaunchTrack launch = check_table(tracker_project(kept, frame_ms, video), {}, kept);
+    const Measurement launch = check_table(tracker_project(kept, frame_ms, video), {}, kept);
     CHECK(finding_of(launch, FindingKind::timestamp_gap).frames == std::vector{50});
     CHECK(finding_of(launch, FindingKind::timestamp_gap).figures.at("missing_frames") == 3);
   }

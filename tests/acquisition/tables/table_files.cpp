@@ -57,10 +57,11 @@ std::string zipped(const std::vector<std::pair<std::string, std::string>>& membe
   return contents_of(folder / "zip");
 }
 
-std::vector<LaunchTrack> launches_of(std::string_view bytes,
+std::vector<Measurement> launches_of(std::string_view bytes,
                                      const std::vector<std::string>& settings) {
   const ScratchFolder folder;
-  return read_launches(folder.write("table", bytes), read_rig({}, settings));
+  return read_measurements(folder.write("table", bytes),
+                           ladder_table_request(read_rig({}, settings)));
 }
 
 NamedColumns columns_of(std::string_view bytes) {
@@ -79,31 +80,33 @@ std::string refusal_of(std::string_view bytes, const std::vector<std::string>& s
   return {};
 }
 
-void check_launch(const LaunchTrack& launch, const Readings& truth) {
-  std::vector<TrackPoint> seen = launch.points;
-  std::erase_if(seen, [](const TrackPoint& point) { return !point.displacement_m; });
+void check_launch(const Measurement& launch, const Readings& truth) {
+  Readings seen;
+  for (std::size_t i = 0; i < launch.rows(); ++i) {
+    if (const auto& x = launch.channels.at(0).values.at(i))
+      seen.push_back({0, launch.time_s[i], *x});
+  }
   REQUIRE(seen.size() == truth.size());
   double miss_s = 0.0;
   double miss_m = 0.0;
   for (std::size_t i = 0; i < seen.size(); ++i) {
-    miss_s =
-        std::max(miss_s, std::abs(seen[i].time_s - seen[0].time_s - (truth[i].t - truth[0].t)));
-    miss_m = std::max(miss_m, std::abs(*seen[i].displacement_m - (truth[i].x - truth[0].x)));
+    miss_s = std::max(miss_s, std::abs(seen[i].t - seen[0].t - (truth[i].t - truth[0].t)));
+    miss_m = std::max(miss_m, std::abs(seen[i].x - (truth[i].x - truth[0].x)));
   }
   CHECK(miss_s < 1.01e-3 * (truth.back().t - truth[0].t));  // 239.76 may pass for 240.
   CHECK(miss_m < 0.11e-3);
 }
 
-LaunchTrack check_table(std::string_view bytes, const std::vector<std::string>& settings,
+Measurement check_table(std::string_view bytes, const std::vector<std::string>& settings,
                         const Readings& truth) {
   INFO(std::string(bytes.substr(0, 200)));
-  const std::vector<LaunchTrack> launches = launches_of(bytes, settings);
+  const std::vector<Measurement> launches = launches_of(bytes, settings);
   REQUIRE(launches.size() == 1);
   check_launch(launches[0], truth);
   return launches[0];
 }
 
-const Finding& finding_of(const LaunchTrack& launch, FindingKind kind) {
+const Finding& finding_of(const Measurement& launch, FindingKind kind) {
   const auto found = std::ranges::find(launch.findings, kind, &Finding::kind);
   REQUIRE((found != launch.findings.end()));
   return *found;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "acquisition/tables/read_table.h"
-#include "base/launch_track.h"
+#include "experiments/ladder/expected_motion.h"
 
 namespace slipfit::testing {
 
@@ -29,17 +29,17 @@ std::string lines(std::string_view format, const Readings& readings = launch_rea
 std::string with_commas(const std::string& text);
 std::string zipped(const std::vector<std::pair<std::string, std::string>>& members);
 
-std::vector<LaunchTrack> launches_of(std::string_view bytes,
+std::vector<Measurement> launches_of(std::string_view bytes,
                                      const std::vector<std::string>& settings = {});
 NamedColumns columns_of(std::string_view bytes);
 // The message, or nothing if the table was read.
 std::string refusal_of(std::string_view bytes, const std::vector<std::string>& settings = {});
 
 // The largest miss in time is under 0.1 % of the launch, and that in place under 0.11 mm.
-void check_launch(const LaunchTrack& launch, const Readings& truth = launch_readings());
-LaunchTrack check_table(std::string_view bytes, const std::vector<std::string>& settings = {},
+void check_launch(const Measurement& launch, const Readings& truth = launch_readings());
+Measurement check_table(std::string_view bytes, const std::vector<std::string>& settings = {},
                         const Readings& truth = launch_readings());
-const Finding& finding_of(const LaunchTrack& launch, FindingKind kind);
+const Finding& finding_of(const Measurement& launch, FindingKind kind);
 
 // The same launch as other programs save it.
 std::string kinovea_json();

@@ -43,13 +43,13 @@ std::vector<std::string> tables_to_damage() {
           xlsx(xlsx_sheet())};
 }
 
-bool is_sound(const LaunchTrack& launch) {
-  const auto is_finite = [](const TrackPoint& point) {
-    return std::isfinite(point.time_s) && std::isfinite(point.displacement_m.value_or(0.0));
+bool is_sound(const Measurement& launch) {
+  const auto is_finite = [](std::optional<double> value) {
+    return std::isfinite(value.value_or(0));
   };
-  return launch.frame_rate_hz > 0.0 && std::isfinite(launch.frame_rate_hz) &&
-         launch.points.size() >= 5 && std::ranges::all_of(launch.points, is_finite) &&
-         std::ranges::is_sorted(launch.points, {}, &TrackPoint::time_s);
+  return launch.frame_rate_hz > 0.0 && std::isfinite(launch.frame_rate_hz) && launch.rows() >= 5 &&
+         std::ranges::all_of(launch.time_s, is_finite) && std::ranges::is_sorted(launch.time_s) &&
+         std::ranges::all_of(launch.channels.at(0).values, is_finite);
 }
 
 template <typename T>

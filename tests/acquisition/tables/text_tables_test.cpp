@@ -65,7 +65,7 @@ TEST_CASE("Tracker's exports are read with any separator and decimal mark") {
 TEST_CASE("Kinovea's and Vernier's exports are read") {
   const std::string kinovea = R"("Time";"ball/0/X";"ball/0/Y")"
                               "\n";
-  const LaunchTrack launch =
+  const Measurement launch =
       check_table(kinovea + with_commas(lines(R"("{ms:.2f}";"{cm:.3f}";"0")")));
   CHECK(launch.name == "ball");
   CHECK(finding_of(launch, FindingKind::inferred_units).subject == "time: ms, length: cm");
@@ -74,7 +74,7 @@ TEST_CASE("Kinovea's and Vernier's exports are read") {
   check_table(text_head + "# 1\n" + lines("{t:.3f} 0.01 {upper:.4f} ") + "\n# 2\n" +
               lines("{t:.3f} {x:.4f} 0.01 "));
   check_table(text_head + lines("0:00:00:{ms:03.0f} {cm:.2f} 0.00 "));
-  const LaunchTrack smoothed =
+  const Measurement smoothed =
       check_table("Temps (ms);Trajectoire 1\n" + lines("{ms:.0f};{cm:.3f}"));
   CHECK(finding_of(smoothed, FindingKind::filtered_input).subject.c_str() == Contains("Kinovea"));
 
@@ -143,13 +143,13 @@ TEST_CASE("several launches are told apart") {
         "t,A,B\n" + lines("{t:.4f},{mm:.1f},{mm:.2f}"),
         "A,,B,\nt,x,t,x\n" + lines("{t:.4f},{mm:.1f},1{t:.4f},{mm:.2f}")}) {
     INFO(table.substr(0, 40));
-    const std::vector<LaunchTrack> launches = launches_of(table);
+    const std::vector<Measurement> launches = launches_of(table);
     REQUIRE(launches.size() == 2);
     CHECK(launches[0].name + launches[1].name == "AB");
-    for (const LaunchTrack& launch : launches) check_launch(launch);
+    for (const Measurement& launch : launches) check_launch(launch);
     CHECK(check_table(table, {"table.track=b"}).name == "B");
   }
-  CHECK(launches_of("launch,frame,x\nT1" + rows + "second" + rows).at(1).points.size() ==
+  CHECK(launches_of("launch,frame,x\nT1" + rows + "second" + rows).at(1).rows() ==
         launch_readings().size());
   CHECK(launches_of("t,x1,x2,x mean\n" + lines("{t:.4f},{mm:.1f},{mm:.2f},{mm:.0f}")).size() == 2);
 }
@@ -157,21 +157,22 @@ TEST_CASE("several launches are told apart") {
 TEST_CASE("launches may share a heading, or the marks at which they were timed") {
   CHECK(launches_of("t,Position (mm)\n,A,B\n" + lines("{t:.4f},{mm:.1f},{mm:.2f}")).at(1).name ==
         "B");
-  const std::vector<LaunchTrack> launches = launches_of(
+  const std::vector<Measurement> launches = launches_of(
       "x (mm),frame 1,frame 2,frame 2 less its "
       "first\n0,100,500,0\n10,130,533,33\n30,151,555,55\n60,168,572,72\n100,183,587,87\n");
   REQUIRE(launches.size() == 2);
-  CHECK(launches[0].points.back().frame == 183);
-  CHECK(launches[1].points.back().frame == 587);
+  CHECK(launches[0].frame.back() == 183);
+  CHECK(launches[1].frame.back() == 587);
 }
 
 TEST_CASE("the paper's Table 1 holds two launches") {
-  const std::vector<LaunchTrack> launches = read_launches("examples/table1.csv", {});
+  const std::vector<Measurement> launches =
+      read_measurements("examples/table1.csv", ladder_table_request({}));
   REQUIRE(launches.size() == 2);
   CHECK(launches[0].name == "set 1");
-  CHECK(launches[0].points.back().frame == 3550);
-  CHECK(launches[0].points.back().displacement_m.value() == doctest::Approx(0.125));
-  CHECK(launches[0].resolution_m == doctest::Approx(0.001));
+  CHECK(launches[0].frame.back() == 3550);
+  CHECK(launches[0].channels.at(0).values.back().value() == doctest::Approx(0.125));
+  CHECK(launches[0].channels.at(0).resolution == doctest::Approx(0.001));
   CHECK(finding_of(launches[0], FindingKind::assumed_rate).figures.at("rate_hz") == 240);
 }
 

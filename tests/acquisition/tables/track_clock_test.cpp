@@ -16,7 +16,7 @@ std::string with_times(const Readings& readings, double (*time_of)(const Reading
 }  // namespace
 
 TEST_CASE("rounded times go back on their grid") {
-  const LaunchTrack launch = check_table("t,x\n" + lines("{t:.3f},{x:.5f}"));
+  const Measurement launch = check_table("t,x\n" + lines("{t:.3f},{x:.5f}"));
   CHECK(launch.frame_rate_hz == 240);
   CHECK(launch.rate_source == RateSource::table_times);
   CHECK(finding_of(launch, FindingKind::regridded_times).figures.at("largest_shift_s") <= 0.000501);
@@ -58,8 +58,8 @@ TEST_CASE("uneven times stay uneven, in slow motion too") {
     return (r.frame + 0.45 * std::sin(r.frame * r.frame)) / 30;
   };
   const std::string table = with_times(launch_readings(), uneven);
-  CHECK(launches_of(table).at(0).points.at(80).time_s == doctest::Approx(uneven({.frame = 80})));
-  CHECK(launches_of(table, {"camera.frame_rate_hz=240"}).at(0).points.at(80).time_s ==
+  CHECK(launches_of(table).at(0).time_s.at(80) == doctest::Approx(uneven({.frame = 80})));
+  CHECK(launches_of(table, {"camera.frame_rate_hz=240"}).at(0).time_s.at(80) ==
         doctest::Approx(80.0 / 240).epsilon(0.03));
 }
 

@@ -148,7 +148,7 @@ TEST_CASE("another model's channels take the same path") {
   channels.push_back(channels[0]);
   channels[1].name = "phi2";
   const std::vector<OutputFile> files = run_files(run);
-  CHECK(file_named(files, "launch-1.csv").starts_with("t (s),phi1 (rad),"));
+  CHECK(file_named(files, "launch-1.csv").starts_with("frame,t (s),phi1 (rad),"));
   CHECK(contains(file_named(files, "figures/launch-1-residuals.svg"), "φ₂ residual (mrad)"));
   CHECK(contains(file_named(files, "results.json"), "\"rms_mm\": null"));
 }

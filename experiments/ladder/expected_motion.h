@@ -1,0 +1,13 @@
+// What the ladder's lower ball can do, for reading tables that leave things unsaid.
+#pragma once
+
+#include "acquisition/tables/table_request.h"
+
+namespace slipfit {
+
+[[nodiscard]] ExpectedMotion expected_ladder_motion(const Rig& rig);
+
+// The lower ball's displacement from rest as the channel "xi", with the rig's options and rate.
+[[nodiscard]] TableRequest ladder_table_request(const Rig& rig);
+
+}  // namespace slipfit
