@@ -5,37 +5,33 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/launch_track.h"
 #include "reports/html/launch_figures.h"
 #include "reports/messages/numbers.h"
 #include "reports/messages/safe_text.h"
+#include "reports/overlay/model_position.h"
 #include "reports/svg/svg.h"
 
 namespace slipfit {
 namespace {
 
 // Bright enough for any picture, and unlike steel, copper and wood.
-constexpr std::string_view kBallColour = "#19f0ff";
+constexpr std::string_view kBodyColour = "#19f0ff";
+constexpr std::string_view kModelColour = "#ff9a1f";
 constexpr std::string_view kRulerColour = "#ff2fd0";
 constexpr std::string_view kLedColour = "#ffffff";
 
 // In the page: base64, and the markup around it.
 std::size_t bytes_of(const Snapshot& snapshot) { return snapshot.jpeg.size() * 4 / 3 + 800; }
 
-std::optional<std::size_t> point_at(const LaunchTrack& track, int frame) {
-  const auto point = std::ranges::find(track.points, frame, &TrackPoint::frame);
-  if (point == track.points.end()) return std::nullopt;
-  return static_cast<std::size_t>(point - track.points.begin());
-}
-
-std::optional<Circle> ball_at(const LaunchTrack& track, int frame) {
-  const std::optional<std::size_t> point = point_at(track, frame);
-  return point ? track.points[*point].ball : std::nullopt;
+std::optional<std::size_t> row_at(const Measurement& measurement, int frame) {
+  const auto row = std::ranges::find(measurement.frame, frame);
+  if (row == measurement.frame.end()) return std::nullopt;
+  return static_cast<std::size_t>(row - measurement.frame.begin());
 }
 
 // Its coordinates are the picture's pixels, whose edges lie at the halves.
-std::string picture_svg(const Snapshot& snapshot, std::string_view description,
-                        std::string_view drawing) {
+std::string snapshot_svg(const Snapshot& snapshot, std::string_view description,
+                         std::string_view drawing) {
   const Region& region = snapshot.region;
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
@@ -46,10 +42,14 @@ std::string picture_svg(const Snapshot& snapshot, std::string_view description,
       data_url("image/jpeg", snapshot.jpeg), drawing);
 }
 
-std::string circle_svg(const Circle& circle, std::string_view colour, double line_px) {
+// A ring round a ball, and a box round any other body.
+std::string outline_svg(const Target& body, std::string_view colour, double line_px,
+                        std::string_view attributes = {}) {
   return fmt::format(
-      R"(<circle cx="{:.2f}" cy="{:.2f}" r="{:.2f}" fill="none" stroke="{}" stroke-width="{:.2f}"/>)",
-      circle.centre.x, circle.centre.y, circle.radius_px, colour, line_px);
+      R"(<rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}" rx="{:.2f}" fill="none" )"
+      R"(stroke="{}" stroke-width="{:.2f}"{}/>)",
+      body.centre.x - body.width_px / 2.0, body.centre.y - body.height_px / 2.0, body.width_px,
+      body.height_px, body.is_ball ? body.radius_px() : 0.0, colour, line_px, attributes);
 }
 
 std::string ruler_svg(const std::vector<RulerTick>& ticks, double line_px) {
@@ -77,7 +77,7 @@ std::string led_svg(const std::optional<LedTrace>& led, std::string_view name, c
   const auto within = [](double value, int start, int length, double margin) {
     return std::max(start + margin, std::min(value, start + length - margin));
   };
-  return circle_svg(ring, kLedColour, line_px) +
+  return outline_svg(Target::of(ring), kLedColour, line_px) +
          fmt::format(
              R"(<text x="{:.1f}" y="{:.1f}" dy=".35em" text-anchor="middle" font-size="{:.1f}" )"
              R"(font-family="Helvetica, Arial, sans-serif" fill="{}" stroke="#000" )"
@@ -94,62 +94,74 @@ std::string scene_svg(const LaunchRecord& record) {
   // About one and a third pixels of the page.
   const double line_px = std::ceil(std::max(region.width, region.height) / 40.0) / 10.0;
   std::string drawing = ruler_svg(evidence.ruler.ticks, line_px);
-  constexpr std::size_t kMostDots = 200;
-  const std::vector<TrackPoint> points = to_launch_track(record.measurement).points;
-  SvgPath path;
-  for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / kMostDots) {
-    if (points[i].ball) path.dot(points[i].ball->centre);
-  }
-  drawing += path.stroked(kBallColour, 1.5 * line_px, R"( stroke-linecap="round")");
-  if (const auto ball = ball_at(to_launch_track(record.measurement), evidence.overview.frame)) {
-    drawing += circle_svg(*ball, kBallColour, line_px);
+  constexpr std::size_t kMaxDots = 200;
+  const std::optional<std::size_t> row = row_at(record.measurement, evidence.overview.frame);
+  for (const auto& track : record.measurement.bodies) {
+    SvgPath path;
+    for (std::size_t i = 0; i < track.size(); i += 1 + track.size() / kMaxDots) {
+      if (track[i]) path.dot(track[i]->centre);
+    }
+    drawing += path.stroked(kBodyColour, 1.5 * line_px, R"( stroke-linecap="round")");
+    if (row && track[*row]) drawing += outline_svg(*track[*row], kBodyColour, line_px);
   }
   drawing += led_svg(evidence.release_led, "LED 1", region, line_px, true);
   drawing += led_svg(evidence.detach_led, "LED 2", region, line_px, false);
-  return picture_svg(evidence.overview,
-                     "The scene, with the ruler, the LEDs and the ball's path drawn on", drawing);
+  return snapshot_svg(evidence.overview, "The scene, with what was found drawn on", drawing);
 }
 
 // "ξ = 201.33 mm, model 201.31 mm".
 std::string reading_text(const Channel& channel, std::size_t point) {
-  if (point >= channel.measured.size() || !channel.measured[point]) return "ball not seen";
+  if (point >= channel.measured.size() || !channel.measured[point])
+    return symbol_text(channel.name) + " not measured";
   const ShownUnit unit = lab_unit(channel.unit);
   const auto text = [&](double value) { return unit.after(with_decimals(value * unit.factor, 2)); };
   std::string reading = symbol_text(channel.name) + " = " + text(*channel.measured[point]);
   if (point < channel.model.size() && channel.model[point])
-    reading += ", model " + text(*channel.model[point]);
-  if (point < channel.set_aside.size() && channel.set_aside[point]) reading += ", set aside";
+    reading += " (model " + text(*channel.model[point]) + ")";
+  if (point < channel.set_aside.size() && channel.set_aside[point]) reading += ", an outlier";
   return reading;
 }
 
-std::string close_up_html(const Snapshot& snapshot, const LaunchTrack& track,
+std::string bodies_svg(const Measurement& measurement, const LaunchResult& launch, std::size_t row,
+                       double line_px) {
+  std::string drawing;
+  for (std::size_t i = 0; i < measurement.bodies.size(); ++i) {
+    if (const auto model = model_position(measurement, launch, i, row)) {
+      drawing += SvgPath()
+                     .dot(model->centre)
+                     .stroked(kModelColour, 3.5 * line_px, R"( stroke-linecap="round")");
+    }
+    const std::optional<Target>& body = measurement.bodies[i][row];
+    if (!body) continue;
+    const auto [x, y] = body->centre;
+    const double arm_px = 5.0 * line_px;
+    drawing += outline_svg(*body, kBodyColour, line_px, R"( class="body")") +
+               SvgPath()
+                   .segment({x - arm_px, y}, {x + arm_px, y})
+                   .segment({x, y - arm_px}, {x, y + arm_px})
+                   .stroked(kBodyColour, line_px);
+  }
+  return drawing;
+}
+
+std::string close_up_html(const Snapshot& snapshot, const Measurement& measurement,
                           const LaunchResult& launch, bool printed) {
   std::string drawing;
   std::string data;
   std::string reading;
-  if (const auto ball = ball_at(track, snapshot.frame)) {
-    const double line_px = std::ceil(snapshot.region.width / 20.0) / 10.0;
-    const auto [x, y] = ball->centre;
-    const double arm_px = ball->radius_px / 6.0;
-    drawing =
-        circle_svg(*ball, kBallColour, line_px) + SvgPath()
-                                                      .segment({x - arm_px, y}, {x + arm_px, y})
-                                                      .segment({x, y - arm_px}, {x, y + arm_px})
-                                                      .stroked(kBallColour, line_px);
-    data = fmt::format(R"( data-ball="{:.1f} {:.1f} {:.1f}")", x, y, ball->radius_px);
-  }
-  const std::optional<std::size_t> point = point_at(track, snapshot.frame);
-  if (point && *point < launch.time_s.size()) {
-    data += fmt::format(R"( data-time="{:.6f}")", launch.time_s[*point]);
-    reading = ": t = " + with_decimals(launch.time_s[*point], 3) + " s";
-    if (!launch.channels.empty()) reading += ", " + reading_text(launch.channels.front(), *point);
+  const std::optional<std::size_t> row = row_at(measurement, snapshot.frame);
+  if (row) drawing = bodies_svg(measurement, launch, *row, snapshot.region.width / 170.0);
+  if (row && *row < launch.time_s.size()) {
+    data = fmt::format(R"( data-time="{:.6f}")", launch.time_s[*row]);
+    reading = ": t = " + with_decimals(launch.time_s[*row], 3) + " s";
+    for (const Channel& channel : launch.channels) reading += ", " + reading_text(channel, *row);
   }
   return fmt::format(
       R"(<div class="close-up{}" data-number="{}"{} data-reading="Frame {}{}">{}</div>)"
       "\n",
       printed ? " printed" : "", snapshot.frame, data, snapshot.frame,
       escaped(with_hard_spaces(reading)),
-      picture_svg(snapshot, fmt::format("The ball in frame {}", snapshot.frame), drawing));
+      snapshot_svg(snapshot, fmt::format("Close-up of frame {}", snapshot.frame), drawing));
 }
 
 // Whether item `i` of `total` is among `count` that are spread evenly from the first to the last.
@@ -173,7 +185,7 @@ std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
   std::string html = R"(<div class="close-ups">)";
   for (std::size_t i = 0, shown = 0; i < all.size(); ++i) {
     if (!is_sampled(i, all.size(), count)) continue;
-    html += close_up_html(all[i], to_launch_track(record.measurement), launch,
+    html += close_up_html(all[i], record.measurement, launch,
                           is_sampled(shown++, count, kPrintedCloseUps));
   }
   return html + fmt::format(
@@ -185,39 +197,46 @@ std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
                     count - 1);
 }
 
-std::string scene_caption(const LaunchEvidence& evidence) {
+std::string scene_caption(const LaunchEvidence& evidence, const std::string& body) {
   const RulerEvidence& ruler = evidence.ruler;
-  return fmt::format(
-      "The scene is frame {}, with the ball's path (cyan) and the fitted ruler (magenta){}. A "
-      "millimetre at the ball is {} px.",
-      evidence.overview.frame,
-      ruler.rms_px > 0.0 ? ", which meets the ticks to " + significant(ruler.rms_px, 2) + " px RMS"
-                         : "",
-      significant(ruler.px_per_mm, 3));
+  std::string caption = fmt::format("The scene is frame {}, with the {}'s path (cyan)",
+                                    evidence.overview.frame, body);
+  if (ruler.ticks.size() == 2) caption += " and the two marks that give the scale (magenta)";
+  if (ruler.ticks.size() > 2) caption += " and the fitted ruler (magenta)";
+  if (ruler.rms_px > 0.0)
+    caption += ", which meets the ticks to " + significant(ruler.rms_px, 2) + " px RMS";
+  if (ruler.px_per_mm > 0.0)
+    caption +=
+        fmt::format(". A millimetre at the {} is {} px", body, significant(ruler.px_per_mm, 3));
+  return caption + ".";
 }
 
 }  // namespace
 
 ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes) {
-  const LaunchRecord* record = &run.records.at(index);
-  if (!record->evidence) return {};
-  const LaunchEvidence& evidence = *record->evidence;
+  const LaunchRecord& record = run.records.at(index);
+  if (!record.evidence) return {};
+  const LaunchEvidence& evidence = *record.evidence;
+  const std::string& body = run.analysis.vocabulary.body;
   ReportPart part;
   std::string scene;
   if (!evidence.overview.jpeg.empty()) {
-    part.figures.push_back({figure_file(index, "scene"), scene_svg(*record)});
+    part.figures.push_back({figure_file(index, "scene"), scene_svg(record)});
     // The scene must leave room for some close-ups.
     if (part.figures.back().bytes.size() <= most_bytes * 4 / 5) scene = part.figures.back().bytes;
   }
   const std::size_t count = close_ups_within(evidence.close_ups, most_bytes - scene.size());
-  const std::string stepper = stepper_html(*record, run.analysis.launches[index], count);
+  const std::string stepper = stepper_html(record, run.analysis.launches[index], count);
   if (stepper.empty() && part.figures.empty()) return {};
-  std::string caption =
-      stepper.empty()
-          ? ""
-          : fmt::format("The circle that was found; the page holds {} of the {} frames. ", count,
-                        record->measurement.rows());
-  if (!scene.empty()) caption += scene_caption(evidence);
+  std::string caption;
+  if (!stepper.empty()) {
+    caption = fmt::format(
+        "The close-up shows the {} as found (cyan) and the model's position (orange dot); the page "
+        "holds {} of the {} frames. ",
+        body, count, record.measurement.rows());
+  }
+  if (!scene.empty()) caption += scene_caption(evidence, body);
+  if (!scene.empty() && !stepper.empty()) caption += " The dashed outline is the close-up's.";
   caption = escaped(with_hard_spaces(caption));
   if (!part.figures.empty()) {
     caption += R"( <span class="screen-only">)" +

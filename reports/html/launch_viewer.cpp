@@ -150,7 +150,7 @@ std::string chooser_html(const Analysis& analysis, const std::vector<LaunchPage>
   std::string html =
       R"(<div id="chooser" class="screen-only" hidden>)"
       R"(<button type="button" data-step="-1" aria-label="Previous launch">‹</button>)"
-      R"(<select aria-label="Launch">)";
+      R"(<select aria-label="Launch" autocomplete="off">)";
   for (const LaunchPage& page : pages) {
     const LaunchResult& launch = analysis.launches[page.index];
     html += element_html(

@@ -47,7 +47,7 @@ function startStepper(launch) {
   const frames = all(".close-up", launch);
   const times = frames.map((frame) => Number(frame.dataset.time));
   const charts = all(".timed svg", launch).map(timeChart);
-  const rings = all(".scene svg", launch).map((svg) => addCursor(svg, "circle"));
+  const outlines = all(".scene svg", launch).map((svg) => addCursor(svg, "g"));
 
   function show(wanted) {
     slider.value = wanted; // The slider keeps it within range.
@@ -56,8 +56,7 @@ function startStepper(launch) {
     stepper.querySelector("output").textContent = frame.dataset.reading;
     slider.setAttribute("aria-valuetext", frame.dataset.reading);
     for (const chart of charts) chart.show(times[slider.valueAsNumber], frame.dataset.number);
-    const [cx, cy, r] = numbers(frame.dataset.ball ?? "");
-    for (const ring of rings) place(ring, r ? { cx, cy, r } : null);
+    for (const group of outlines) group.replaceChildren(...all(".body", frame).map((body) => body.cloneNode()));
   }
 
   function showNearest(values, wanted) {
@@ -90,15 +89,21 @@ function startChooser() {
     startStepper(launches[select.selectedIndex]);
   }
 
+  // The address keeps the choice through a reload, and through a link followed and Back.
+  function choose(wanted) {
+    show(wanted);
+    history.replaceState(null, "", `#${launches[select.selectedIndex].id}`);
+  }
+
   function follow(hash) {
     const wanted = launches.findIndex((launch) => `#${launch.id}` === hash);
     if (wanted >= 0) show(wanted);
   }
 
   chooser.hidden = false;
-  select.addEventListener("change", () => show(select.selectedIndex));
+  select.addEventListener("change", () => choose(select.selectedIndex));
   for (const button of all("button", chooser)) {
-    button.addEventListener("click", () => show(select.selectedIndex + Number(button.dataset.step)));
+    button.addEventListener("click", () => choose(select.selectedIndex + Number(button.dataset.step)));
   }
   // Before the browser follows the link, since it cannot scroll to what is put away.
   for (const link of all('a[href^="#launch-"]')) link.addEventListener("click", () => follow(link.hash));

@@ -1,1 +1,1 @@
-target_sources(slipfit_reports PRIVATE overlay.cpp)
+target_sources(slipfit_reports PRIVATE model_position.cpp overlay.cpp)

@@ -9,8 +9,8 @@
 #include <optional>
 
 #include "acquisition/video/encoding.h"
-#include "base/launch_track.h"
-#include "tracking/image/travel_line.h"
+#include "reports/messages/numbers.h"
+#include "reports/overlay/model_position.h"
 
 namespace slipfit {
 namespace {
@@ -22,11 +22,15 @@ const cv::Scalar kLit(255, 216, 61);
 const cv::Scalar kUnlit(190, 190, 190);
 const cv::Scalar kWhite(255, 255, 255);
 constexpr int kLongerSidePx = 1280;
-constexpr int kRowPx = 30;  // Of the caption under the picture.
-constexpr int kCaptionRows = 3;
+constexpr int kRowPx = 30;  // Of the caption under the image.
 constexpr int kCaptionWidthPx = 640;
+constexpr std::size_t kMaxCaptionChannels = 4;
+constexpr int kFractionBits = 4;  // Of OpenCV's fixed-point coordinates.
+constexpr double kFine = 1 << kFractionBits;
 
-// An image that shows the picture from `corner` on, `zoom` times as large.
+cv::Point2d point_of(Pixel pixel) { return {pixel.x, pixel.y}; }
+
+// An image that shows the frame from `corner` on, `zoom` times as large.
 struct Canvas {
   cv::Mat image;
   cv::Point2d corner;
@@ -39,14 +43,33 @@ struct Canvas {
 
   void ring(cv::Point2d centre, double radius_px, const cv::Scalar& colour,
             bool is_dashed = false) {
-    constexpr int kFractionBits = 4;
-    constexpr double kFine = 1 << kFractionBits;
     const int radius = cvRound(radius_px * zoom * kFine);
     const int period_deg = is_dashed ? 30 : 360;
     for (int from = 0; from < 360; from += period_deg) {
       cv::ellipse(image, cv::Point(at(centre) * kFine), {radius, radius}, 0.0, from,
                   from + (is_dashed ? period_deg / 2 : period_deg), colour, 2, cv::LINE_AA,
                   kFractionBits);
+    }
+  }
+
+  // A ring round a ball, and a box round any other body.
+  void outline(const Target& body, const cv::Scalar& colour, bool is_dashed = false) {
+    const cv::Point2d centre = point_of(body.centre);
+    if (body.is_ball) {
+      ring(centre, body.radius_px(), colour, is_dashed);
+      return;
+    }
+    const cv::Point2d right(body.width_px / 2.0, 0.0);
+    const cv::Point2d down(0.0, body.height_px / 2.0);
+    const int pieces = is_dashed ? 7 : 1;
+    for (const auto& [side, along] : {std::pair(right, down), std::pair(-right, down),
+                                      std::pair(down, right), std::pair(-down, right)}) {
+      const auto end = [&, start = centre + side - along, step = 2.0 * along / pieces](int i) {
+        return cv::Point(at(start + step * i) * kFine);
+      };
+      for (int i = 0; i < pieces; i += 2) {
+        cv::line(image, end(i), end(i + 1), colour, 2, cv::LINE_AA, kFractionBits);
+      }
     }
   }
 };
@@ -63,179 +86,187 @@ cv::Point write(cv::Mat& image, cv::Point start, const std::string& text,
   return start + cv::Point(width + kGapPx, 0);
 }
 
+// OpenCV's font has only ASCII.
+std::string caption_value(const std::string& name, const std::optional<double>& value,
+                          const std::string& si_name) {
+  const ShownUnit unit = lab_unit(si_name);
+  if (!value) return fmt::format("{}: none", name);
+  return fmt::format("{} {:+08.2f} {}", name, *value * unit.factor,
+                     si_name == "rad" ? "deg"
+                     : si_name == "m" ? unit.name
+                                      : si_name);
+}
+
 // Draws the frames of one launch.
 class Painter {
  public:
-  Painter(const LaunchRecord& record, const LaunchResult& result, int slowed)
-      : track_(to_launch_track(record.measurement)),
-        evidence_(record.evidence.value()),
-        slowed_(slowed) {
-    zoom_ = 1.0 * kLongerSidePx / std::max(evidence_.picture_width, evidence_.picture_height);
-    if (!result.channels.empty() && result.time_s.size() == track_.points.size()) result_ = &result;
-    for (std::size_t i = 0; i < track_.points.size(); ++i) {
-      if (track_.points[i].ball && track_.points[i].displacement_m) seen_.push_back(i);
+  Painter(cv::Size source, const Measurement& measurement, const LaunchEvidence& evidence,
+          const LaunchResult& result, int slowed)
+      : measurement_(measurement),
+        evidence_(evidence),
+        result_(result),
+        is_fitted_(!result.channels.empty() && result.time_s.size() == measurement.frame.size()),
+        slowed_(slowed),
+        zoom_(1.0 * kLongerSidePx / std::max(source.width, source.height)),
+        // Even, for the encoder.
+        scene_size_(2 * cvRound(source.width * zoom_ / 2), 2 * cvRound(source.height * zoom_ / 2)) {
+    if (evidence.release_led) leds_.emplace_back("1", &*evidence.release_led);
+    if (evidence.detach_led) leds_.emplace_back("2", &*evidence.detach_led);
+    for (std::size_t i = 0; !measurement.bodies.empty() && i < measurement.frame.size(); ++i) {
+      if (measurement.bodies[0][i]) seen_.push_back(i);
     }
+    inset_ = clearest_corner();
   }
 
-  [[nodiscard]] cv::Size picture_size() const {  // Even, for the encoder.
-    return {2 * cvRound(evidence_.picture_width * zoom_ / 2),
-            2 * cvRound(evidence_.picture_height * zoom_ / 2)};
-  }
   [[nodiscard]] cv::Size size() const {
-    return {std::max(picture_size().width, kCaptionWidthPx),
-            picture_size().height + kCaptionRows * kRowPx + kRowPx / 3};
+    const bool has_last_row = !leds_.empty() || evidence_.ruler.px_per_mm > 0.0;
+    const int rows = 1 + static_cast<int>(caption_channels()) + (has_last_row ? 1 : 0);
+    return {std::max(scene_size_.width, kCaptionWidthPx),
+            scene_size_.height + rows * kRowPx + kRowPx / 3};
   }
 
-  // `sway` is how far the scene has moved since the frame in which the ruler is given.
-  [[nodiscard]] cv::Mat paint(const cv::Mat& rgb, std::size_t index, cv::Point2d sway) const {
+  // `camera_shift` is how far the scene has moved since the frame in which the ruler is given.
+  [[nodiscard]] cv::Mat paint(const cv::Mat& rgb, std::size_t row, cv::Point2d camera_shift) const {
     cv::Mat image(size(), CV_8UC3, cv::Scalar());
-    Canvas picture{image({{}, picture_size()}), {}, zoom_};
-    cv::resize(rgb, picture.image, picture_size(), 0, 0,
+    Canvas scene{image({{}, scene_size_}), {}, zoom_};
+    cv::resize(rgb, scene.image, scene_size_, 0, 0,
                zoom_ < 1.0 ? cv::INTER_AREA : cv::INTER_LINEAR);
     for (const RulerTick& tick : evidence_.ruler.ticks) {
-      picture.ring(to_point(tick.place) + sway, 3.0 / zoom_, kRuler);
+      scene.ring(point_of(tick.place) + camera_shift, 3.0 / zoom_, kRuler);
     }
-    if (evidence_.release_led) draw_led(picture, *evidence_.release_led, "1", index, sway);
-    if (evidence_.detach_led) draw_led(picture, *evidence_.detach_led, "2", index, sway);
-    draw_balls(picture, index);
-    draw_close_up(rgb, picture.image, index);
-    write_caption(image, index);
+    for (const auto& [name, led] : leds_) {
+      const cv::Scalar& colour = is_lit(*led, row) ? kLit : kUnlit;
+      const cv::Point2d centre = point_of(led->place.centre) + camera_shift;
+      const double radius_px = led->place.radius_px + 6.0 / zoom_;
+      scene.ring(centre, radius_px, colour);
+      write(scene.image, scene.at(centre) - cv::Point2d(6.0, radius_px * zoom_ + 11.0), name,
+            colour);
+    }
+    draw_bodies(scene, row);
+    draw_close_up(rgb, scene.image, row);
+    write_caption(image, row);
     return image;
   }
 
  private:
-  [[nodiscard]] bool is_lit(const LedTrace& led, std::size_t index) const {
+  [[nodiscard]] std::size_t caption_channels() const {
+    return std::min(is_fitted_ ? result_.channels.size() : measurement_.channels.size(),
+                    kMaxCaptionChannels);
+  }
+
+  [[nodiscard]] bool is_lit(const LedTrace& led, std::size_t row) const {
     const int last = static_cast<int>(led.light.size()) - 1;
     return last >= 0 &&
-           led.light[std::clamp(track_.points[index].frame - led.first_frame, 0, last)] > 0.5;
+           led.light[std::clamp(measurement_.frame[row] - led.first_frame, 0, last)] > 0.5;
   }
 
-  void draw_led(Canvas& picture, const LedTrace& led, const std::string& name, std::size_t index,
-                cv::Point2d sway) const {
-    const cv::Scalar& colour = is_lit(led, index) ? kLit : kUnlit;
-    const cv::Point2d centre = to_point(led.place.centre) + sway;
-    const double radius_px = led.place.radius_px + 6.0 / zoom_;
-    picture.ring(centre, radius_px, colour);
-    write(picture.image, picture.at(centre) - cv::Point2d(6.0, radius_px * zoom_ + 11.0), name,
-          colour);
+  void draw_bodies(Canvas& canvas, std::size_t row) const {
+    for (std::size_t i = 0; i < measurement_.bodies.size(); ++i) {
+      if (const auto& body = measurement_.bodies[i][row]) canvas.outline(*body, kMeasured);
+      if (const auto body = model_position(measurement_, result_, i, row)) {
+        canvas.outline(*body, kModel, true);
+      }
+    }
   }
 
-  [[nodiscard]] std::size_t nearest_seen(std::size_t index) const {
-    return *std::ranges::min_element(
-        seen_, {}, [&](std::size_t i) { return std::max(i, index) - std::min(i, index); });
-  }
-
-  // From the nearest measured ball, so that the camera's sway and perspective apply to both alike.
-  [[nodiscard]] std::optional<Circle> model_ball(std::size_t index) const {
-    if (result_ == nullptr || seen_.size() < 2) return std::nullopt;
-    const Channel& xi = result_->channels.front();
-    const std::size_t anchor = nearest_seen(index);
-    if (!xi.model[index] || !xi.measured[anchor]) return std::nullopt;
-    const TrackPoint& first = track_.points[seen_.front()];
-    const TrackPoint& last = track_.points[seen_.back()];
-    const double travel_m = *last.displacement_m - *first.displacement_m;
-    if (travel_m <= 0.0) return std::nullopt;
-    const cv::Point2d px_per_m =
-        (to_point(last.ball->centre) - to_point(first.ball->centre)) / travel_m;
-    const Circle& ball = *track_.points[anchor].ball;
-    return Circle{
-        to_pixel(to_point(ball.centre) + px_per_m * (*xi.model[index] - *xi.measured[anchor])),
-        ball.radius_px};
-  }
-
-  void draw_balls(Canvas& canvas, std::size_t index) const {
-    if (const auto& ball = track_.points[index].ball)
-      canvas.ring(to_point(ball->centre), ball->radius_px, kMeasured);
-    if (const auto ball = model_ball(index))
-      canvas.ring(to_point(ball->centre), ball->radius_px, kModel, true);
-  }
-
-  // In the corner that is furthest from the ball's path and the LEDs.
-  void draw_close_up(const cv::Mat& rgb, cv::Mat& picture, std::size_t index) const {
-    constexpr double kRadiiAcross = 3.0;
-    if (seen_.empty()) return;
-    const int side = std::min(picture.cols, picture.rows) / 3;
+  // The square that is furthest from the bodies' paths, the LEDs and the ruler.
+  [[nodiscard]] cv::Rect clearest_corner() const {
+    const int side = std::min(scene_size_.width, scene_size_.height) / 3;
     const Canvas whole{{}, {}, zoom_};
     const auto clearance = [&](const cv::Point& corner) {
       const cv::Point2d middle = corner + cv::Point(side, side) / 2;
       double least = kLongerSidePx;
-      const auto avoid = [&](const Circle& place) {
-        least = std::min(least, cv::norm(whole.at(to_point(place.centre)) - middle));
+      const auto avoid = [&](Pixel position) {
+        least = std::min(least, cv::norm(whole.at(point_of(position)) - middle));
       };
-      for (const std::size_t i : seen_) avoid(*track_.points[i].ball);
-      for (const auto* led : {&evidence_.release_led, &evidence_.detach_led}) {
-        if (*led) avoid((*led)->place);
+      for (const auto& track : measurement_.bodies) {
+        for (const auto& body : track) {
+          if (body) avoid(body->centre);
+        }
       }
-      for (const RulerTick& tick : evidence_.ruler.ticks) avoid({tick.place});
+      for (const auto& [name, led] : leds_) avoid(led->place.centre);
+      for (const RulerTick& tick : evidence_.ruler.ticks) avoid(tick.place);
       return least;
     };
-    const cv::Point far(picture.cols - side, picture.rows - side);
+    const cv::Point far(scene_size_.width - side, scene_size_.height - side);
     const std::array corners{cv::Point(), cv::Point(far.x, 0), cv::Point(0, far.y), far};
-    const cv::Point corner = *std::ranges::max_element(corners, {}, clearance);
+    return {*std::ranges::max_element(corners, {}, clearance), cv::Size(side, side)};
+  }
 
-    const Circle& ball = *track_.points[nearest_seen(index)].ball;
-    const double span_px = kRadiiAcross * track_.points[seen_.front()].ball->radius_px;
-    Canvas inset{picture({corner, cv::Size(side, side)}),
-                 to_point(ball.centre) - cv::Point2d(span_px - 1.0, span_px - 1.0) / 2.0,
-                 side / span_px};
+  // Of the first body, unless the scene shows it as large.
+  void draw_close_up(const cv::Mat& rgb, cv::Mat& scene, std::size_t row) const {
+    constexpr double kSizesAcross = 1.5;
+    if (seen_.empty()) return;
+    const auto& track = measurement_.bodies[0];
+    const Target& first = *track[seen_.front()];
+    const double span_px = kSizesAcross * std::max(first.width_px, first.height_px);
+    if (span_px * zoom_ >= inset_.width) return;
+    const std::size_t shown = *std::min(std::ranges::lower_bound(seen_, row), seen_.end() - 1);
+    Canvas inset{scene(inset_),
+                 point_of(track[shown]->centre) - cv::Point2d(span_px - 1.0, span_px - 1.0) / 2.0,
+                 inset_.width / span_px};
     const cv::Point2d origin = inset.at({});
     cv::warpAffine(rgb, inset.image, cv::Matx23d(inset.zoom, 0, origin.x, 0, inset.zoom, origin.y),
                    inset.image.size());
-    draw_balls(inset, index);
-    cv::rectangle(inset.image, {0, 0, side, side}, kWhite);
+    draw_bodies(inset, row);
+    cv::rectangle(inset.image, {{}, inset_.size()}, kWhite);
   }
 
-  void write_caption(cv::Mat& image, std::size_t index) const {
-    const TrackPoint& point = track_.points[index];
-    const auto row = [&](int number) {
-      return cv::Point(kRowPx / 2, picture_size().height + (number + 1) * kRowPx - 4);
+  void write_caption(cv::Mat& image, std::size_t row) const {
+    int line = 0;
+    const auto new_line = [&] {
+      return cv::Point(kRowPx / 2, scene_size_.height + ++line * kRowPx - 4);
     };
-    const double release_s = track_.release ? track_.release->time_s : track_.points.front().time_s;
-    const double time_s = result_ != nullptr ? result_->time_s[index] : point.time_s - release_s;
-    write(image, row(0),
-          fmt::format("frame {:<6} t = {:+.4f} s    slowed {} times", point.frame, time_s, slowed_),
-          kWhite);
-
-    cv::Point next = row(1);
-    const auto length_text = [](const char* name, const std::optional<double>& length_m) {
-      return length_m ? fmt::format("{} {:06.2f} mm", name, 1e3 * *length_m)
-                      : fmt::format("{}: none", name);
-    };
-    if (result_ != nullptr) {
-      next =
-          write(image, next, length_text("measured xi", result_->channels.front().measured[index]),
-                kMeasured);
-      write(image, next, length_text("model", result_->channels.front().model[index]), kModel);
-    } else {
-      write(image, next, length_text("measured travel", point.displacement_m), kMeasured);
+    std::string clock = fmt::format("frame {:<6}", measurement_.frame[row]);
+    if (measurement_.frame_rate_hz > 0.0 && row < measurement_.rows()) {
+      clock += fmt::format(" t = {:+.4f} s    slowed {} times",
+                           (is_fitted_ ? result_.time_s : measurement_.time_s)[row], slowed_);
     }
-
-    next =
-        write(image, row(2), fmt::format("ruler {:.3f} px/mm", evidence_.ruler.px_per_mm), kRuler);
-    int number = 0;
-    for (const auto* led : {&evidence_.release_led, &evidence_.detach_led}) {
-      const bool lit = *led && is_lit(**led, index);
-      const char* state = lit ? "lit   " : "dark";
-      next = write(image, next, fmt::format("LED {} {}", ++number, *led ? state : "not found"),
+    write(image, new_line(), clock, kWhite);
+    for (std::size_t i = 0; i < caption_channels(); ++i) {
+      if (!is_fitted_) {
+        const MeasuredChannel& channel = measurement_.channels[i];
+        write(image, new_line(), caption_value(channel.name, channel.values[row], channel.unit),
+              kMeasured);
+        continue;
+      }
+      const Channel& channel = result_.channels[i];
+      const cv::Point next =
+          write(image, new_line(),
+                caption_value("measured " + channel.name, channel.measured[row], channel.unit),
+                kMeasured);
+      if (row < channel.model.size())
+        write(image, next, caption_value("model", channel.model[row], channel.unit), kModel);
+    }
+    cv::Point next = new_line();
+    if (const double px_per_mm = evidence_.ruler.px_per_mm; px_per_mm > 0.0) {
+      next = write(image, next, fmt::format("scale {:.3f} px/mm", px_per_mm), kRuler);
+    }
+    for (const auto& [name, led] : leds_) {
+      const bool lit = is_lit(*led, row);
+      next = write(image, next, fmt::format("LED {} {}", name, lit ? "lit   " : "dark"),
                    lit ? kLit : kUnlit);
     }
   }
 
-  LaunchTrack track_;
+  const Measurement& measurement_;
   const LaunchEvidence& evidence_;
-  const LaunchResult* result_ = nullptr;  // Null if the launch was not fitted.
-  std::vector<std::size_t> seen_;         // The points that have a ball.
+  const LaunchResult& result_;
+  bool is_fitted_;
   int slowed_;
-  double zoom_ = 1.0;
+  double zoom_;
+  cv::Size scene_size_;
+  std::vector<std::pair<std::string, const LedTrace*>> leds_;
+  std::vector<std::size_t> seen_;  // The rows that have the first body.
+  cv::Rect inset_;
 };
 
 // Keeps the ruler's marks on the ruler when the camera moved.
 class RulerFollower {
  public:
-  RulerFollower(const VideoSource& video, const LaunchRecord& record) {
+  RulerFollower(const VideoSource& video, const LaunchEvidence& evidence,
+                const std::vector<Finding>& findings) {
     constexpr int kMarginPx = 64;
-    const LaunchEvidence& evidence = record.evidence.value();
-    const auto& findings = record.measurement.findings;
     if (evidence.ruler.ticks.empty() ||
         std::ranges::find(findings, FindingKind::camera_moved, &Finding::kind) == findings.end()) {
       return;
@@ -243,14 +274,14 @@ class RulerFollower {
     const auto frame = video.read({evidence.overview.frame, evidence.overview.frame})->next();
     if (!frame) return;
     const cv::Point margin(kMarginPx, kMarginPx);
-    const cv::Rect ruler(to_point(evidence.ruler.ticks.front().place),
-                         to_point(evidence.ruler.ticks.back().place));
+    const cv::Rect ruler(point_of(evidence.ruler.ticks.front().place),
+                         point_of(evidence.ruler.ticks.back().place));
     area_ = cv::Rect(ruler.tl() - margin, ruler.br() + margin) & cv::Rect({}, frame->luma.size());
     cv::createHanningWindow(window_, area_.size(), CV_32F);
     frame->luma(area_).convertTo(reference_, CV_32F);
   }
 
-  [[nodiscard]] cv::Point2d sway(const VideoFrame& frame) const {
+  [[nodiscard]] cv::Point2d camera_shift(const VideoFrame& frame) const {
     if (reference_.empty() || frame.damaged) return {};
     cv::Mat seen;
     frame.luma(area_).convertTo(seen, CV_32F);
@@ -263,24 +294,40 @@ class RulerFollower {
   cv::Mat reference_;
 };
 
+void write_frames(const VideoSource& video, const Measurement& measurement,
+                  const LaunchEvidence& evidence, const LaunchResult& result,
+                  const std::filesystem::path& path) {
+  constexpr double kMinSlowing = 4.0;
+  constexpr int kMaxRateHz = 30;
+  constexpr int kDefaultRateHz = 10;
+  const double captured_hz = measurement.frame_rate_hz;
+  const int rate_hz = captured_hz > 0.0
+                          ? std::clamp(cvRound(captured_hz / kMinSlowing), 1, kMaxRateHz)
+                          : kDefaultRateHz;
+  const Painter painter({video.info().width, video.info().height}, measurement, evidence, result,
+                        cvRound(captured_hz / rate_hz));
+  const RulerFollower follower(video, evidence, measurement.findings);
+  VideoWriter writer(path, painter.size().width, painter.size().height, rate_hz);
+  const std::vector<int>& frames = measurement.frame;
+  const auto reader = video.read({frames.at(0), frames.back()});
+  while (const std::optional<VideoFrame> frame = reader->next()) {
+    const auto row = std::ranges::lower_bound(frames, frame->index);
+    if (row == frames.end() || *row != frame->index) continue;
+    writer.add(painter.paint(to_rgb(*frame), row - frames.begin(), follower.camera_shift(*frame)));
+  }
+  writer.finish();
+}
+
 }  // namespace
 
 void write_overlay(const VideoSource& video, const LaunchRecord& record, const LaunchResult& result,
                    const std::filesystem::path& path) {
-  constexpr double kLeastSlowing = 4.0;
-  constexpr int kFastestHz = 30;
-  const LaunchTrack track = to_launch_track(record.measurement);
-  const int rate_hz = std::clamp(cvRound(track.frame_rate_hz / kLeastSlowing), 1, kFastestHz);
-  const Painter painter(record, result, cvRound(track.frame_rate_hz / rate_hz));
-  const RulerFollower follower(video, record);
-  VideoWriter writer(path, painter.size().width, painter.size().height, rate_hz);
-  const auto reader = video.read({track.points.front().frame, track.points.back().frame});
-  while (const std::optional<VideoFrame> frame = reader->next()) {
-    const auto point = std::ranges::find(track.points, frame->index, &TrackPoint::frame);
-    if (point == track.points.end()) continue;
-    writer.add(painter.paint(to_rgb(*frame), point - track.points.begin(), follower.sway(*frame)));
-  }
-  writer.finish();
+  write_frames(video, record.measurement, record.evidence.value(), result, path);
+}
+
+void write_overlay(const VideoSource& video, const Measurement& measurement,
+                   const std::filesystem::path& path) {
+  write_frames(video, measurement, {}, {}, path);
 }
 
 }  // namespace slipfit

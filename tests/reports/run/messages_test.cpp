@@ -4,7 +4,7 @@
 #include "reports/messages/budget.h"
 #include "reports/messages/findings.h"
 #include "reports/messages/verdict.h"
-#include "tests/reports/analysis/example_run.h"
+#include "tests/reports/run/example_run.h"
 #include "tests/test_files.h"
 
 namespace slipfit {

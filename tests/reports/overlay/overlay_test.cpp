@@ -2,9 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <opencv2/core.hpp>
 
 #include "acquisition/video/encoding.h"
+#include "reports/overlay/model_position.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {
@@ -33,12 +35,18 @@ LaunchRecord drawn_record() {
   return record;
 }
 
-std::vector<cv::Mat> overlay_frames(const LaunchResult& result) {
+std::vector<cv::Mat> overlay_frames(const LaunchResult& result,
+                                    const Measurement* unfitted = nullptr) {
   const ScratchFolder folder;
   VideoWriter grey(folder / "grey.mp4", 320, 120, 240);
   for (int frame = 0; frame < 6; ++frame) grey.add({120, 320, CV_8UC3, cv::Scalar::all(100)});
   grey.finish();
-  write_overlay(*open_video(folder / "grey.mp4"), drawn_record(), result, folder / "overlay.mp4");
+  const auto video = open_video(folder / "grey.mp4");
+  if (unfitted != nullptr) {
+    write_overlay(*video, *unfitted, folder / "overlay.mp4");
+  } else {
+    write_overlay(*video, drawn_record(), result, folder / "overlay.mp4");
+  }
   const auto overlay = open_video(folder / "overlay.mp4");
   const auto reader = overlay->read({0, static_cast<int>(overlay->info().frames.size()) - 1});
   std::vector<cv::Mat> frames;
@@ -75,6 +83,41 @@ TEST_CASE("the model's ball is drawn where the model puts it") {
     CAPTURE(frame);
     CHECK(is_tinted(frames[frame - 1], {140 + 20 * frame, 81}, kRed, kGreen));
   }
+}
+
+TEST_CASE("a track alone is drawn too: each body, and an object as a box") {
+  const Measurement track{.frame = {2},
+                          .bodies = {{Target::of({{60, 80}, 10})}, {Target{{200, 80}, 40, 20}}}};
+  const std::vector<cv::Mat> frames = overlay_frames({}, &track);
+  REQUIRE(frames.size() == 1);
+  CHECK(is_tinted(frames[0], {60, 70}, kGreen, kRed));
+  CHECK_FALSE(is_tinted(frames[0], {50, 70}, kGreen, kRed));
+  CHECK(is_tinted(frames[0], {180, 70}, kGreen, kRed));
+}
+
+TEST_CASE("the model's position follows a curved path, and is left out where nothing shows it") {
+  const auto bob = [](double angle) {
+    return Pixel{400 + 300 * std::sin(angle), 300 * std::cos(angle)};
+  };
+  using Values = std::vector<std::optional<double>>;
+  Measurement swing{.bodies = {{}}};
+  LaunchResult result{.channels = {{.name = "phi"}}};
+  Channel& phi = result.channels[0];
+  for (int row = 0; row < 200; ++row) {
+    const double angle = 0.8 * std::cos(0.05 * row);
+    swing.bodies[0].emplace_back(Target::of({bob(angle), 10}));
+    phi.measured.emplace_back(angle);
+    phi.model.emplace_back(angle + 0.02);  // 6 px further.
+  }
+  for (std::size_t row = 0; row < 200; ++row) {
+    const std::optional<Target> model = model_position(swing, result, 0, row);
+    REQUIRE(model);
+    const Pixel truth = bob(*phi.model[row]);
+    CHECK(std::hypot(model->centre.x - truth.x, model->centre.y - truth.y) < 0.5);
+  }
+  result.channels.push_back(
+      {.measured = Values(200, 0.0), .model = Values(200, 1.0)});  // Never moved.
+  CHECK_FALSE(model_position(swing, result, 0, 100));
 }
 
 }  // namespace

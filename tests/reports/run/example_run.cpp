@@ -1,4 +1,4 @@
-#include "tests/reports/analysis/example_run.h"
+#include "tests/reports/run/example_run.h"
 
 #include <cmath>
 #include <random>

@@ -7,7 +7,7 @@
 #include "base/input_error.h"
 #include "base/text.h"
 #include "reports/json/results_json.h"
-#include "tests/reports/analysis/example_run.h"
+#include "tests/reports/run/example_run.h"
 #include "tests/test_files.h"
 
 namespace slipfit {

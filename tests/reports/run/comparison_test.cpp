@@ -3,7 +3,7 @@
 #include "base/input_error.h"
 #include "base/text.h"
 #include "reports/comparison/comparison.h"
-#include "tests/reports/analysis/example_run.h"
+#include "tests/reports/run/example_run.h"
 
 namespace slipfit {
 namespace {
