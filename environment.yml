@@ -18,6 +18,7 @@ dependencies:
   - libboost-devel
   - cli11
   - fmt
+  - tbb-devel
   - tomlplusplus
   - nlohmann_json
   - pugixml

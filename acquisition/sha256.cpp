@@ -10,6 +10,7 @@
 #include <new>
 #include <vector>
 
+#include "base/cancel.h"
 #include "base/input_error.h"
 
 extern "C" {
@@ -49,6 +50,7 @@ std::string sha256_of_file(const std::filesystem::path& path) {
   Sha256 hash;
   std::vector<char> block(std::size_t{1} << 18);
   while (file) {
+    throw_if_stopped();
     file.read(block.data(), static_cast<std::streamsize>(block.size()));
     hash.add({block.data(), static_cast<std::size_t>(file.gcount())});
   }

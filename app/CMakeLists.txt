@@ -28,6 +28,7 @@ add_library(slipfit_app OBJECT
   launch_choices.cpp
   measurement_store.cpp
   model_run.cpp
+  output_claim.cpp
   output_folder.cpp
   overlays.cpp
   plan.cpp

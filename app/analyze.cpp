@@ -34,7 +34,7 @@ Result result_of(const Run& run, std::string results_json) {
   return result;
 }
 
-Result analyze_inputs(const AnalyzeOptions& options) {
+Result analyze_inputs(AnalyzeOptions options) {
   if (options.inputs.empty()) throw Error("there is no input. Give a video or a table.");
   const bool is_ladder = options.model.empty() || options.model == "ladder";
   if (is_ladder && (!options.fit.empty() || !options.balls.empty() || !options.bodies.empty() ||
@@ -43,30 +43,35 @@ Result analyze_inputs(const AnalyzeOptions& options) {
         "--fit, --ball, --from and --to belong to --model sleigh and pendulums. For the ladder, "
         "use --law, and the rig file's [hints].");
   }
-  if (options.output_folder) check_folder_is_writable(*options.output_folder);
   const std::vector<Input> inputs = list_inputs(options.inputs);
+  std::optional<OutputFolder> output;
+  if (options.output_folder) {
+    output = claim_results_folder(options, inputs);
+    options.output_folder = output->path();  // Where the cache is.
+  }
 
   std::vector<OutputFile> files;
   Run run = is_ladder ? run_ladder(inputs, options, files) : run_model(inputs, options);
   run.provenance.version = version();
   run.provenance.command = options.command;
-  std::vector<std::filesystem::path> sources;
-  for (const Input& input : inputs) sources.push_back(input.path);
   if (const auto& rig_file = options.rig.file) {
     run.provenance.inputs.push_back({rig_file->filename().string(), sha256_of_path(*rig_file)});
-    sources.push_back(*rig_file);
   }
 
   for (OutputFile& file : rig_files(run)) files.push_back(std::move(file));
   for (OutputFile& file : run_files(run)) files.push_back(std::move(file));
-  if (options.output_folder) replace_results(*options.output_folder, files, sources);
-  return result_of(run, std::move(files.back().bytes));
+  Result result = result_of(run, files.back().bytes);
+  if (output) {
+    output->commit(files);
+    result.report = output->path() / "report.html";
+  }
+  return result;
 }
 
 }  // namespace
 
 Result analyze(const AnalyzeOptions& options) {
-  return with_public_errors([&] { return analyze_inputs(options); });
+  return with_public_errors([&] { return analyze_inputs(options); }, options.stop);
 }
 
 }  // namespace slipfit

@@ -1,9 +1,7 @@
-#include <fmt/format.h>
-
+#include "app/output_claim.h"
 #include "app/public_errors.h"
 #include "reports/comparison/comparison.h"
 #include "reports/json/stored_result.h"
-#include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {
@@ -14,8 +12,10 @@ Answer compare(const CompareOptions& options) {
     const auto pair = compare_pair(std::move(first), read_result(options.second), options.same_rig);
     Answer answer{comparison_summary(pair), comparison_json(pair)};
     if (const auto& folder = options.output_folder) {
-      write_files(*folder, comparison_files(pair));
-      answer.text += fmt::format("Report: {}\n", printable((*folder / "comparison.html").string()));
+      OutputFolder output(
+          {.folder = *folder, .command = "compare", .inputs = {options.first, options.second}});
+      output.commit(comparison_files(pair));
+      answer.report = output.path() / "comparison.html";
     }
     return answer;
   });

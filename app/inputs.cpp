@@ -1,13 +1,11 @@
 #include "app/inputs.h"
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <set>
 
 #include "acquisition/video/video_source.h"
 #include "app/output_folder.h"
-#include "base/input_error.h"
 #include "base/text.h"
 
 namespace slipfit {
@@ -17,12 +15,8 @@ namespace fs = std::filesystem;
 
 // Only for choosing among a folder's files. A file that is named outright is judged by its
 // contents.
-const std::set<std::string> kVideoEndings = {".3gp", ".avi", ".cine", ".m2ts", ".m4v",
-                                             ".mkv", ".mov", ".mp4",  ".mpg",  ".mts",
-                                             ".mxf", ".ts",  ".webm", ".wmv"};
-const std::set<std::string> kTableEndings = {".csv", ".trk", ".trz", ".tsv", ".txt", ".xlsx"};
-
-bool ends_in(const fs::path& path, const std::set<std::string>& endings) {
+bool is_named_like_table(const fs::path& path) {
+  static const std::set<std::string> endings = {".csv", ".trk", ".trz", ".tsv", ".txt", ".xlsx"};
   return endings.contains(lower_case(path.extension().string()));
 }
 
@@ -69,13 +63,12 @@ void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
   if (!is_image_folder(folder)) {
     const std::vector<fs::path> entries = entries_of(folder);
     // Tables beside videos are notes, or the same launches again.
-    const bool has_videos =
-        std::ranges::any_of(entries, [](const fs::path& p) { return ends_in(p, kVideoEndings); });
+    const bool has_videos = std::ranges::any_of(entries, is_video_file);
     for (const fs::path& entry : entries) {
       std::error_code ignored;
       if (fs::is_directory(entry, ignored)
               ? is_image_folder(entry)
-              : ends_in(entry, has_videos ? kVideoEndings : kTableEndings)) {
+              : (has_videos ? is_video_file(entry) : is_named_like_table(entry))) {
         inputs.push_back({.path = entry});
       }
     }
@@ -124,34 +117,6 @@ std::vector<Input> list_inputs(const std::vector<fs::path>& paths) {
   }
   name_apart(inputs);
   return inputs;
-}
-
-void check_is_readable(const fs::path& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (status.type() == fs::file_type::not_found) {
-    throw InputError(path.string(), "there is no such file", "Check the name and the folder");
-  }
-  if (fs::is_directory(status)) return;
-  if (fs::is_other(status)) {
-    throw InputError(path.string(), "it is a pipe or a device, not a file",
-                     "Save its contents to a file first");
-  }
-  if (!std::ifstream(path)) {
-    throw InputError(path.string(), "cannot be read", "Check its permissions");
-  }
-  if (fs::file_size(path) == 0) {
-    throw InputError(path.string(), "the file is empty",
-                     "Copy it again from the camera or program that made it");
-  }
-}
-
-void check_is_not_input(const fs::path& output, const fs::path& input) {
-  std::error_code missing;
-  if (fs::equivalent(output, input, missing)) {
-    throw InputError(input.string(), "this input would be overwritten by the output",
-                     "Choose another name with -o");
-  }
 }
 
 }  // namespace slipfit

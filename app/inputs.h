@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "acquisition/readable.h"
+
 namespace slipfit {
 
 // A video, a folder of numbered images, or a table.
@@ -18,11 +20,5 @@ struct Input {
 // An earlier output folder stands for its launches, and any other folder that is no sequence of
 // images for the videos, tables and such sequences directly in it.
 [[nodiscard]] std::vector<Input> list_inputs(const std::vector<std::filesystem::path>& paths);
-
-// Throws InputError unless `path` is a folder, or an ordinary file with something in it.
-void check_is_readable(const std::filesystem::path& path);
-
-// Throws InputError if writing `output` would replace `input`.
-void check_is_not_input(const std::filesystem::path& output, const std::filesystem::path& input);
 
 }  // namespace slipfit

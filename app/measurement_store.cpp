@@ -1,15 +1,13 @@
 #include "app/measurement_store.h"
 
-#include <fstream>
-#include <iterator>
 #include <nlohmann/json.hpp>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "acquisition/sha256.h"
+#include "app/output_claim.h"
 #include "measuring_code_digest.h"
-#include "reports/output_files.h"
 
 namespace slipfit {
 namespace {
@@ -111,20 +109,14 @@ StoredMeasurement::StoredMeasurement(const std::filesystem::path& output_folder,
           std::string(kMeasuringCodeDigest) + video_sha256 + cbor_of(options) +
           (options.calibration_file ? sha256_of_path(*options.calibration_file) : ""))) {}
 
-// The file is the digest of the conditions, the digest of the rest, and the measurement as CBOR.
 std::optional<MeasuredRecording> StoredMeasurement::load() const {
-  std::ifstream file(path_, std::ios::binary);
-  const std::string bytes(std::istreambuf_iterator<char>(file), {});
-  const std::size_t digest_size = conditions_.size();
-  if (bytes.size() < 2 * digest_size || !bytes.starts_with(conditions_)) return std::nullopt;
-  const std::string_view cbor = std::string_view(bytes).substr(2 * digest_size);
-  if (bytes.compare(digest_size, digest_size, sha256_of_text(cbor)) != 0) return std::nullopt;
-  return StoredJson::from_cbor(cbor).get<MeasuredRecording>();
+  const std::optional<std::string> cbor = read_cached(path_, conditions_);
+  if (!cbor) return std::nullopt;
+  return StoredJson::from_cbor(*cbor).get<MeasuredRecording>();
 }
 
 void StoredMeasurement::save(const MeasuredRecording& recording) const {
-  const std::string cbor = cbor_of(recording);
-  write_file(path_, conditions_ + sha256_of_text(cbor) + cbor);
+  write_cached(path_, conditions_, cbor_of(recording));
 }
 
 }  // namespace slipfit

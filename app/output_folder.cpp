@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <fstream>
-#include <set>
 #include <string>
 
 #include "acquisition/config/rig_text.h"
-#include "base/input_error.h"
 #include "reports/tables/launch_tables.h"
 
 namespace slipfit {
@@ -15,25 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kResultsName = "results.json";
-// Lists the files of the last run, one a line. Only those are ever removed.
-constexpr const char* kManifestName = "reuse/files.txt";
-
 constexpr const char* kAssumedMark = "# No rig file was given.";
 
 fs::path rig_name(const fs::path& table) {
   return "reuse" / table.filename().replace_extension(".toml");
-}
-
-std::set<std::string> earlier_files(const fs::path& folder) {
-  std::set<std::string> names;
-  std::ifstream manifest(folder / kManifestName);
-  for (std::string name; std::getline(manifest, name);) {
-    const fs::path path = fs::path(name).lexically_normal();
-    if (path.has_filename() && path.is_relative() && *path.begin() != "..") {
-      names.insert(path.generic_string());
-    }
-  }
-  return names;
 }
 
 }  // namespace
@@ -45,7 +28,7 @@ bool is_results_file(const fs::path& path) {
 
 std::vector<StoredLaunch> stored_launches(const fs::path& folder) {
   std::vector<StoredLaunch> launches;
-  const std::set<std::string> names = earlier_files(folder);
+  const auto names = read_manifest(folder, "analyze").sha256_of_name;
   while (names.contains(launch_table_name(launches.size()))) {
     const fs::path table = folder / launch_table_name(launches.size());
     launches.push_back({table, stored_rig_of(table)});
@@ -66,12 +49,6 @@ bool is_assumed(const fs::path& stored_rig) {
   return std::getline(file, first_line) && first_line.starts_with(kAssumedMark);
 }
 
-void check_holds_no_results(const fs::path& folder) {
-  if (earlier_files(folder).empty()) return;
-  throw InputError(folder.string(), "it holds the results of an analysis, which would be spoilt",
-                   "Choose another output folder with -o");
-}
-
 std::vector<OutputFile> rig_files(const Run& run) {
   const bool assumed =
       std::ranges::count(run.analysis.findings, FindingKind::assumed_rig, &Finding::kind) > 0;
@@ -87,30 +64,18 @@ std::vector<OutputFile> rig_files(const Run& run) {
   return files;
 }
 
-void replace_results(const fs::path& folder, const std::vector<OutputFile>& files,
-                     const std::vector<fs::path>& inputs) {
-  std::set<std::string> stale = earlier_files(folder);
-  std::set<fs::path> touched;
-  for (const std::string& name : stale) touched.insert(fs::weakly_canonical(folder / name));
-  std::vector<OutputFile> all = {{kManifestName, ""}};
-  for (const OutputFile& file : files) {
-    touched.insert(fs::weakly_canonical(folder / file.name));
-    stale.erase(file.name);
-    all.front().bytes += file.name + '\n';
-    all.push_back(file);
-  }
-  for (const fs::path& input : inputs) {
-    std::error_code ignored;
-    if (touched.contains(fs::canonical(input, ignored))) {
-      throw InputError(input.string(), "this input would be overwritten by the results",
-                       "Choose another output folder with -o");
-    }
-  }
-  write_files(folder, all);
-  for (const std::string& name : stale) {
-    std::error_code ignored;
-    fs::remove(folder / name, ignored);
-  }
+OutputFolder claim_results_folder(const AnalyzeOptions& options, const std::vector<Input>& inputs) {
+  FolderRequest request{
+      .folder = options.output_folder.value(),
+      .command = "analyze",
+      .names = {kResultsName, "report.html", "launches.csv", "launch-#.csv", "reuse/launch-#.toml",
+                "figures/launches.svg", "figures/budget.svg", "figures/launch-#-fit.svg",
+                "figures/launch-#-reactions.svg"},
+      .numbered = options.number_output};
+  if (options.overlay) request.names.emplace_back("launch-#.mp4");
+  for (const Input& input : inputs) request.inputs.push_back(input.path);
+  if (options.rig.file) request.also_read.push_back(*options.rig.file);
+  return OutputFolder(std::move(request));
 }
 
 }  // namespace slipfit

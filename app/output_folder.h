@@ -1,12 +1,14 @@
-// An `analyze` run's output folder: what an earlier run left in it, and replacing that.
+// An `analyze` run's output folder: what an earlier run left in it, and the claim to it.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <vector>
 
-#include "reports/output_files.h"
+#include "app/inputs.h"
+#include "app/output_claim.h"
 #include "reports/run.h"
+#include "slipfit/slipfit.h"
 
 namespace slipfit {
 
@@ -28,15 +30,10 @@ struct StoredLaunch {
 // Whether a stored rig comes from a run that had no rig file.
 [[nodiscard]] bool is_assumed(const std::filesystem::path& stored_rig);
 
-// Throws InputError if `folder` holds the results of `analyze`, whose report would be replaced.
-void check_holds_no_results(const std::filesystem::path& folder);
-
 // The files that stored_launches() finds the rigs in.
 [[nodiscard]] std::vector<OutputFile> rig_files(const Run& run);
 
-// Writes `files`, and then removes what only the earlier run had. Throws InputError, with nothing
-// written, if that would replace or remove one of `inputs`.
-void replace_results(const std::filesystem::path& folder, const std::vector<OutputFile>& files,
-                     const std::vector<std::filesystem::path>& inputs);
+[[nodiscard]] OutputFolder claim_results_folder(const AnalyzeOptions& options,
+                                                const std::vector<Input>& inputs);
 
 }  // namespace slipfit

@@ -6,6 +6,7 @@
 #include "app/capture_rate.h"
 #include "app/inputs.h"
 #include "app/launch_choices.h"
+#include "app/output_claim.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
 #include "base/input_error.h"
@@ -20,11 +21,9 @@ namespace {
 
 Answer write_setup_page(const SetupOptions& options) {
   check_is_readable(options.video);
-  check_is_not_input(options.output_file, options.video);
   RigFileContents contents{.rig = rig_from(options.rig)};
   std::string name = (options.video / "").parent_path().filename().string();
   if (const auto& rig_file = options.rig.file) {
-    check_is_not_input(options.output_file, *rig_file);
     const std::vector<std::string> named = inputs_named_in(*rig_file);
     for (const std::string& input : named) {
       contents.inputs.emplace_back(input, rig_from(options.rig, input));
@@ -33,26 +32,38 @@ Answer write_setup_page(const SetupOptions& options) {
   }
 
   const Rig& rig = contents.rig_for(name);
+  if (options.number_output) {
+    check_is_writable(options.output_file.parent_path(), "#");
+  } else {
+    claim_file(options.output_file, {options.video, options.rig.file.value_or(""),
+                                     rig.camera.calibration_file.value_or("")});
+  }
   const auto video = open_video(options.video);
   const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
   const RecordingSurvey survey =
       survey_recording(*video, groove_options(rig, rate ? rate->hz : kProvisionalRateHz));
-  write_file(options.output_file, setup_page_html(*video, name, survey, contents));
+  std::string html = setup_page_html(*video, name, survey, contents);
+  std::filesystem::path page = options.output_file;
+  if (options.number_output) {
+    page = write_numbered_file(page, std::move(html));
+  } else {
+    write_file(page, std::move(html));
+  }
   return {fmt::format(
       "{}\nWrote {}. Open it in a browser, correct what is wrong, and save the rig file.\n",
       survey.error.empty() ? "Found the launch, the ball and the ruler." : printable(survey.error),
-      printable(options.output_file.string()))};
+      printable(page.string()))};
 }
 
 }  // namespace
 
 Answer setup(const SetupOptions& options) {
-  return with_public_errors([&] { return write_setup_page(options); });
+  return with_public_errors([&] { return write_setup_page(options); }, options.stop);
 }
 
 Answer init(const std::filesystem::path& rig_file) {
   return with_public_errors([&] {
-    if (std::filesystem::is_regular_file(rig_file)) {
+    if (std::filesystem::is_regular_file(rig_file) && !is_stream(rig_file)) {
       throw InputError(rig_file.string(), "it exists already, and was left as it is",
                        "Edit it, or give another name");
     }

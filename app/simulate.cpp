@@ -1,42 +1,53 @@
 // The commands that run a model with no measurement.
-#include <fmt/format.h>
-
 #include "app/inputs.h"
-#include "app/output_folder.h"
+#include "app/output_claim.h"
 #include "app/public_errors.h"
 #include "app/rig_options.h"
 #include "base/text.h"
 #include "calibration/rigs/registry.h"
-#include "reports/messages/safe_text.h"
 #include "reports/simulation/model_reports.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit {
 namespace {
 
-Answer write_model_report(const ModelReport& report, const std::filesystem::path& folder) {
-  check_holds_no_results(folder);
-  write_files(folder, report.files);
-  return {
-      fmt::format("{}Report: {}\n", report.summary, printable((folder / "report.html").string()))};
+// For the options of `simulate` or `basins`.
+FolderRequest model_folder(const auto& options, const std::filesystem::path& folder,
+                           std::string command, std::vector<std::string> names) {
+  FolderRequest request{folder, std::move(command), std::move(names)};
+  request.names.emplace_back("report.html");
+  if (options.rig.file) request.inputs.push_back(*options.rig.file);
+  request.settings = options.rig.settings;
+  request.settings.push_back(options.model);
+  request.numbered = options.number_output;
+  return request;
+}
+
+Answer write_model_report(const ModelReport& report, OutputFolder& output) {
+  output.commit(report.files);
+  return {.text = report.summary, .report = output.path() / "report.html"};
 }
 
 bool names_table(const std::filesystem::path& output) {
-  return lower_case(output.extension().string()) == ".csv" || std::filesystem::is_other(output);
+  return lower_case(output.extension().string()) == ".csv" || is_stream(output);
 }
 
 Answer simulate_cases(const ModelDefinition& model, const Settings& defaults, const Rig& rig,
-                      const std::filesystem::path& cases, const std::filesystem::path& output) {
-  const bool table_alone = names_table(output);
+                      const SimulateOptions& options) {
+  const std::filesystem::path& cases = options.cases.value();
   check_is_readable(cases);
-  check_is_not_input(table_alone ? output : output / "cases.csv", cases);
-  const Sweep sweep =
-      run_sweep(model, defaults, read_named_columns(cases, rig.table), cases.string());
-  if (!table_alone) {
-    return write_model_report(sweep_report(model, sweep, cases.filename().string()), output);
+  FolderRequest request = model_folder(options, options.output, "simulate", {"cases.csv"});
+  request.inputs.push_back(cases);
+  const auto sweep = [&] {
+    return run_sweep(model, defaults, read_named_columns(cases, rig.table), cases.string());
+  };
+  if (names_table(options.output)) {
+    claim_file(options.output, request.inputs);
+    write_file(options.output, sweep_csv(model, sweep()));
+    return {};
   }
-  write_file(output, sweep_csv(model, sweep));
-  return {};
+  OutputFolder output(std::move(request));
+  return write_model_report(sweep_report(model, sweep(), cases.filename().string()), output);
 }
 
 }  // namespace
@@ -52,35 +63,46 @@ Answer symbols(const std::string& model) {
 }
 
 Answer simulate(const SimulateOptions& options) {
-  return with_public_errors([&] {
-    const ModelDefinition& model = find_model(options.model);
-    const Rig rig = rig_from(without_symbols(options.rig));
-    const Settings settings = model.settings(symbol_settings(options.rig), rig);
-    if (options.cases) return simulate_cases(model, settings, rig, *options.cases, options.output);
-    if (names_table(options.output)) {
-      throw InputError(options.output.string(), "one run writes several files, not a table alone",
-                       "Name a folder with -o, or give --cases");
-    }
-    const auto& rate_hz = rig.camera.frame_rate_hz;
-    return write_model_report(motion_report(model, model.run(settings),
-                                            rate_hz ? std::optional(rate_hz->value) : std::nullopt),
-                              options.output);
-  });
+  return with_public_errors(
+      [&] {
+        const ModelDefinition& model = find_model(options.model);
+        const Rig rig = rig_from(without_symbols(options.rig));
+        const Settings settings = model.settings(symbol_settings(options.rig), rig);
+        if (options.cases) return simulate_cases(model, settings, rig, options);
+        if (names_table(options.output)) {
+          throw InputError(options.output.string(),
+                           "one run writes several files, not a table alone",
+                           "Name a folder with -o, or give --cases");
+        }
+        OutputFolder output(
+            model_folder(options, options.output, "simulate", {"motion.csv", "simulation.json"}));
+        const auto& rate_hz = rig.camera.frame_rate_hz;
+        return write_model_report(
+            motion_report(model, model.run(settings),
+                          rate_hz ? std::optional(rate_hz->value) : std::nullopt),
+            output);
+      },
+      options.stop);
 }
 
 Answer basins(const BasinOptions& options) {
-  return with_public_errors([&] {
-    const ModelDefinition& model = find_model(options.model);
-    check_folder_is_writable(options.output_folder);
-    check_holds_no_results(options.output_folder);
-    const BasinGrid grid = basin_grid(model, {.assignments = symbol_settings(options.rig),
-                                              .rig = rig_from(without_symbols(options.rig)),
-                                              .x_axis = options.x_axis,
-                                              .y_axis = options.y_axis,
-                                              .check_robustness = options.check_robustness,
-                                              .progress = options.progress});
-    return write_model_report(basin_report(model, grid), options.output_folder);
-  });
+  return with_public_errors(
+      [&] {
+        const ModelDefinition& model = find_model(options.model);
+        FolderRequest request =
+            model_folder(options, options.output_folder, "basins",
+                         {"basins.csv", "basins.json", "basins.png", "figures/basins.svg"});
+        request.settings.insert(request.settings.end(), {options.x_axis, options.y_axis});
+        OutputFolder output(std::move(request));
+        const BasinGrid grid = basin_grid(model, {.assignments = symbol_settings(options.rig),
+                                                  .rig = rig_from(without_symbols(options.rig)),
+                                                  .x_axis = options.x_axis,
+                                                  .y_axis = options.y_axis,
+                                                  .check_robustness = options.check_robustness,
+                                                  .progress = options.progress});
+        return write_model_report(basin_report(model, grid), output);
+      },
+      options.stop);
 }
 
 }  // namespace slipfit

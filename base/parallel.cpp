@@ -1,127 +1,103 @@
 #include "base/parallel.h"
 
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
-#include <thread>
-#include <vector>
+#include <optional>
+#include <utility>
+
+#include "base/cancel.h"
 
 namespace slipfit {
 namespace {
 
-// One call of parallel_for.
-struct Loop {
-  const std::function<void(std::size_t)>& job;
-  std::size_t count = 0;
-  const Loop* parent = nullptr;  // The loop whose job made the call.
-  std::size_t started = 0;
-  std::size_t running = 0;
-  std::size_t failed_job = 0;
-  std::exception_ptr error;
-
-  bool has_job_to_start() const { return started < count && !error; }
-  bool is_within(const Loop& outer) const {
-    return this == &outer || (parent != nullptr && parent->is_within(outer));
-  }
-};
-
-thread_local const Loop* current_loop = nullptr;
 std::atomic<int> chosen_limit = 0;
+thread_local bool is_within_job = false;
 
-class Pool {
+// Hands out the jobs in order, which tbb::parallel_for would not: so every job before a failed one
+// has been started, and the error that wins does not depend on the threads.
+class Loop {
  public:
-  ~Pool() {
-    {
-      const std::lock_guard lock(mutex_);
-      closing_ = true;
-    }
-    changed_.notify_all();
-    for (std::thread& worker : workers_) worker.join();
-  }
+  Loop(std::size_t count, const std::function<void(std::size_t)>& job) : count_(count), job_(job) {}
 
-  void run(Loop& loop) {
-    std::unique_lock lock(mutex_);
-    while (static_cast<int>(workers_.size()) + 1 < thread_limit()) {
-      workers_.emplace_back([this, rank = static_cast<int>(workers_.size()) + 1] { work(rank); });
-    }
-    loops_.push_back(&loop);
-    changed_.notify_all();
-    while (loop.has_job_to_start() || loop.running > 0) {
-      // Only this loop's own work is taken on: another's could keep the caller waiting for long.
-      if (Loop* open = oldest_open_loop(&loop)) {
-        run_next_job(*open, lock);
-      } else {
-        changed_.wait(lock);
-      }
-    }
-    std::erase(loops_, &loop);
+  void run(std::size_t threads) {
+    tbb::task_group helpers;
+    for (std::size_t i = 1; i < threads; ++i) helpers.run([this] { take_jobs(); });
+    take_jobs();
+    helpers.wait();
+    throw_if_stopped();
+    if (error_) std::rethrow_exception(error_);
   }
 
  private:
-  void work(int rank) {
-    std::unique_lock lock(mutex_);
-    while (!closing_) {
-      if (Loop* open = rank < thread_limit() ? oldest_open_loop(nullptr) : nullptr) {
-        run_next_job(*open, lock);
-      } else {
-        changed_.wait(lock);
+  void take_jobs() {
+    const StopScope scope(stop_);
+    const bool was_within_job = std::exchange(is_within_job, true);
+    for (std::size_t index = next_++; index < count_ && !stop_.stop_requested(); index = next_++) {
+      try {
+        job_(index);
+      } catch (...) {
+        next_ = count_;
+        const std::lock_guard lock(mutex_);
+        if (!error_ || index < failed_job_) {
+          error_ = std::current_exception();
+          failed_job_ = index;
+        }
       }
     }
+    is_within_job = was_within_job;
   }
 
-  Loop* oldest_open_loop(const Loop* within) const {
-    const auto found = std::find_if(loops_.begin(), loops_.end(), [&](const Loop* loop) {
-      return loop->has_job_to_start() && (within == nullptr || loop->is_within(*within));
-    });
-    return found == loops_.end() ? nullptr : *found;
-  }
-
-  void run_next_job(Loop& loop, std::unique_lock<std::mutex>& lock) {
-    const std::size_t index = loop.started++;
-    ++loop.running;
-    lock.unlock();
-    const Loop* const outer = current_loop;
-    current_loop = &loop;
-    std::exception_ptr error;
-    try {
-      loop.job(index);
-    } catch (...) {
-      error = std::current_exception();
-    }
-    current_loop = outer;
-    lock.lock();
-    if (error && (!loop.error || index < loop.failed_job)) {
-      loop.error = error;
-      loop.failed_job = index;
-    }
-    if (--loop.running == 0) changed_.notify_all();
-  }
-
+  std::size_t count_;
+  const std::function<void(std::size_t)>& job_;
+  std::stop_token stop_ = current_stop_token();
+  std::atomic<std::size_t> next_ = 0;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  std::vector<Loop*> loops_;
-  std::vector<std::thread> workers_;
-  bool closing_ = false;
+  std::exception_ptr error_;
+  std::size_t failed_job_ = 0;
 };
 
 }  // namespace
 
-void set_thread_limit(int threads) { chosen_limit = threads; }
+void set_thread_limit(int threads) {
+  static std::mutex mutex;
+  static std::optional<tbb::global_control> control;
+  const std::lock_guard lock(mutex);
+  chosen_limit = threads;
+  control.reset();
+  if (threads > 0) control.emplace(tbb::global_control::max_allowed_parallelism, threads);
+}
 
 int thread_limit() {
-  static const int cores = cv::getNumberOfCPUs();  // Heeds affinity and a container's quota.
+  static const int cores = cv::getNumberOfCPUs();  // Unlike oneTBB, heeds a container's quota.
   const int chosen = chosen_limit;
   return chosen > 0 ? chosen : cores;
 }
 
+// A caller that waits for its jobs must take on no others: it may hold a lock or a memory lease
+// that they would wait for. So a nested loop is isolated, and an outermost one has an arena to
+// itself, in which its caller can still help with the loops that its jobs start.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job) {
-  static Pool pool;
-  Loop loop{.job = job, .count = count, .parent = current_loop};
-  pool.run(loop);
-  if (loop.error) std::rethrow_exception(loop.error);
+  const int limit = thread_limit();
+  const std::size_t threads = std::min<std::size_t>(count, limit);
+  if (threads <= 1) {
+    for (std::size_t index = 0; index < count; ++index) {
+      throw_if_stopped();
+      job(index);
+    }
+    return;
+  }
+  const auto run = [&] { Loop(count, job).run(threads); };
+  if (is_within_job) return tbb::this_task_arena::isolate(run);
+  thread_local std::optional<tbb::task_arena> arena;
+  if (!arena || arena->max_concurrency() != limit) arena.emplace(limit);
+  arena->execute(run);
 }
 
 }  // namespace slipfit

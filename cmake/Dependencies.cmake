@@ -1,6 +1,7 @@
 # Every dependency is an imported target, so its headers count as system headers.
 
 find_package(Threads REQUIRED)
+find_package(TBB 2021 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Ceres 2.1 REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)

@@ -4,45 +4,20 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <array>
-#include <atomic>
 #include <cerrno>
-#include <csignal>
-#include <mutex>
+#include <random>
+#include <set>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "base/cancel.h"
 #include "base/input_error.h"
 
 namespace slipfit {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::atomic<int> held_signal = 0;
-
-// Holds back Ctrl-C and its like for its lifetime, and then delivers them. A signal mask would not
-// do: another thread would take the signal.
-class SignalHold {
- public:
-  SignalHold() {
-    struct sigaction hold = {};
-    hold.sa_handler = [](int number) { held_signal = number; };
-    hold.sa_flags = SA_RESTART;
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &hold, &before_[i]);
-  }
-  SignalHold(const SignalHold&) = delete;
-  SignalHold& operator=(const SignalHold&) = delete;
-  ~SignalHold() {
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &before_[i], nullptr);
-    if (const int number = held_signal.exchange(0)) std::raise(number);
-  }
-
- private:
-  static constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP};
-  std::array<struct sigaction, kSignals.size()> before_ = {};
-};
 
 [[noreturn]] void fail(const fs::path& path, std::error_code error) {
   const bool full = error == std::errc::no_space_on_device || error == std::errc::file_too_large ||
@@ -52,9 +27,10 @@ class SignalHold {
                         : "Choose a place that you may write to with -o");
 }
 
-std::error_code write_bytes(const fs::path& path, std::string_view bytes, int flags) {
-  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (file < 0) return {errno, std::generic_category()};
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+// Pipes and some file systems cannot be synced, and say so with EINVAL.
+std::error_code write_and_close(int file, std::string_view bytes) {
   int error = 0;
   while (!bytes.empty() && error == 0) {
     const ssize_t written = write(file, bytes.data(), bytes.size());
@@ -64,6 +40,7 @@ std::error_code write_bytes(const fs::path& path, std::string_view bytes, int fl
       error = errno;
     }
   }
+  if (error == 0 && fsync(file) != 0 && errno != EINVAL && errno != ENOTSUP) error = errno;
   if (close(file) != 0 && error == 0) error = errno;
   return {error, std::generic_category()};
 }
@@ -79,26 +56,34 @@ class StagedFiles {
     for (const auto& [temporary, target] : moves_) fs::remove(temporary, ignored);
   }
 
-  void add(const fs::path& path, std::string_view bytes) {
+  void add(const fs::path& target, std::string_view bytes) {
+    const fs::path folder = fs::absolute(target).parent_path();
     std::error_code error;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path), error);  // Keeps a link.
-    if (!error) fs::create_directories(target.parent_path(), error);
-    if (error) fail(path, error);
-    if (fs::is_directory(target, error)) fail(path, make_error_code(std::errc::is_a_directory));
-    const fs::path temporary =
-        target.parent_path() / fmt::format(".slipfit-{}-{}.part", getpid(), moves_.size());
+    fs::create_directories(folder, error);
+    if (error) fail(target, error);
+    // Not mkstemp(), whose files only their owner may read.
+    std::random_device random;
+    const fs::path temporary = folder / fmt::format(".slipfit-{:x}{:x}.part", random(), random());
+    const int file = open(temporary.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    if (file < 0) fail(target, last_error());
     moves_.emplace_back(temporary, target);
-    error = write_bytes(temporary, bytes, O_CREAT | O_TRUNC | O_NOFOLLOW);
-    if (error) fail(path, error);
+    error = write_and_close(file, bytes);
+    if (error) fail(target, error);
   }
 
   void commit() {
+    std::set<fs::path> folders;
     for (const auto& [temporary, target] : moves_) {
       std::error_code error;
       fs::rename(temporary, target, error);
       if (error) fail(target, error);
+      folders.insert(temporary.parent_path());
     }
     moves_.clear();
+    for (const fs::path& folder : folders) {  // Makes the new names last through a power cut.
+      const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+      if (descriptor >= 0) write_and_close(descriptor, {});
+    }
   }
 
  private:
@@ -108,33 +93,55 @@ class StagedFiles {
 }  // namespace
 
 void write_files(const fs::path& folder, const std::vector<OutputFile>& files) {
-  static std::mutex one_at_a_time;  // Signal handlers and the temporary names are process-wide.
-  const std::lock_guard lock(one_at_a_time);
-  const SignalHold hold;
+  for (const OutputFile& file : files) check_is_writable(folder, file.name);
   StagedFiles staged;
-  for (const OutputFile& file : files) staged.add(folder / file.name, file.bytes);
+  for (const OutputFile& file : files) {
+    throw_if_stopped();
+    staged.add(folder / file.name, file.bytes);
+  }
   staged.commit();
 }
 
 void write_file(const fs::path& path, std::string bytes) {
-  std::error_code error;
-  if (!fs::is_other(path, error)) {
+  if (!is_stream(path)) {
     write_files(path.parent_path(), {{path.filename().string(), std::move(bytes)}});
     return;
   }
-  // A pipe or a device, such as /dev/stdout, must be written to and not replaced.
-  error = write_bytes(path, bytes, 0);
+  throw_if_stopped();
+  std::error_code error;
+  // Opened anew, a redirected standard output would have two offsets that write over each other.
+  const int file = fs::is_other(path, error) ? open(path.c_str(), O_WRONLY | O_CLOEXEC)
+                                             : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  error = file < 0 ? last_error() : write_and_close(file, bytes);
   if (error) fail(path, error);
 }
 
-void check_folder_is_writable(const fs::path& folder) {
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored) ||
+         (fs::is_symlink(path, ignored) && fs::equivalent(path, "/dev/stdout", ignored));
+}
+
+void check_is_writable(const fs::path& folder, const fs::path& name) {
   std::error_code error;
-  fs::path existing = fs::absolute(folder.empty() ? "." : folder);
-  while (!fs::exists(existing, error) && existing.has_relative_path()) {
+  fs::path path = folder;
+  for (const fs::path& part : name) {
+    path /= part;
+    if (fs::is_symlink(path, error)) {
+      throw InputError(path.string(), "it is a symbolic link, which slipfit does not write through",
+                       "Name the place itself, or another, with -o");
+    }
+  }
+  if (name.empty() || fs::is_directory(path, error)) {
+    fail(path, make_error_code(std::errc::is_a_directory));
+  }
+  const fs::path parent = path.has_parent_path() ? path.parent_path() : ".";
+  fs::path existing = fs::absolute(parent);
+  while (!fs::exists(fs::symlink_status(existing, error)) && existing.has_relative_path()) {
     existing = existing.parent_path();
   }
-  if (!fs::is_directory(existing, error)) fail(folder, make_error_code(std::errc::not_a_directory));
-  if (access(existing.c_str(), W_OK | X_OK) != 0) fail(folder, {errno, std::generic_category()});
+  if (!fs::is_directory(existing, error)) fail(parent, make_error_code(std::errc::not_a_directory));
+  if (access(existing.c_str(), W_OK | X_OK) != 0) fail(parent, last_error());
 }
 
 }  // namespace slipfit

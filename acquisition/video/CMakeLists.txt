@@ -7,6 +7,7 @@ target_sources(slipfit_acquisition PRIVATE
   frame_converter.cpp
   frame_numbers.cpp
   image_folder.cpp
+  media_probe.cpp
   mp4_boxes.cpp
   packet_list.cpp
   picture_format.cpp

@@ -171,7 +171,10 @@ void find_capture_rate(const std::map<std::string, std::string>& tags, VideoInfo
   }
   // Slow motion is stored at 60 frames/s or less; the slowest high-speed mode is 100.
   constexpr double kSlowestRealTimeHz = 95.0;
-  if (info.playback_rate_hz >= kSlowestRealTimeHz) info.capture_rate_hz = info.playback_rate_hz;
+  // No camera writes GIF, so its delays are a converter's choice.
+  if (info.playback_rate_hz >= kSlowestRealTimeHz && info.format.container != "gif") {
+    info.capture_rate_hz = info.playback_rate_hz;
+  }
 }
 
 }  // namespace slipfit

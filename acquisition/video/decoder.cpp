@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "acquisition/video/video_limits.h"
+#include "base/cancel.h"
 
 namespace slipfit {
 
@@ -36,6 +37,7 @@ Decoder::Decoder(const StoredStream& stream, PacketReader& packets, Effort effor
 }
 
 Decoded Decoder::decode(int number, bool only_if_needed) {
+  throw_if_stopped();
   if (!packets_.read(number, *packet_)) return {.failed = true};
   attach_setups(number);
   // Decoders hand the time on to the picture and do nothing else with it.

@@ -1,37 +1,14 @@
 #include "acquisition/video/demuxer.h"
 
-#include <fstream>
 #include <string_view>
 
+#include "acquisition/readable.h"
 #include "acquisition/video/image_folder.h"
 #include "acquisition/video/mp4_boxes.h"
 #include "base/input_error.h"
 
 namespace slipfit {
 namespace {
-
-// Formats that hold their own pictures. Playlists (concat, hls, dash) would open other files.
-constexpr const char* kAllowedFormats =
-    "mov,matroska,avi,cine,mpegts,mpeg,mxf,asf,flv,ogg,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v,"
-    "mpegvideo,mjpeg";
-
-void require_readable(const std::filesystem::path& path) {
-  std::error_code failure;
-  const std::filesystem::file_status status = std::filesystem::status(path, failure);
-  if (status.type() == std::filesystem::file_type::not_found) {
-    throw InputError(path.string(), "there is no such file", "Check its name and folder");
-  }
-  if (!failure && !std::filesystem::is_regular_file(status)) {
-    throw InputError(path.string(), "it is a pipe or a device, not a file",
-                     "Save the video to a file first");
-  }
-  if (!std::ifstream(path)) {
-    throw InputError(path.string(), "the file cannot be read", "Check its permissions");
-  }
-  if (std::filesystem::file_size(path, failure) == 0) {
-    throw InputError(path.string(), "the file is empty", "Copy it from the camera again");
-  }
-}
 
 [[noreturn]] void refuse(const std::filesystem::path& path, const char* otherwise) {
   const std::string head = file_bytes(path, 0, 512);
@@ -49,9 +26,10 @@ void require_readable(const std::filesystem::path& path) {
     throw InputError(path.string(), "it is a single picture, not a video",
                      "Give the folder that holds the numbered pictures");
   }
-  throw InputError(path.string(), otherwise,
-                   "Give a video as the camera saved it (MP4, MOV, AVI, MKV, MTS or cine), or a "
-                   "folder of numbered pictures");
+  throw InputError(
+      path.string(), otherwise,
+      "Give a video as the camera saved it (MP4, MOV, AVI, MKV, MTS, GIF or cine), or a "
+      "folder of numbered pictures");
 }
 
 Container container_of(const AVFormatContext& input) {
@@ -59,6 +37,7 @@ Container container_of(const AVFormatContext& input) {
   if (name.starts_with("mov")) return Container::mp4;
   if (name.starts_with("matroska")) return Container::matroska;
   if (name == "avi") return Container::avi;
+  if (name == "gif") return Container::gif;
   if (name == "cine") return Container::cine;
   return name == "mpegts" ? Container::transport_stream : Container::other;
 }
@@ -81,7 +60,7 @@ AVStream* main_video(const AVFormatContext& input) {
 // Otherwise libav must read and decode some of the stream, which takes far longer than opening.
 bool header_suffices(const Demuxer& demuxer) {
   if (demuxer.stream == nullptr || demuxer.container == Container::transport_stream ||
-      demuxer.container == Container::other) {
+      demuxer.container == Container::gif || demuxer.container == Container::other) {
     return false;
   }
   const AVCodecParameters& codec = *demuxer.stream->codecpar;
@@ -91,11 +70,13 @@ bool header_suffices(const Demuxer& demuxer) {
 }  // namespace
 
 Demuxer open_demuxer(const std::filesystem::path& path) {
-  require_readable(path);
+  check_is_readable(path);
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "file", 0);
-  av_dict_set(&options, "format_whitelist", kAllowedFormats, 0);
+  av_dict_set(&options, "format_whitelist", kVideoFormats, 0);
   av_dict_set(&options, "fflags", "+nofillin", 0);
+  av_dict_set(&options, "min_delay", "1",
+              0);  // Browsers slow a fast GIF down, and libav like them.
   AVFormatContext* input = nullptr;
   const int status = avformat_open_input(&input, libav::url_of(path).c_str(), nullptr, &options);
   av_dict_free(&options);

@@ -7,7 +7,12 @@
 
 namespace slipfit {
 
-enum class Container { mp4, avi, cine, matroska, transport_stream, other };
+// Formats that hold their own pictures. Playlists (concat, hls, dash) would open other files.
+inline constexpr const char* kVideoFormats =
+    "mov,matroska,avi,cine,gif,mpegts,mpeg,mxf,asf,flv,ogg,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v,"
+    "mpegvideo,mjpeg";
+
+enum class Container { mp4, avi, cine, gif, matroska, transport_stream, other };
 
 struct Demuxer {
   libav::Owner<AVFormatContext> input;

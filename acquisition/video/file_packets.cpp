@@ -57,6 +57,7 @@ bool FilePackets::is_near(int number) const {
 }
 
 bool FilePackets::seek(int key, AVPacket& packet) const {
+  if (demuxer_.container == Container::gif) return false;  // It is read from its start.
   const StoredPacket& sought = packets_[key];
   const auto lands = [&](std::int64_t target, int flags) {
     return target != AV_NOPTS_VALUE &&

@@ -62,9 +62,9 @@ FolderContents contents_of(const fs::path& folder) {
     if (name.starts_with('.') || !entry.is_regular_file(failure)) continue;
     if (ends_with_any(name, {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm"})) {
       add_image(entry.path(), name, contents.images);
+    } else if (!contents.has_video) {
+      contents.has_video = is_video_file(entry.path());
     }
-    contents.has_video |= ends_with_any(
-        name, {".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mts", ".m2ts", ".mxf", ".cine"});
   }
   return contents;
 }

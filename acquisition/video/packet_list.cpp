@@ -1,8 +1,10 @@
 #include "acquisition/video/packet_list.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "acquisition/video/video_limits.h"
+#include "base/cancel.h"
 #include "base/input_error.h"
 
 namespace slipfit {
@@ -107,10 +109,17 @@ double list_by_reading(const Demuxer& demuxer, const std::filesystem::path& path
   std::vector<StoredPacket>& packets = list.stream.packets;
   const auto packet = own(av_packet_alloc());
   double end_s = 0.0;
+  std::int64_t gif_time = 0;
   bool padded = false;  // Some writers fill up every key frame's headers with zeros.
   int status = 0;
   for (; (status = av_read_frame(demuxer.input.get(), packet.get())) >= 0;
        av_packet_unref(packet.get())) {
+    throw_if_stopped();
+    if (demuxer.container == Container::gif) {
+      // It stores how long each picture stays, and paints each over those before.
+      packet->pts = packet->dts = std::exchange(gif_time, gif_time + packet->duration);
+      packet->flags = (packet->flags & ~AV_PKT_FLAG_KEY) | (packets.empty() ? AV_PKT_FLAG_KEY : 0);
+    }
     const AVStream& stream = *demuxer.input->streams[packet->stream_index];
     if (packet->pts != AV_NOPTS_VALUE) {
       const double end = static_cast<double>(packet->pts) + static_cast<double>(packet->duration);

@@ -13,6 +13,7 @@ namespace {
 struct Clock {
   std::vector<double> times;
   double step_s = 0.0;
+  double fixed_hz = 0.0;  // Where the format allows no other clock.
 };
 
 Clock coarsest_clock(std::span<const std::int64_t> stamps, double unit_s) {
@@ -30,11 +31,11 @@ Clock coarsest_clock(std::span<const std::int64_t> stamps, double unit_s) {
 }
 
 // Intervals of one step with some of two are either dropped frames, or a rate such as 960 frames/s
-// on a clock of 1 ms. Only Matroska's and QuickTime's clocks are unrelated to the rate, and
+// on a clock of 1 ms. Only Matroska's, QuickTime's and GIF's clocks are unrelated to the rate, and
 // rounding spaces the long intervals evenly.
-bool long_intervals_are_rounding(const std::vector<double>& intervals, double step_s) {
-  const double clock_hz = std::round(1.0 / step_s);
-  if (clock_hz != 1000.0 && clock_hz != 600.0) return false;
+bool long_intervals_are_rounding(const std::vector<double>& intervals, const Clock& clock) {
+  const double clock_hz = std::round(1.0 / clock.step_s);
+  if (clock_hz != 1000.0 && clock_hz != 600.0 && clock_hz != clock.fixed_hz) return false;
   std::vector<std::size_t> spacings;
   for (std::size_t i = 0, last = 0; i < intervals.size(); ++i) {
     if (intervals[i] != 2.0) continue;
@@ -57,7 +58,7 @@ double typical_period(const Clock& clock) {
   const auto low = sorted.begin() + std::ssize(sorted) / 5;
   std::ranges::nth_element(sorted, low);
   double period = *low;
-  if (period == 1.0 && !long_intervals_are_rounding(intervals, clock.step_s)) return 1.0;
+  if (period == 1.0 && !long_intervals_are_rounding(intervals, clock)) return 1.0;
   constexpr double kJitter = 0.4;  // Of a period: more would take in single drops.
   for (int round = 0; round < 3; ++round) {
     double sum = 0.0;
@@ -160,9 +161,10 @@ bool keeps_its_rate(const std::vector<double>& times, const std::vector<std::int
 
 }  // namespace
 
-TimeGrid fit_time_grid(std::span<const std::int64_t> stamps, double unit_s) {
+TimeGrid fit_time_grid(std::span<const std::int64_t> stamps, double unit_s, bool unit_is_fixed) {
   TimeGrid grid;
-  const Clock clock = coarsest_clock(stamps, unit_s);
+  Clock clock = coarsest_clock(stamps, unit_s);
+  if (unit_is_fixed) clock.fixed_hz = std::round(1.0 / unit_s);
   if (clock.times.empty() || !(clock.step_s > 0.0)) {
     grid.ticks.resize(stamps.size());
     std::iota(grid.ticks.begin(), grid.ticks.end(), 0);
@@ -172,6 +174,12 @@ TimeGrid fit_time_grid(std::span<const std::int64_t> stamps, double unit_s) {
   grid.ticks = place_on_grid(clock.times, rough_period);
   const double period = fitted_period(clock.times, grid.ticks, rough_period);
   grid.rate_hz = customary_rate(clock, grid.ticks, period);
+  if (unit_is_fixed) {
+    // Equal intervals may each be rounded the same way, as 1/30 s is to 0.03 s. Where they vary,
+    // it is the times that were rounded, and the error is shared by the whole length.
+    const double rounded_s = (period == 1.0 ? 1.0 : clock.times.back()) * clock.step_s;
+    grid.rate_u_hz = grid.rate_hz * unit_s / std::sqrt(12.0) / rounded_s;
+  }
   grid.uniform = keeps_its_rate(clock.times, grid.ticks, period);
   return grid;
 }

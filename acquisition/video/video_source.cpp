@@ -60,7 +60,8 @@ std::vector<std::int64_t> frame_stamps(const StoredStream& stream) {
 void list_frames(const StoredStream& stream, double unit_s, VideoInfo& info) {
   std::vector<std::int64_t> stamps = frame_stamps(stream);
   stamps.resize(stream.packet_of_frame.size());
-  const TimeGrid grid = fit_time_grid(stamps, unit_s);
+  const TimeGrid grid = fit_time_grid(stamps, unit_s, info.format.container == "gif");
+  info.playback_rate_u_hz = grid.rate_u_hz;
   info.playback_rate_hz = grid.rate_hz;
   info.has_single_rate = grid.uniform;
   Finding gaps{.kind = FindingKind::timestamp_gap};

@@ -58,7 +58,9 @@ struct VideoInfo {
   std::vector<Finding> findings;
   VideoFormat format;
   std::optional<double> exposure_s;  // Where the file or its sidecar tells.
-  int hidden_frames = 0;             // Stored, but trimmed away by an edit list.
+  // Of playback_rate_hz, from the rounding of the timestamps alone. It matters only for a GIF.
+  double playback_rate_u_hz = 0.0;
+  int hidden_frames = 0;  // Stored, but trimmed away by an edit list.
 };
 
 enum class Decoding {
@@ -86,6 +88,12 @@ class VideoSource {
                                                           Decoding decoding = Decoding::exact,
                                                           int threads = 1) const = 0;
 };
+
+// Whether libav takes the file for a video, a picture or a playlist, be it damaged or not.
+[[nodiscard]] bool is_media_file(const std::filesystem::path& path);
+
+// Whether a file found in a folder is a video, and named like one.
+[[nodiscard]] bool is_video_file(const std::filesystem::path& path);
 
 // Whether this is a folder of numbered images, with no video beside them.
 [[nodiscard]] bool is_image_folder(const std::filesystem::path& path);

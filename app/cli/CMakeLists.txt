@@ -2,8 +2,8 @@ add_executable(slipfit_cli
   arguments.cpp
   commands.cpp
   help.cpp
+  interrupts.cpp
   main.cpp
-  parser.cpp
   progress_bar.cpp)
 slipfit_configure(slipfit_cli)
 target_link_libraries(slipfit_cli PRIVATE slipfit_app CLI11::CLI11 fmt::fmt)

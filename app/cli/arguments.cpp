@@ -7,6 +7,8 @@
 #include <cmath>
 #include <limits>
 #include <string_view>
+
+#include "base/suggestion.h"
 #include "base/text.h"
 
 namespace slipfit::cli {
@@ -106,6 +108,13 @@ std::string parse_setting(const std::string& text) {
     reject(text, "KEY=VALUE", "--set launch.angle_deg=35");
   }
   return text;
+}
+
+void require_one_of(const std::string& word, const std::vector<std::string>& known,
+                    const std::string& kind) {
+  if (std::ranges::find(known, word) != known.end()) return;
+  throw OptionError(
+      fmt::format("there is no {} \"{}\". {}.", kind, word, suggest_name(word, known)));
 }
 
 std::string shell_line(const std::vector<std::string>& words) {

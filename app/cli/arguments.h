@@ -20,6 +20,10 @@ namespace slipfit::cli {
 [[nodiscard]] ExcludedLaunch parse_excluded(const std::string& text);     // "[FILE:]LAUNCH=REASON"
 [[nodiscard]] std::string parse_setting(const std::string& text);         // "KEY=VALUE"
 
+// Suggests the nearest of `known`, which are each a `kind`.
+void require_one_of(const std::string& word, const std::vector<std::string>& known,
+                    const std::string& kind);
+
 // The words as one line that a POSIX shell reads back to the same words.
 [[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
 

@@ -1,10 +1,9 @@
 // Each command's options, and its call of the library.
+#include "app/cli/commands.h"
+
 #include <fmt/format.h>
 
-#include <memory>
-
 #include "app/cli/arguments.h"
-#include "app/cli/command.h"
 #include "app/cli/progress_bar.h"
 #include "base/text.h"
 #include "reports/messages/safe_text.h"
@@ -13,300 +12,326 @@
 namespace slipfit::cli {
 namespace {
 
-using Count = Option::Count;
 using Text = const std::string&;
+using Take = std::function<void(Text)>;
 
-template <typename T>
-auto store(T& target) {
-  return [&target](Text text) { target = text; };
-}
-
-template <typename T, typename Parse>
-auto store(T& target, Parse parse) {
+template <typename T, typename Parse = std::identity>
+Take store(T& target, Parse parse = {}) {
   return [&target, parse](Text text) { target = parse(text); };
 }
 
-template <typename T, typename Parse>
-auto append(std::vector<T>& target, Parse parse) {
+template <typename T, typename Parse = std::identity>
+Take append(std::vector<T>& target, Parse parse = {}) {
   return [&target, parse](Text text) { target.push_back(parse(text)); };
 }
 
-auto set(bool& target, bool value) {
-  return [&target, value](Text) { target = value; };
+// `value` is empty for a positional argument. Ours are the parsers, for their messages.
+CLI::Option* add(CLI::App& app, Text name, Text value, Text help, const Take& take) {
+  const auto take_each = [take](const CLI::results_t& values) {
+    for (Text text : values) take(text);
+    return true;
+  };
+  return app.add_option(name, take_each, help)->option_text(value);
+}
+
+void add_switch(CLI::App& app, Text name, Text help, bool& target, bool value = true) {
+  app.add_flag_callback(
+      name, [&target, value] { target = value; }, help);
+}
+
+CLI::Validator one_of(const std::vector<std::string>& choices, Text kind) {
+  return {[=](Text word) {
+            require_one_of(word, choices, kind);
+            return std::string();
+          },
+          "{" + joined(choices, ",") + "}"};
 }
 
 template <typename T>
-Option output_option(T& target, Text value, Text help, Count count = Count::optional) {
-  return {"--output", value, help, store(target, parse_path), count, "-o"};
+CLI::Option* add_output(CLI::App& app, Text value, Text help, T& target) {
+  return add(app, "-o,--output", value, help, store(target, parse_path));
 }
 
-Option video_argument(std::filesystem::path& video) {
-  return {"VIDEO", "", "A video, or a folder of numbered images", store(video), Count::required};
+void add_video(CLI::App& app, std::filesystem::path& video) {
+  add(app, "VIDEO", "", "A video, or a folder of numbered images", store(video))->required();
 }
 
-Option model_argument(std::string& model, Text help, Count count) {
-  return {.name = "MODEL", .help = help, .take = store(model), .count = count, .choices = models()};
+void add_rig(CLI::App& app, RigOptions& rig, Text set_help = "Override a key of the rig file") {
+  add(app, "--rig", "FILE", "The rig file; without one, the paper's rig is assumed",
+      store(rig.file));
+  add(app, "--set", "KEY=VALUE", set_help, append(rig.settings, parse_setting))->take_all();
 }
 
-Option rig_option(RigOptions& rig) {
-  return {"--rig", "FILE", "The rig file; without one, the paper's rig is assumed",
-          store(rig.file)};
+void add_fps(CLI::App& app, std::optional<double>& rate_hz,
+             Text help = "The rate that the camera filmed at") {
+  add(app, "--fps", "HZ", help, store(rate_hz, parse_rate));
 }
 
-Option set_option(std::vector<std::string>& settings, Text help) {
-  return {"--set", "KEY=VALUE", help, append(settings, parse_setting), Count::any};
-}
-
-Option fps_option(std::optional<double>& rate_hz) {
-  return {"--fps", "HZ", "The rate that the camera filmed at", store(rate_hz, parse_rate)};
-}
-
-Option ball_option(std::vector<BallInPicture>& balls, Count count) {
-  return {"--ball", "X,Y,RADIUS", "A ball or marker in frame --from, in pixels; once for each",
-          append(balls, parse_ball), count};
-}
-
-Option from_option(int& frame) {
-  return {"--from", "FRAME", "The first frame, counted from 0", store(frame, parse_count)};
-}
-
-Option to_option(std::optional<int>& frame) {
-  return {"--to", "FRAME", "The last frame", store(frame, parse_count)};
-}
-
-Option json_option(bool& json) { return {"--json", "", "Print JSON", set(json, true)}; }
-
-Option threads_option() {
-  return {"--threads", "N", "The most threads to use (default: one a core)",
-          [](Text text) { limit_threads(parse_count(text)); }};
-}
-
-int show(const Answer& answer, bool json = false) {
-  fmt::print("{}", json ? answer.json : answer.text);
-  return kDone;
-}
-
-int run_analyze(AnalyzeOptions& options, Text command_line, bool json) {
-  options.command = command_line;
-  const Result result = [&] {
-    ProgressBar bar;
-    options.progress = bar.callback();
-    return analyze(options);
-  }();
-  const std::string report = printable((*options.output_folder / "report.html").string());
-  show({fmt::format("{}Report: {}\n", result.text, report), result.json}, json);
-  std::vector<std::string> messages;
-  for (const Result::FailedInput& input : result.failed_inputs) messages.push_back(input.message);
-  if (!messages.empty()) throw Error(joined(messages, "\n"));
-  return kDone;
-}
-
-Command analyze_command() {
-  const auto o = std::make_shared<AnalyzeOptions>();
-  const auto json = std::make_shared<bool>();
-  o->output_folder = "slipfit-results";
-  const auto add_symbols = [o](Text text) {
-    for (const std::string_view symbol : split(text, ',')) o->fit.emplace_back(trimmed(symbol));
+// The bodies keep the order of the command line: `bodies` follow `balls`.
+void add_bodies_and_frames(CLI::App& app, auto& options) {
+  const auto take_ball = [&options](Text text) {
+    if (options.bodies.empty()) return options.balls.push_back(parse_ball(text));
+    options.bodies.emplace_back(parse_ball(text));
   };
-  return {
-      "analyze",
-      "Measure launches, fit the friction, and judge the model",
-      {{"INPUT", "", "Videos, tables, Tracker projects, folders of them, or earlier results",
-        append(o->inputs, std::identity()), Count::at_least_one},
-       rig_option(o->rig),
-       fps_option(o->rig.frame_rate_hz),
-       set_option(o->rig.settings, "Override a key of the rig file, or set a model's symbol"),
-       output_option(o->output_folder, "DIR", "Where to write (default: slipfit-results)"),
-       {.name = "--law",
-        .value = "LAW",
-        .help = "The friction law to fit",
-        .take = [o](Text law) { o->rig.settings.push_back("fit.law=" + law); },
-        .choices = {"coulomb", "viscous", "stribeck"}},
-       {"--separate-friction", "", "Fit the floor's and the wall's friction apart",
-        [o](Text) { o->rig.settings.emplace_back("fit.separate_friction=true"); }},
-       {"--exclude", "[FILE:]LAUNCH=REASON", "Leave a launch out, and record why",
-        append(o->excluded, parse_excluded), Count::any},
-       {"--overlay", "", "Also write each launch as a slowed video, with the measurement drawn on",
-        set(o->overlay, true)},
-       {"--fresh", "", "Measure again even the videos that have not changed", set(o->reuse, false)},
-       {.name = "--model",
-        .value = "MODEL",
-        .help = "What was filmed, by default the ladder",
-        .take = store(o->model),
-        .choices = models()},
-       {"--fit", "SYMBOL,...", "What to fit of the sleigh or the pendulums", add_symbols,
-        Count::any},
-       ball_option(o->balls, Count::any),
-       from_option(o->first_frame),
-       to_option(o->last_frame),
-       json_option(*json),
-       threads_option()},
-      {"slipfit analyze examples/bench.mp4 --rig examples/bench.toml -o bench",
-       "slipfit analyze examples/table1.csv --fps 120 -o table1",
-       "slipfit analyze examples/pendulums/track.csv --model pendulums --fit l,r,beta,kd"},
-      [o, json](Text command_line) { return run_analyze(*o, command_line, *json); }};
+  add(app, "--ball", "X,Y,RADIUS", "A ball or marker in frame --from, in pixels; once for each",
+      take_ball)
+      ->trigger_on_parse();
+  add(app, "--object", "X,Y,WIDTH,HEIGHT",
+      "Likewise a body of any shape, by the centre and size of its box",
+      append(options.bodies, parse_object))
+      ->trigger_on_parse();
+  add(app, "--from", "FRAME", "The first frame, counted from 0",
+      store(options.first_frame, parse_count));
+  add(app, "--to", "FRAME", "The last frame", store(options.last_frame, parse_count));
 }
 
-Command init_command() {
+void add_json(CLI::App& app) { app.add_flag("--json")->description("Print JSON"); }
+bool wants_json(const CLI::App& app) { return app.count("--json") > 0; }
+bool lacks_output(const CLI::App& app) { return app.count("--output") == 0; }
+
+void add_threads(CLI::App& app) {
+  add(app, "--threads", "N", "The most threads to use (default: one a core)",
+      [](Text text) { limit_threads(parse_count(text)); });
+}
+
+// `folder` is where the report was meant to go.
+void show(const Answer& answer, bool json = false, const std::filesystem::path& folder = {}) {
+  const std::filesystem::path taken = answer.report.parent_path();
+  if (!folder.empty() && !taken.empty() && taken != (folder / "").parent_path()) {
+    fmt::print(stderr, "slipfit: writing to {}, so that nothing in {} is lost.\n",
+               printable(taken.string()), printable(folder.string()));
+  }
+  fmt::print("{}", json ? answer.json : answer.text);
+  if (!json && !taken.empty()) fmt::print("Report: {}\n", printable(answer.report.string()));
+}
+
+// The bar is wiped before anything is printed.
+auto with_progress(auto& options, const auto& work) {
+  ProgressBar bar;
+  options.progress = bar.callback();
+  return work(options);
+}
+
+void define_analyze(CLI::App& app, Text command_line) {
+  const auto o = std::make_shared<AnalyzeOptions>();
+  o->output_folder = "slipfit-results";
+  o->command = command_line;
+  app.description("Measure launches, fit the friction, and judge the model");
+  add(app, "INPUT", "", "Videos, tables, Tracker projects, folders of them, or earlier results",
+      append(o->inputs))
+      ->required()
+      ->take_all()
+      ->expected(1, -1)
+      ->allow_extra_args();
+  add(app, "--model", "MODEL",
+      "What was filmed, such as a body on an incline or in flight (default: the rig file's "
+      "fit.model, or else the ladder)",
+      store(o->model))
+      ->check(one_of(models(), "model"));
+  add_rig(app, o->rig, "Override a key of the rig file, or set a model's symbol");
+  add_fps(app, o->rig.frame_rate_hz);
+  add_output(app, "DIR", "Where to write (default: slipfit-results, numbered if that is taken)",
+             o->output_folder);
+  add(app, "--law", "LAW", "The friction law to fit", [o](Text law) {
+    o->rig.settings.push_back("fit.law=" + law);
+  })->check(one_of({"coulomb", "viscous", "stribeck"}, "law"));
+  app.add_flag_callback(
+      "--separate-friction", [o] { o->rig.settings.emplace_back("fit.separate_friction=true"); },
+      "Fit the floor's and the wall's friction apart");
+  add(app, "--fit", "SYMBOL,...", "Which of the model's symbols to fit", [o](Text text) {
+    for (const std::string_view symbol : split(text, ',')) o->fit.emplace_back(trimmed(symbol));
+  })->take_all();
+  add_bodies_and_frames(app, *o);
+  add(app, "--exclude", "[FILE:]LAUNCH=REASON", "Leave a launch out, and record why",
+      append(o->excluded, parse_excluded))
+      ->take_all();
+  add_switch(app, "--overlay",
+             "Also write each launch as a slowed video, with the measurement drawn on", o->overlay);
+  add_switch(app, "--fresh", "Measure again even the videos that have not changed", o->reuse,
+             false);
+  add_json(app);
+  add_threads(app);
+  app.footer(
+      "slipfit analyze examples/bench.mp4 --rig examples/bench.toml -o bench\n"
+      "slipfit analyze examples/table1.csv --fps 120 -o table1\n"
+      "slipfit analyze examples/pendulums/track.csv --model pendulums --fit l,r,beta,kd");
+  app.callback([o, &app] {
+    o->number_output = lacks_output(app);
+    const Result result = with_progress(*o, analyze);
+    show({result.text, result.json, result.report}, wants_json(app), *o->output_folder);
+    std::vector<std::string> messages;
+    for (const Result::FailedInput& input : result.failed_inputs) messages.push_back(input.message);
+    if (!messages.empty()) throw Error(joined(messages, "\n"));
+  });
+}
+
+void define_init(CLI::App& app) {
   const auto path = std::make_shared<std::filesystem::path>("rig.toml");
-  return {"init",
-          "Write a commented rig file to fill in",
-          {{"FILE", "", "Its name (default: rig.toml)", store(*path)}},
-          {"slipfit init"},
-          [path](Text) { return show(init(*path)); }};
+  app.description("Write a commented rig file to fill in");
+  add(app, "FILE", "", "Its name (default: rig.toml)", store(*path));
+  app.footer("slipfit init");
+  app.callback([path] { show(init(*path)); });
 }
 
-Command setup_command() {
+void define_setup(CLI::App& app) {
   const auto o = std::make_shared<SetupOptions>();
   o->output_file = "setup.html";
-  return {"setup",
-          "Write a page for checking and correcting what is found in a video",
-          {video_argument(o->video), rig_option(o->rig), fps_option(o->rig.frame_rate_hz),
-           set_option(o->rig.settings, "Override a key of the rig file"),
-           output_option(o->output_file, "FILE", "The page (default: setup.html)")},
-          {"slipfit setup examples/bench.mp4 --rig examples/bench.toml"},
-          [o](Text) { return show(setup(*o)); }};
+  app.description("Write a page for checking and correcting what is found in a video");
+  add_video(app, o->video);
+  add_rig(app, o->rig);
+  add_fps(app, o->rig.frame_rate_hz);
+  add_output(app, "FILE", "The page (default: setup.html, numbered if that is taken)",
+             o->output_file);
+  app.footer("slipfit setup examples/bench.mp4 --rig examples/bench.toml");
+  app.callback([o, &app] {
+    o->number_output = lacks_output(app);
+    show(setup(*o));
+  });
 }
 
-Command probe_command() {
-  struct Options {
-    std::filesystem::path input;
-    RigOptions rig;
-    bool json = false;
-  };
-  const auto o = std::make_shared<Options>();
-  return {
-      "probe",
-      "Show how a video or a table is read",
-      {{"INPUT", "", "A video, a folder of images or a table", store(o->input), Count::required},
-       json_option(o->json),
-       rig_option(o->rig),
-       set_option(o->rig.settings, "Override a key of the rig file, such as table.separator")},
-      {"slipfit probe examples/bench.mp4", "slipfit probe examples/table1.csv --json"},
-      [o](Text) { return show(probe(o->input, o->rig), o->json); }};
+void define_probe(CLI::App& app) {
+  const auto input = std::make_shared<std::filesystem::path>();
+  const auto rig = std::make_shared<RigOptions>();
+  app.description("Show how a video or a table is read");
+  add(app, "INPUT", "", "A video, a folder of images or a table", store(*input))->required();
+  add_json(app);
+  add_rig(app, *rig, "Override a key of the rig file, such as table.separator");
+  app.footer("slipfit probe examples/bench.mp4\nslipfit probe examples/table1.csv --json");
+  app.callback([input, rig, &app] { show(probe(*input, *rig), wants_json(app)); });
 }
 
-Command compare_command() {
+void define_compare(CLI::App& app) {
   const auto o = std::make_shared<CompareOptions>();
-  const auto json = std::make_shared<bool>();
-  return {"compare",
-          "Give the difference in mu between two results, with its own uncertainty",
-          {{"A", "", "An output folder, or its results.json", store(o->first), Count::required},
-           {"B", "", "Another", store(o->second), Count::required},
-           {"--new-rig", "", "The rig was set up anew between the two, so no error cancels",
-            set(o->same_rig, false)},
-           json_option(*json),
-           output_option(o->output_folder, "DIR", "Also write the comparison as a page and JSON")},
-          {"slipfit compare bench table1"},
-          [o, json](Text) { return show(compare(*o), *json); }};
+  app.description("Give the difference in mu between two results, with its own uncertainty");
+  add(app, "A", "", "An output folder, or its results.json", store(o->first))->required();
+  add(app, "B", "", "Another", store(o->second))->required();
+  add_switch(app, "--new-rig", "The rig was set up anew between the two, so no error cancels",
+             o->same_rig, false);
+  add_json(app);
+  add_output(app, "DIR", "Also write the comparison as a page and JSON", o->output_folder);
+  app.footer("slipfit compare bench table1");
+  app.callback([o, &app] { show(compare(*o), wants_json(app)); });
 }
 
-Command plan_command() {
+void define_plan(CLI::App& app) {
   const auto o = std::make_shared<PlanOptions>();
-  const auto json = std::make_shared<bool>();
-  return {
-      "plan",
-      "Before filming: will it move, for how many frames, and how sure will mu be",
-      {{"--mu", "MU", "The friction that you expect (default: 0.2)", store(o->mu, parse_number)},
-       {"--launches", "N", "How many you will film (default: 5)",
-        store(o->launches, parse_positive_count)},
-       {"--noise-mm", "MM", "The error of one position (default: 0.05; by eye, about 1)",
-        store(o->tracking_noise_mm, parse_number)},
-       {"--scatter", "SD", "How much mu differs between launches (default: 0)",
-        store(o->mu_scatter_sd, parse_number)},
-       {"--no-leds", "", "There will be no LEDs in the picture", set(o->has_leds, false)},
-       rig_option(o->rig),
-       fps_option(o->rig.frame_rate_hz),
-       set_option(o->rig.settings, "Override a key of the rig file"),
-       json_option(*json)},
-      {"slipfit plan --mu 0.3 --set launch.angle_deg=40 --launches 10"},
-      [o, json](Text) { return show(plan(*o), *json); }};
+  app.description("Before filming: will it move, for how many frames, and how sure will mu be");
+  add(app, "--mu", "MU", "The friction that you expect (default: 0.2)", store(o->mu, parse_number));
+  add(app, "--launches", "N", "How many you will film (default: 5)",
+      store(o->launches, parse_positive_count));
+  add(app, "--noise-mm", "MM", "The error of one position (default: 0.05; by eye, about 1)",
+      store(o->tracking_noise_mm, parse_number));
+  add(app, "--scatter", "SD", "How much mu differs between launches (default: 0)",
+      store(o->mu_scatter_sd, parse_number));
+  add_switch(app, "--no-leds", "There will be no LEDs in the picture", o->has_leds, false);
+  add_rig(app, o->rig);
+  add_fps(app, o->rig.frame_rate_hz);
+  add_json(app);
+  app.footer("slipfit plan --mu 0.3 --set launch.angle_deg=40 --launches 10");
+  app.callback([o, &app] { show(plan(*o), wants_json(app)); });
 }
 
-Command track_command() {
+void define_track(CLI::App& app) {
   const auto o = std::make_shared<TrackOptions>();
-  return {"track",
-          "Follow any balls on any paths",
-          {video_argument(o->video), ball_option(o->balls, Count::at_least_one),
-           from_option(o->first_frame), to_option(o->last_frame), fps_option(o->frame_rate_hz),
-           output_option(o->output_file, "FILE", "The CSV file to write", Count::required),
-           threads_option()},
-          {"slipfit track examples/bench.mp4 --ball 1017,406,46 --from 45 --to 190 -o ball.csv"},
-          [o](Text) { return show(track(*o)); }};
+  app.description("Follow any balls or other bodies on any paths");
+  add_video(app, o->video);
+  add_bodies_and_frames(app, *o);
+  add_fps(app, o->frame_rate_hz);
+  add_rig(app, o->rig);
+  app.get_option("--rig")->description("A rig file, for the scale, the lens and the hints");
+  add_output(app, "FILE", "The CSV file to write", o->output_file)->required();
+  add_switch(app, "--overlay", "Also write a video with the tracks drawn on", o->overlay);
+  add_threads(app);
+  app.footer("slipfit track examples/bench.mp4 --ball 1017,406,46 --from 45 --to 190 -o ball.csv");
+  app.callback([o] {
+    if (o->balls.empty() && o->bodies.empty() && !o->rig.file && o->rig.settings.empty()) {
+      throw OptionError("--ball or --object is required.");
+    }
+    show(with_progress(*o, track));
+  });
 }
 
-Command leds_command() {
+void define_leds(CLI::App& app) {
   const auto o = std::make_shared<LedOptions>();
-  return {"leds",
-          "Time every switch of any LEDs",
-          {video_argument(o->video),
-           {.name = "--at",
-            .value = "X,Y",
-            .help = "A pixel on each LED",
-            .take = append(o->leds, parse_point),
-            .count = Count::at_least_one,
-            .takes_list = true},
-           output_option(o->output_file, "FILE", "The CSV file to write", Count::required)},
-          {"slipfit leds examples/bench.mp4 --at 813,200 880,202 -o leds.csv"},
-          [o](Text) { return show(leds(*o)); }};
+  app.description("Time every switch of any LEDs");
+  add_video(app, o->video);
+  add(app, "--at", "X,Y", "A pixel on each LED", append(o->leds, parse_point))
+      ->required()
+      ->take_all()
+      ->expected(1, -1)
+      ->allow_extra_args();
+  add_output(app, "FILE", "The CSV file to write", o->output_file)->required();
+  app.footer("slipfit leds examples/bench.mp4 --at 813,200 880,202 -o leds.csv");
+  app.callback([o] { show(leds(*o)); });
 }
 
-Command simulate_command() {
+void define_simulate(CLI::App& app) {
   const auto o = std::make_shared<SimulateOptions>();
-  const auto list_symbols = std::make_shared<bool>();
   o->output = "slipfit-simulation";
-  return {
-      "simulate",
-      "Run a model, and write its plots and tables",
-      {model_argument(o->model, "The model", Count::required),
-       set_option(o->rig.settings, "Set a model's symbol, or a key of the ladder's rig file"),
-       {"--symbols", "", "List the model's symbols, and stop", set(*list_symbols, true)},
-       rig_option(o->rig),
-       {"--fps", "HZ", "Rows a second in the table of the motion",
-        store(o->rig.frame_rate_hz, parse_rate)},
-       {"--cases", "FILE", "Run each row of this table, and write the rows with their results",
-        store(o->cases)},
-       output_option(
-           o->output, "PATH",
-           "A folder (default: slipfit-simulation); or, for the table of --cases alone, FILE.csv"),
-       threads_option()},
-      {"slipfit simulate ladder --set mu=0.1 --set launch.angle_deg=35",
-       "slipfit simulate sleigh --set v0=0.6 --set omega0=9 -o sleigh",
-       "slipfit simulate pendulums --symbols"},
-      [o, list_symbols](Text) { return show(*list_symbols ? symbols(o->model) : simulate(*o)); }};
+  app.description("Run a model, and write its plots and tables");
+  add(app, "MODEL", "", "The model", store(o->model))->required()->check(one_of(models(), "model"));
+  add_rig(app, o->rig, "Set a model's symbol, or a key of the rig file");
+  app.add_flag("--symbols")->description("List the model's symbols, and stop");
+  add_fps(app, o->rig.frame_rate_hz, "Rows a second in the table of the motion");
+  add(app, "--cases", "FILE", "Run each row of this table, and write the rows with their results",
+      store(o->cases));
+  add_output(app, "PATH",
+             "A folder (default: slipfit-simulation, numbered if that is taken); or, for the table "
+             "of --cases alone, FILE.csv",
+             o->output);
+  add_threads(app);
+  app.footer(
+      "slipfit simulate ladder --set mu=0.1 --set launch.angle_deg=35\n"
+      "slipfit simulate sleigh --set v0=0.6 --set omega0=9 -o sleigh\n"
+      "slipfit simulate pendulums --symbols");
+  app.callback([o, &app] {
+    o->number_output = lacks_output(app);
+    show(app.count("--symbols") > 0 ? symbols(o->model) : simulate(*o), false, o->output);
+  });
 }
 
-Command basins_command() {
+void define_basins(CLI::App& app) {
   const auto o = std::make_shared<BasinOptions>();
   o->output_folder = "slipfit-basins";
   const std::string axis = "SYMBOL=FIRST:LAST:COUNT";
-  return {"basins",
-          "Map how a motion ends, over two initial values",
-          {model_argument(o->model, "The model, by default the pendulums", Count::optional),
-           {"--x", axis, "Across the map (default: phi0=-3:3:21)", store(o->x_axis)},
-           {"--y", axis, "Up the map (default: rate0=-10:10:21)", store(o->y_axis)},
-           set_option(o->rig.settings, "Set a model's symbol"),
-           rig_option(o->rig),
-           {"--robust", "", "Also test whether each cell survives a change of 1e-5 in x",
-            set(o->check_robustness, true)},
-           output_option(o->output_folder, "DIR", "Where to write (default: slipfit-basins)"),
-           threads_option()},
-          {"slipfit basins --set Omega=50 --set beta=0.2 --x phi0=-3:3:31"},
-          [o](Text) {
-            return show([&] {
-              ProgressBar bar;
-              o->progress = bar.callback();
-              return basins(*o);
-            }());
-          }};
+  app.description("Map how a motion ends, over two initial values");
+  add(app, "MODEL", "", "The model, by default the pendulums", store(o->model))
+      ->check(one_of(models(), "model"));
+  add(app, "--x", axis, "Across the map (default: phi0=-3:3:21)", store(o->x_axis));
+  add(app, "--y", axis, "Up the map (default: rate0=-10:10:21)", store(o->y_axis));
+  add_rig(app, o->rig, "Set a model's symbol");
+  add_switch(app, "--robust", "Also test whether each cell survives a change of 1e-5 in x",
+             o->check_robustness);
+  add_output(app, "DIR", "Where to write (default: slipfit-basins, numbered if that is taken)",
+             o->output_folder);
+  add_threads(app);
+  app.footer("slipfit basins --set Omega=50 --set beta=0.2 --x phi0=-3:3:31");
+  app.callback([o, &app] {
+    o->number_output = lacks_output(app);
+    show(with_progress(*o, basins), false, o->output_folder);
+  });
 }
 
 }  // namespace
 
-std::vector<Command> all_commands() {
-  return {analyze_command(),  init_command(),  setup_command(), probe_command(),
-          compare_command(),  plan_command(),  track_command(), leds_command(),
-          simulate_command(), basins_command()};
+Commands all_commands(const std::string& command_line) {
+  Commands commands;
+  const auto named = [&](Text name) -> CLI::App& {
+    commands.push_back(std::make_shared<CLI::App>("", name));
+    commands.back()->set_help_flag();  // Help is given whatever else is wrong with the line.
+    return *commands.back();
+  };
+  define_analyze(named("analyze"), command_line);
+  define_init(named("init"));
+  define_setup(named("setup"));
+  define_probe(named("probe"));
+  define_compare(named("compare"));
+  define_plan(named("plan"));
+  define_track(named("track"));
+  define_leds(named("leds"));
+  define_simulate(named("simulate"));
+  define_basins(named("basins"));
+  return commands;
 }
 
 }  // namespace slipfit::cli

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.h"
 #include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {
 namespace {
 
+constexpr const char* kProgramSummary =
+    "friction coefficients, with their uncertainty, from high-speed video";
 constexpr const char* kExitStatuses =
     "0 when the work was done, whatever the verdict; 1 when an input cannot be used; 2 for a wrong "
     "command line.";
@@ -19,26 +22,38 @@ std::string entry(const std::string& label, const std::string& text, std::size_t
   return wrapped(label + std::string(indent - label.size(), ' '), text);
 }
 
-std::string label_of(const Option& option) {
-  return (option.letter.empty() ? "" : option.letter + ", ") + option.name +
-         (option.value.empty() ? "" : " " + option.value) + (option.takes_list ? "..." : "");
+std::string label_of(const CLI::Option& option) {
+  if (option.get_positional()) return option.get_name();
+  const std::string value = option.get_option_text();
+  return (option.get_snames().empty() ? "" : "-" + option.get_snames().front() + ", ") +
+         option.get_name() + (value.empty() ? "" : " " + value) +
+         (option.get_allow_extra_args() ? "..." : "");
 }
 
-std::string help_of(const Option& option) {
-  if (option.choices.empty()) return option.help;
-  return fmt::format("{}: {}", option.help, fmt::join(option.choices, ", "));
+// A validator adds "{a,b}" to the type's name.
+std::string choices_of(const CLI::Option& option, std::string_view between) {
+  const std::string type = option.get_type_name();
+  const std::size_t open = type.find('{');
+  if (open == std::string::npos) return {};
+  return replaced(type.substr(open + 1, type.size() - open - 2), ",", between);
 }
 
-std::string synopsis(const Command& command) {
-  std::string line = "slipfit " + command.name;
+std::string help_of(const CLI::Option& option) {
+  const std::string choices = choices_of(option, ", ");
+  return option.get_description() + (choices.empty() ? "" : ": " + choices);
+}
+
+std::string synopsis(const CLI::App& command) {
+  std::string line = "slipfit " + command.get_name();
   bool has_more = false;
-  for (const Option& option : command.options) {
-    const std::string more = option.repeats() ? "..." : "";
-    if (option.is_positional()) {
-      line += option.is_required() ? " " + option.name + more : " [" + option.name + "]";
-    } else if (option.is_required()) {
-      line += fmt::format(" {} {}{}", option.letter.empty() ? option.name : option.letter,
-                          option.value, more);
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string more = option->get_allow_extra_args() ? "..." : "";
+    const auto& letters = option->get_snames();
+    const std::string name = letters.empty() ? option->get_name() : "-" + letters.front();
+    if (option->get_positional()) {
+      line += option->get_required() ? " " + name + more : " [" + name + "]";
+    } else if (option->get_required()) {
+      line += fmt::format(" {} {}{}", name, option->get_option_text(), more);
     } else {
       has_more = true;
     }
@@ -57,11 +72,11 @@ std::string roff(const std::string& text) {
 
 }  // namespace
 
-std::string program_help(const std::vector<Command>& commands) {
+std::string program_help(const Commands& commands) {
   constexpr std::size_t kIndent = 12;
   std::string text = fmt::format("slipfit: {}\n\nUsage: slipfit COMMAND ...\n\n", kProgramSummary);
-  for (const Command& command : commands)
-    text += entry("  " + command.name, command.summary, kIndent);
+  for (const auto& command : commands)
+    text += entry("  " + command->get_name(), command->get_description(), kIndent);
   text +=
       "\nA first analysis:\n"
       "  slipfit init\n"
@@ -70,30 +85,30 @@ std::string program_help(const std::vector<Command>& commands) {
   return text + wrapped("Exit status: ", kExitStatuses);
 }
 
-std::string command_help(const Command& command) {
+std::string command_help(const CLI::App& command) {
   constexpr std::size_t kIndent = 23;
-  std::string text = fmt::format("{}.\n\nUsage: {}\n\n", command.summary, synopsis(command));
-  for (const Option& option : command.options) {
-    text += entry("  " + label_of(option), help_of(option), kIndent);
+  std::string text =
+      fmt::format("{}.\n\nUsage: {}\n\n", command.get_description(), synopsis(command));
+  for (const CLI::Option* option : command.get_options()) {
+    text += entry("  " + label_of(*option), help_of(*option), kIndent);
   }
-  return text + fmt::format("\nExamples:\n  {}\n", fmt::join(command.examples, "\n  "));
+  return text + fmt::format("\nExamples:\n  {}\n", replaced(command.get_footer(), "\n", "\n  "));
 }
 
-std::string manual_page(const std::vector<Command>& commands) {
+std::string manual_page(const Commands& commands) {
   std::string page = fmt::format(
       ".TH SLIPFIT 1 \"\" \"slipfit {}\" \"User Commands\"\n.SH NAME\nslipfit \\- {}\n"
       ".SH SYNOPSIS\n.nf\n",
       version(), roff(kProgramSummary));
-  for (const Command& command : commands) page += roff(synopsis(command)) + '\n';
+  for (const auto& command : commands) page += roff(synopsis(*command)) + '\n';
   page += ".fi\n.SH COMMANDS\n";
-  for (const Command& command : commands) {
-    page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
-    for (const Option& option : command.options) {
-      page += fmt::format(".TP\n.B {}\n{}.\n", roff(label_of(option)), roff(help_of(option)));
+  for (const auto& command : commands) {
+    page += fmt::format(".SS {}\n{}.\n", command->get_name(), roff(command->get_description()));
+    for (const CLI::Option* option : command->get_options()) {
+      page += fmt::format(".TP\n.B {}\n{}.\n", roff(label_of(*option)), roff(help_of(*option)));
     }
-    page += ".PP\n.nf\n";
-    for (const std::string& example : command.examples) page += "$ " + roff(example) + '\n';
-    page += ".fi\n";
+    page +=
+        fmt::format(".PP\n.nf\n$ {}\n.fi\n", replaced(roff(command->get_footer()), "\n", "\n$ "));
   }
   return page + fmt::format(
                     ".SH EXIT STATUS\n{}\n.SH SEE ALSO\nThe manual and the examples are in "
@@ -101,20 +116,20 @@ std::string manual_page(const std::vector<Command>& commands) {
                     kExitStatuses);
 }
 
-std::string bash_completion(const std::vector<Command>& commands) {
+std::string bash_completion(const Commands& commands) {
   std::vector<std::string> names;
   std::string cases;
-  for (const Command& command : commands) {
-    names.push_back(command.name);
+  for (const auto& command : commands) {
+    const std::string& name = names.emplace_back(command->get_name());
     std::string flags = "--help";
-    for (const Option& option : command.options) {
-      if (!option.is_positional()) flags += ' ' + option.name;
-      if (option.choices.empty()) continue;
-      cases += fmt::format("    '{} {} '*) words='{}' ;;\n", command.name,
-                           option.is_positional() ? command.name : option.name,
-                           fmt::join(option.choices, " "));
+    for (const CLI::Option* option : command->get_options()) {
+      if (!option->get_positional()) flags += ' ' + option->get_name();
+      const std::string choices = choices_of(*option, " ");
+      if (choices.empty()) continue;
+      cases += fmt::format("    '{} {} '*) words='{}' ;;\n", name,
+                           option->get_positional() ? name : option->get_name(), choices);
     }
-    cases += fmt::format("    '{} '*' -'*) words='{}' ;;\n", command.name, flags);
+    cases += fmt::format("    '{} '*' -'*) words='{}' ;;\n", name, flags);
   }
   return fmt::format(
       R"(# Completion for slipfit. In zsh, run `autoload bashcompinit; bashcompinit` first.

@@ -2,15 +2,14 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "app/cli/command.h"
+#include "app/cli/commands.h"
 
 namespace slipfit::cli {
 
-[[nodiscard]] std::string program_help(const std::vector<Command>& commands);
-[[nodiscard]] std::string command_help(const Command& command);
-[[nodiscard]] std::string manual_page(const std::vector<Command>& commands);
-[[nodiscard]] std::string bash_completion(const std::vector<Command>& commands);
+[[nodiscard]] std::string program_help(const Commands& commands);
+[[nodiscard]] std::string command_help(const CLI::App& command);
+[[nodiscard]] std::string manual_page(const Commands& commands);
+[[nodiscard]] std::string bash_completion(const Commands& commands);
 
 }  // namespace slipfit::cli

@@ -7,15 +7,21 @@
 #include <vector>
 
 #include "app/cli/arguments.h"
-#include "app/cli/command.h"
+#include "app/cli/commands.h"
 #include "app/cli/help.h"
-#include "app/cli/parser.h"
+#include "app/cli/interrupts.h"
+#include "base/cancel.h"
 #include "base/text.h"
 #include "reports/messages/safe_text.h"
 #include "slipfit/slipfit.h"
 
 namespace slipfit::cli {
 namespace {
+
+// Exit statuses.
+constexpr int kDone = 0;  // Whatever the verdict.
+constexpr int kBadInput = 1;
+constexpr int kBadCommandLine = 2;
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
@@ -31,19 +37,42 @@ void print_error(std::string_view message) {
   }
 }
 
-int run_command(const Command& command, const std::vector<std::string>& words) {
+CLI::App& find_command(const Commands& commands, const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& command : commands) names.push_back(command->get_name());
+  require_one_of(name, names, "command");
+  return **std::ranges::find(commands, name, &CLI::App::get_name);
+}
+
+// CLI11 would only call a mistyped option an argument too many, or miss a required one first.
+void check_option_names(const CLI::App& command, const std::vector<std::string>& words) {
+  std::vector<std::string> known;
+  for (const CLI::Option* option : command.get_options()) {
+    if (!option->get_positional()) known.push_back(option->get_name());
+  }
+  for (const std::string& word : words) {
+    if (word == "--") return;
+    if (word.starts_with("--")) require_one_of(word.substr(0, word.find('=')), known, "option");
+  }
+}
+
+int run_command(CLI::App& command, const std::vector<std::string>& words) {
   if (std::ranges::any_of(words, asks_for_help)) return print(command_help(command));
+  const std::string see_help = fmt::format("See `slipfit {} --help`.", command.get_name());
   try {
-    parse_options(command, {words.begin() + 1, words.end()});
+    check_option_names(command, words);
     configure_dependencies();
-    return command.run("slipfit " + shell_line(words));
+    command.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+    return kDone;
+  } catch (const CLI::ParseError& error) {
+    throw OptionError(fmt::format("{}. {}", error.what(), see_help));
   } catch (const OptionError& error) {
-    throw OptionError(fmt::format("{} See `slipfit {} --help`.", error.what(), command.name));
+    throw OptionError(fmt::format("{} {}", error.what(), see_help));
   }
 }
 
 int run(const std::vector<std::string>& words) {
-  const std::vector<Command> commands = all_commands();
+  const Commands commands = all_commands("slipfit " + shell_line(words));
   if (words.empty()) {
     fmt::print(stderr, "{}", program_help(commands));
     return kBadCommandLine;
@@ -65,9 +94,12 @@ int run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   namespace cli = slipfit::cli;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
+  const slipfit::StopScope scope(cli::stop_on_interrupt());
   try {
     const int status = cli::run({argv + 1, argv + argc});
-    if (std::fflush(stdout) == 0) return status;
+    const bool is_printed = std::fflush(stdout) == 0;
+    cli::exit_if_interrupted();
+    if (is_printed) return status;
     cli::print_error("standard output cannot be written. Free some space, or send it elsewhere.");
   } catch (const slipfit::OptionError& error) {
     cli::print_error(error.what());
@@ -75,5 +107,6 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     cli::print_error(error.what());
   }
+  cli::exit_if_interrupted();
   return cli::kBadInput;
 }

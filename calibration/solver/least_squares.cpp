@@ -13,6 +13,8 @@
 // is active. So bounds are handled here, as an active set: a parameter that crosses its bound is
 // held there, and let go if the gradient later points inwards.
 
+#include "base/cancel.h"
+
 namespace slipfit {
 namespace {
 
@@ -148,6 +150,7 @@ std::vector<std::size_t> descend(const ResidualFunction& function, Solution& sol
   Solution latest = solution;
   ceres::Problem problem;
   problem.AddResidualBlock(new Cost(function, latest, moving), nullptr, values.data());
+  throw_if_stopped();
   ceres::Solver::Summary summary;
   ceres::Solve(settings, &problem, &summary);
 

@@ -34,6 +34,12 @@ TEST_CASE("a folder gives its videos in numeric order, and not what lies beside 
   CHECK(names_of({scratch.path()}) == Names{"run2.MOV", "run3", "run10.mp4"});
 }
 
+TEST_CASE("a camera's small copy of a video is no second input") {
+  const ScratchFolder scratch;
+  for (const char* name : {"GX01.MP4", "GL01.LRV"}) fs::copy("examples/bench.mp4", scratch / name);
+  CHECK(names_of({scratch.path()}) == Names{"GX01.MP4"});
+}
+
 TEST_CASE("a folder without videos gives its tables, and not a spreadsheet's lock file") {
   const ScratchFolder scratch;
   for (const char* name : {"b.xlsx", "~$b.xlsx", "a.csv"}) scratch.write(name, "x");

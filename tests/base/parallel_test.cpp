@@ -6,7 +6,10 @@
 #include <atomic>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
+
+#include "base/cancel.h"
 
 namespace slipfit {
 namespace {
@@ -36,6 +39,48 @@ TEST_CASE("the first failing job's error comes back, whatever the number of thre
       if (index >= 7) throw std::runtime_error(std::to_string(index));
     };
     CHECK_THROWS_WITH(parallel_for(100, job), "7");
+  }
+}
+
+TEST_CASE("a job that waits for its own loop takes on no other job, which might need its lease") {
+  set_thread_limit(6);
+  static thread_local bool holds_lease = false;
+  std::atomic<int> nested = 0;
+  for (int round = 0; round < 40; ++round) {
+    parallel_for(3, [&](std::size_t) {
+      parallel_for(6, [&](std::size_t) {
+        if (holds_lease) ++nested;
+        holds_lease = true;
+        parallel_for(3, [](std::size_t i) {
+          std::this_thread::sleep_for(std::chrono::microseconds(200 * i));
+        });
+        holds_lease = false;
+      });
+    });
+  }
+  CHECK(nested == 0);
+}
+
+TEST_CASE("a stop reaches nested jobs on other threads, and ends with its scope") {
+  for (const int threads : {1, 4}) {
+    set_thread_limit(threads);
+    std::atomic<int> runs = 0;
+    std::stop_source source;
+    const auto work = [&] {
+      parallel_for(4, [&](std::size_t) {
+        parallel_for(100, [&](std::size_t) {
+          source.request_stop();
+          ++runs;
+        });
+      });
+    };
+    {
+      const StopScope scope(source.get_token());
+      CHECK_THROWS_AS(work(), Stopped);
+    }
+    CHECK(runs.exchange(0) <= threads);
+    work();
+    CHECK(runs == 400);
   }
 }
 

@@ -110,11 +110,11 @@ class AnalyzeTest(ProgramTest):
 
     def test_a_rerun_removes_its_own_outdated_files_and_no_others(self):
         self.analyze(TABLE)
-        (self.folder / "out/launch-3.csv").write_text("mine")
+        (self.folder / "out/launch-2-notes.csv").write_text("mine")
         (self.folder / "one.csv").write_text("\n".join(TABLE.read_text().splitlines()[:15]))
         self.analyze("one.csv")
         tables = sorted(path.name for path in (self.folder / "out").glob("launch-*"))
-        self.assertEqual(tables, ["launch-1.csv", "launch-3.csv"])
+        self.assertEqual(tables, ["launch-1.csv", "launch-2-notes.csv"])
 
     def test_a_launch_is_left_out_with_its_reason_and_a_mistyped_name_is_refused(self):
         results = self.analyze(TABLE, "--exclude", "table1.csv:set 2=touched")

@@ -31,6 +31,8 @@ class CommandLineTest(ProgramTest):
             ("plan --launches 0", "one or more"),
             ("simulate sledge", "sleigh"),
             ("track a.mp4 --ball 1,2 -o a.csv", "X,Y,RADIUS"),
+            ("track a.mp4 --object 1,2,3,0 -o a.csv", "X,Y,WIDTH,HEIGHT"),
+            ("track a.mp4 -o a.csv", "--object"),
         ]:
             with self.subTest(words):
                 self.assertIn(expected, self.slipfit(*words.split(), status=2).stderr)

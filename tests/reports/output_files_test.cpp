@@ -58,18 +58,18 @@ TEST_CASE("a folder in a file's place is noticed before anything is replaced") {
   CHECK(contents_of(scratch / "first") == "old");
 }
 
-TEST_CASE("a link stays a link") {
+TEST_CASE("a link is neither written through nor replaced") {
   const ScratchFolder scratch;
   fs::create_symlink(scratch.write("real", "old"), scratch / "link");
-  write_file(scratch / "link", "new");
+  CHECK_THROWS_AS(write_file(scratch / "link", "new"), InputError);
   CHECK(fs::is_symlink(scratch / "link"));
-  CHECK(contents_of(scratch / "real") == "new");
+  CHECK(contents_of(scratch / "real") == "old");
 }
 
 TEST_CASE("an output folder below a file is refused at once, and a new one is not yet made") {
   const ScratchFolder scratch;
-  CHECK_THROWS_AS(check_folder_is_writable(scratch.write("file", "") / "out"), InputError);
-  check_folder_is_writable(scratch / "new/out");
+  CHECK_THROWS_AS(check_is_writable(scratch.write("file", "") / "out", "a"), InputError);
+  check_is_writable(scratch / "new/out", "a");
   CHECK(!fs::exists(scratch / "new"));
 }
 
