@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "acquisition/config/rig_value.h"
@@ -12,8 +13,6 @@
 
 namespace slipfit {
 namespace {
-
-using Kind = TomlValue::Kind;
 
 // Two ways to say the same thing: one layer may use only one, and a later layer's way wins.
 constexpr std::pair<std::string_view, std::string_view> kAlternatives[] = {
@@ -60,23 +59,44 @@ std::string remedy_for_key(std::string_view table, std::string_view typed, bool 
       caution_for(typed, key));
 }
 
+void check_format(const toml::node& format, const RigSource& source) {
+  if (format.is_value() && number_in(plain_text(format)) == kRigFormat) return;
+  throw source.error(&format,
+                     fmt::format("the rig file has format {}, and this slipfit reads format {}",
+                                 in_quotes(plain_text(format)), kRigFormat),
+                     "Install a later slipfit, or correct the number");
+}
+
+// As --set takes it: "60+-0.2mm".
+std::string symbol_setting(const std::string& symbol, const toml::node& value,
+                           const RigSource& source) {
+  if (value.is_number() || value.is_string()) return plain_text(value);
+  const toml::node_view view(value);
+  if (view["value"].is_number() && view["u"].is_number() && value.as_table()->size() == 2) {
+    return plain_text(*view["value"].node()) + "+-" + plain_text(*view["u"].node());
+  }
+  throw source.error(&value,
+                     fmt::format("the symbol {} must be a number or text", in_quotes(symbol)),
+                     R"(Write it like 0.06, "60+-0.2mm" or { value = 0.06, u = 0.0002 })");
+}
+
 // Applies layers of keys in turn, and remembers where each value came from.
 class RigBuilder {
  public:
   void start_layer() { ++layer_; }
 
-  void apply(const TomlValue& root, const RigSource& source, const std::string& input = {}) {
-    for (const TomlValue& item : root.items) {
-      if (item.key == "exclude") {
-        add_exclusions(item, source, input);
-      } else if (item.key == "symbols" && item.kind == Kind::table) {
-        add_symbols(item);
-      } else if (item.key == "notes") {
-        add_notes(item, "");
-      } else if (item.key == "format" && input.empty()) {
-        check_format(item, source);
-      } else if (item.key != "inputs" || !input.empty() || !source.is_file) {
-        apply_table(item, source);
+  void apply(const toml::node& root, const RigSource& source, const std::string& input = {}) {
+    for (const auto& [key, item] : in_file_order(root)) {
+      if (key == "exclude") {
+        add_exclusions(*item, source, input);
+      } else if (key == "symbols" && item->is_table()) {
+        add_symbols(*item, source);
+      } else if (key == "notes") {
+        add_notes(*item, "");
+      } else if (key == "format" && input.empty()) {
+        check_format(*item, source);
+      } else if (key != "inputs" || !input.empty() || !source.is_file) {
+        apply_table(key, *item, source);
       }
     }
   }
@@ -92,40 +112,32 @@ class RigBuilder {
  private:
   struct Origin {
     RigSource source;
-    int line = 0;
+    const toml::node* value = nullptr;
     int layer = 0;
   };
 
-  static void check_format(const TomlValue& format, const RigSource& source) {
-    if (format.kind == Kind::number && format.number == kRigFormat) return;
-    throw source.error(format.line,
-                       fmt::format("the rig file has format {}, and this slipfit reads format {}",
-                                   in_quotes(format.text), kRigFormat),
-                       "Install a later slipfit, or correct the number");
-  }
-
-  void apply_table(const TomlValue& table, const RigSource& source) {
-    if (table.kind != Kind::table) {
-      throw source.error(table.line, "unknown key " + in_quotes(table.key),
-                         remedy_for_key("", table.key, source.is_file));
+  void apply_table(const std::string& table, const toml::node& values, const RigSource& source) {
+    if (!values.is_table()) {
+      throw source.error(&values, "unknown key " + in_quotes(table),
+                         remedy_for_key("", table, source.is_file));
     }
-    if (std::ranges::count(rig_keys(), table.key, &RigKey::table) == 0) {
+    if (std::ranges::count(rig_keys(), table, &RigKey::table) == 0) {
       std::vector<std::string> names = table_names();
-      std::erase(names, table.key);
-      const bool is_key = !closest_name(table.key, names);
+      std::erase(names, table);
+      const bool is_key = !closest_name(table, names);
       throw source.error(
-          table.line, "unknown table " + in_quotes(table.key),
-          is_key ? remedy_for_key("", table.key, source.is_file) : suggest_name(table.key, names));
+          &values, "unknown table " + in_quotes(table),
+          is_key ? remedy_for_key("", table, source.is_file) : suggest_name(table, names));
     }
-    for (const TomlValue& value : table.items) {
-      const std::string name = table.key + "." + value.key;
+    for (const auto& [leaf, value] : in_file_order(values)) {
+      const std::string name = fmt::format("{}.{}", table, leaf);
       const auto key = std::ranges::find(rig_keys(), name, &RigKey::name);
       if (key == rig_keys().end()) {
-        throw source.error(value.line, "unknown key " + in_quotes(name),
-                           remedy_for_key(table.key, value.key, source.is_file));
+        throw source.error(value, "unknown key " + in_quotes(name),
+                           remedy_for_key(table, leaf, source.is_file));
       }
-      set_rig_value(rig_, *key, value, source);
-      origins_[key->name] = {source, value.line, layer_};
+      set_rig_value(rig_, *key, *value, source);
+      origins_[key->name] = {source, source.is_file ? value : nullptr, layer_};
       for (const auto& [one, other] : kAlternatives) {
         if (name == one) displace(other, one);
         if (name == other) displace(one, other);
@@ -143,48 +155,48 @@ class RigBuilder {
   }
 
   // Only the model knows its symbols, so it checks them.
-  void add_symbols(const TomlValue& table) {
-    for (const TomlValue& symbol : table.items) {
-      std::erase_if(rig_.symbols, [&](const auto& earlier) { return earlier.first == symbol.key; });
-      rig_.symbols.emplace_back(symbol.key, symbol.text);
+  void add_symbols(const toml::node& table, const RigSource& source) {
+    for (const auto& item : in_file_order(table)) {
+      std::erase_if(rig_.symbols, [&](const auto& earlier) { return earlier.first == item.first; });
+      rig_.symbols.emplace_back(item.first, symbol_setting(item.first, *item.second, source));
     }
   }
 
-  void add_notes(const TomlValue& note, const std::string& name) {
-    const bool has_parts = note.kind == Kind::table ||
-                           std::ranges::count(note.items, Kind::table, &TomlValue::kind) > 0;
-    if (has_parts) {
+  void add_notes(const toml::node& note, const std::string& name) {
+    const std::string prefix = name.empty() ? "" : name + ".";
+    const toml::array* list = note.as_array();
+    if (note.is_table()) {
+      for (const auto& [key, item] : in_file_order(note)) add_notes(*item, prefix + key);
+    } else if (list != nullptr &&
+               std::any_of(list->begin(), list->end(), std::mem_fn(&toml::node::is_table))) {
       int position = 0;
-      for (const TomlValue& item : note.items) {
-        const std::string part = note.kind == Kind::table ? item.key : std::to_string(++position);
-        add_notes(item, name.empty() ? part : name + "." + part);
-      }
-      return;
+      for (const toml::node& item : *list) add_notes(item, prefix + std::to_string(++position));
+    } else {
+      const std::string key = name.empty() ? "notes" : name;
+      const auto [place, is_new] = note_places_.try_emplace(key, rig_.notes.size());
+      if (is_new) rig_.notes.emplace_back(key, "");
+      rig_.notes[place->second].second = plain_text(note);
     }
-    const std::string& key = name.empty() ? note.key : name;
-    const auto [place, is_new] = note_places_.try_emplace(key, rig_.notes.size());
-    if (is_new) rig_.notes.emplace_back(key, "");
-    rig_.notes[place->second].second = note.text;
   }
 
-  void add_exclusions(const TomlValue& entry, const RigSource& source, const std::string& input) {
-    if (entry.kind == Kind::list) {
-      for (const TomlValue& item : entry.items) add_exclusions(item, source, input);
+  void add_exclusions(const toml::node& entry, const RigSource& source, const std::string& input) {
+    if (const toml::array* list = entry.as_array()) {
+      for (const toml::node& item : *list) add_exclusions(item, source, input);
       return;
     }
     Rig::Exclusion exclusion{.source = input};
     const std::map<std::string, std::string*> fields = {{"source", &exclusion.source},
                                                         {"launch", &exclusion.launch},
                                                         {"reason", &exclusion.reason}};
-    for (const TomlValue& item : entry.items) {
-      if (!fields.contains(item.key)) {
-        throw source.error(item.line, "unknown key " + in_quotes("exclude." + item.key),
-                           suggest_name(item.key, {"source", "launch", "reason"}));
+    for (const auto& [key, item] : in_file_order(entry)) {
+      if (!fields.contains(key)) {
+        throw source.error(item, "unknown key " + in_quotes("exclude." + key),
+                           suggest_name(key, {"source", "launch", "reason"}));
       }
-      if (item.items.empty()) *fields.at(item.key) = item.text;
+      if (item->is_value()) *fields.at(key) = plain_text(*item);
     }
     if (exclusion.launch.empty() || exclusion.reason.empty()) {
-      throw source.error(entry.line, "an exclusion needs one launch and a reason",
+      throw source.error(&entry, "an exclusion needs one launch and a reason",
                          "Under each [[exclude]], write launch = 2 and reason = \"why\"");
     }
     rig_.exclusions.push_back(std::move(exclusion));
@@ -198,7 +210,7 @@ class RigBuilder {
       const auto origin = origins_.find(key);
       if (origin != origins_.end() && origin->second.layer > last.layer) last = origin->second;
     }
-    throw last.source.error(last.line, cause, std::move(remedy));
+    throw last.source.error(last.value, cause, std::move(remedy));
   }
 
   void require_both(std::string_view one, std::string_view other) const {
@@ -271,71 +283,59 @@ class RigBuilder {
   int layer_ = 0;
 };
 
-// The tables [inputs."NAME"].
-std::vector<TomlValue> input_tables(const TomlValue& root, const RigSource& source) {
-  const auto inputs = std::ranges::find(root.items, "inputs", &TomlValue::key);
-  if (inputs == root.items.end()) return {};
-  const std::string remedy = "Write [inputs.\"run1.mp4\"], and under it launch.angle_deg = 35";
-  if (inputs->kind != Kind::table) throw source.error(inputs->line, "inputs is no table", remedy);
-  for (const TomlValue& input : inputs->items) {
-    if (input.kind != Kind::table || input.key.empty()) {
-      throw source.error(input.line, in_quotes(input.key) + " is no input's table", remedy);
-    }
-  }
-  return inputs->items;
-}
-
-void apply_file(RigBuilder& builder, const std::filesystem::path& file,
-                const std::string& input_name) {
-  const RigSource source{file.string(), true};
-  const TomlValue root = read_toml(file);
-  // A later format may have keys that this one lacks, so its number is looked at first.
-  const auto format = std::ranges::find(root.items, "format", &TomlValue::key);
-  if (format != root.items.end()) builder.apply({.items = {*format}}, source);
-  builder.start_layer();
-  builder.apply(root, source);
-  for (const TomlValue& input : input_tables(root, source)) {
-    RigBuilder only_checked;
-    RigBuilder& target = input.key == input_name ? builder : only_checked;
-    target.start_layer();
-    target.apply(input, source, input.key);
-  }
-}
-
 void apply_setting(RigBuilder& builder, std::string_view setting) {
   const RigSource source{"--set " + std::string(setting)};
   const std::size_t equals = setting.find('=');
   if (equals == std::string_view::npos) {
-    throw source.error(0, "there is no value", "Write KEY=VALUE, as in launch.angle_deg=35");
+    throw source.error(nullptr, "there is no value", "Write KEY=VALUE, as in launch.angle_deg=35");
   }
-  const std::string_view name = trimmed(setting.substr(0, equals));
-  const std::size_t dot = name.find('.');
-  TomlValue value = toml_value_or_text(setting.substr(equals + 1));
-  if (dot != std::string_view::npos) {
-    value.key = name.substr(dot + 1);
-    value = TomlValue{.kind = Kind::table, .items = {value}};
-  }
-  value.key = name.substr(0, dot);
-  builder.apply({.items = {value}}, source);
+  builder.apply(setting_table(trimmed(setting.substr(0, equals)), setting.substr(equals + 1)),
+                source);
 }
 
 }  // namespace
 
-Rig read_rig(const std::optional<std::filesystem::path>& file,
-             const std::vector<std::string>& settings, const std::string& input_name) {
-  RigBuilder builder;
-  if (file) apply_file(builder, *file, input_name);
+struct RigFile::Parsed {
+  RigSource source;
+  toml::table root;
+  RigBuilder common;  // With all but the inputs' tables applied. It points into `root`.
+};
+
+RigFile::RigFile(const std::optional<std::filesystem::path>& file) {
+  const auto parsed = std::make_shared<Parsed>();
+  parsed_ = parsed;
+  if (!file) return;
+  const RigSource& source = parsed->source = {file->string(), true};
+  const toml::table& root = parsed->root = read_toml(*file);
+  // A later format may have keys that this one lacks, so its number is looked at first.
+  if (const toml::node* format = root.get("format")) check_format(*format, source);
+  parsed->common.start_layer();
+  parsed->common.apply(root, source);
+
+  const toml::node* inputs = root.get("inputs");
+  if (inputs == nullptr) return;
+  const std::string remedy = "Write [inputs.\"run1.mp4\"], and under it launch.angle_deg = 35";
+  if (!inputs->is_table()) throw source.error(inputs, "inputs is no table", remedy);
+  for (const auto& [name, table] : in_file_order(*inputs)) {
+    if (!table->is_table() || name.empty()) {
+      throw source.error(table, in_quotes(name) + " is no input's table", remedy);
+    }
+    RigBuilder only_checked;
+    only_checked.start_layer();
+    only_checked.apply(*table, source, name);
+    input_names_.push_back(name);
+  }
+}
+
+Rig RigFile::rig(const std::vector<std::string>& settings, const std::string& input_name) const {
+  RigBuilder builder = parsed_->common;
+  if (const toml::node* table = parsed_->root["inputs"][input_name].node()) {
+    builder.start_layer();
+    builder.apply(*table, parsed_->source, input_name);
+  }
   builder.start_layer();
   for (const std::string& setting : settings) apply_setting(builder, setting);
   return builder.finish();
-}
-
-std::vector<std::string> inputs_named_in(const std::filesystem::path& file) {
-  std::vector<std::string> names;
-  for (const TomlValue& input : input_tables(read_toml(file), {file.string(), true})) {
-    names.push_back(input.key);
-  }
-  return names;
 }
 
 }  // namespace slipfit

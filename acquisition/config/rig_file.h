@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,14 +11,36 @@
 
 namespace slipfit {
 
-// The rig for the input with the file name `input_name`: the paper's, overridden by `file`, then
-// by its table [inputs."NAME"], then by `settings` ("launch.angle_deg=35"). Throws InputError for
-// an unknown key, with a suggestion, and for an impossible rig.
-[[nodiscard]] Rig read_rig(const std::optional<std::filesystem::path>& file,
-                           const std::vector<std::string>& settings = {},
-                           const std::string& input_name = {});
+// A rig file, parsed and checked once. Copies are cheap, and any thread may use one.
+class RigFile {
+ public:
+  // With no file, it stands for the paper's rig. Throws InputError for an unknown key, with a
+  // suggestion.
+  explicit RigFile(const std::optional<std::filesystem::path>& file = {});
 
-// The names that have a table [inputs."NAME"].
-[[nodiscard]] std::vector<std::string> inputs_named_in(const std::filesystem::path& file);
+  // The rig for the input with the file name `input_name`: the paper's, overridden by the file,
+  // then by its table [inputs."NAME"], then by `settings` ("launch.angle_deg=35"). Throws
+  // InputError for a wrong setting, and for an impossible rig.
+  [[nodiscard]] Rig rig(const std::vector<std::string>& settings = {},
+                        const std::string& input_name = {}) const;
+
+  // The names that have a table [inputs."NAME"].
+  [[nodiscard]] const std::vector<std::string>& input_names() const { return input_names_; }
+
+ private:
+  struct Parsed;
+  std::shared_ptr<const Parsed> parsed_;
+  std::vector<std::string> input_names_;
+};
+
+// For a file that is needed only once.
+[[nodiscard]] inline Rig read_rig(const std::optional<std::filesystem::path>& file,
+                                  const std::vector<std::string>& settings = {},
+                                  const std::string& input_name = {}) {
+  return RigFile(file).rig(settings, input_name);
+}
+[[nodiscard]] inline std::vector<std::string> inputs_named_in(const std::filesystem::path& file) {
+  return RigFile(file).input_names();
+}
 
 }  // namespace slipfit

@@ -167,6 +167,10 @@ constexpr std::string_view kExampleNotes = R"(## Any keys; they appear in the re
 )";
 
 constexpr std::string_view kExampleTables = R"(
+## A model's symbols, as for --set. `slipfit simulate MODEL --symbols` lists them.
+# [symbols]
+# l = "60+-0.2mm"
+
 ## Leaves a launch out, with the reason recorded. Repeat it for each.
 # [[exclude]]
 # source = "run1.mp4"

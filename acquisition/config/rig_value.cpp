@@ -10,16 +10,18 @@
 namespace slipfit {
 namespace {
 
-using Kind = TomlValue::Kind;
+bool is_list_of(const toml::node& node, std::size_t count) {
+  return node.is_array() && node.as_array()->size() == count;
+}
 
 // One overload for each kind of field.
 struct ValueReader {
   const RigKey& key;
-  const TomlValue& given;
+  const toml::node& given;
   const RigSource& source;
 
   [[noreturn]] void refuse(const std::string& fault, std::string remedy) const {
-    throw source.error(given.line, fmt::format("{} {}", key.name, fault), std::move(remedy));
+    throw source.error(&given, fmt::format("{} {}", key.name, fault), std::move(remedy));
   }
 
   [[noreturn]] void refuse_kind(std::string_view kind) const {
@@ -27,41 +29,37 @@ struct ValueReader {
   }
 
   // A number in quotes is a number all the same, and so is `--set`'s ".5".
-  double number(const TomlValue& value) const {
-    if (value.kind == Kind::number && std::isfinite(value.number)) return value.number;
-    if (value.kind == Kind::text) {
-      if (const std::optional<double> typed = number_in(trimmed(value.text))) return *typed;
-    }
-    refuse(fmt::format("must be a number, not {}", in_quotes(value.text)),
+  double number(const toml::node& value) const {
+    const std::string text = plain_text(value);
+    if (const auto typed = number_in(trimmed(text)); typed && value.is_value()) return *typed;
+    refuse(fmt::format("must be a number, not {}", in_quotes(text)),
            "Write it with a decimal point and no unit, as in 2.5 or { value = 2.5, u = 0.1 }");
   }
 
-  std::vector<double> coordinates(const TomlValue& list, std::size_t count) const {
+  std::vector<double> coordinates(const toml::node& list, std::size_t count) const {
     constexpr double kLargest = 1e9;  // Beyond any picture or recording, and within an int.
-    if (list.kind != Kind::list || list.items.size() != count) refuse_kind("a list of numbers");
+    if (!is_list_of(list, count)) refuse_kind("a list of numbers");
     std::vector<double> numbers;
-    for (const TomlValue& item : list.items) {
+    for (const toml::node& item : *list.as_array()) {
       numbers.push_back(number(item));
       if (std::abs(numbers.back()) > kLargest) refuse_kind("within the recording");
     }
     return numbers;
   }
 
-  Pixel pixel(const TomlValue& list) const {
+  Pixel pixel(const toml::node& list) const {
     const std::vector<double> xy = coordinates(list, 2);
     return {xy[0], xy[1]};
   }
 
   void operator()(Uncertain* field) const {
-    const TomlValue* value = given.kind == Kind::table ? nullptr : &given;
-    const TomlValue* u = nullptr;
-    if (given.kind == Kind::table) {
-      for (const TomlValue& item : given.items) {
-        if (item.key != "value" && item.key != "u") {
-          refuse("has the unknown key " + in_quotes(item.key), "Write { value = 2.5, u = 0.1 }");
-        }
-        (item.key == "u" ? u : value) = &item;
+    const toml::node* value = given.is_table() ? nullptr : &given;
+    const toml::node* u = nullptr;
+    for (const auto& [name, item] : in_file_order(given)) {
+      if (name != "value" && name != "u") {
+        refuse("has the unknown key " + in_quotes(name), "Write { value = 2.5, u = 0.1 }");
       }
+      (name == "u" ? u : value) = item;
     }
     if (value == nullptr) refuse("has no value", "Write { value = 2.5, u = 0.1 }");
     const double stated = number(*value);
@@ -82,30 +80,30 @@ struct ValueReader {
   void operator()(std::optional<Uncertain>* field) const { (*this)(&field->emplace()); }
 
   void operator()(bool* field) const {
-    const std::string word = lower_case(given.text);
+    const std::string word = lower_case(plain_text(given));
     if (word != "true" && word != "false") refuse("must be true or false", "Write one of the two");
     *field = word == "true";
   }
 
   void operator()(std::string* field) const {
-    if (given.kind == Kind::table || given.kind == Kind::list) {
+    if (!given.is_value()) {
       refuse("must be text", "Write it in quotes");
     }
-    *field = given.text;
+    *field = plain_text(given);
     if (key.choices.empty()) return;
-    *field = lower_case(given.text);
+    *field = lower_case(*field);
     const std::vector<std::string_view> choices = split(key.choices, '|');
     if (std::ranges::find(choices, *field) == choices.end()) {
-      refuse("cannot be " + in_quotes(given.text),
+      refuse("cannot be " + in_quotes(plain_text(given)),
              fmt::format("Write \"{}\"", replaced(key.choices, "|", "\" or \"")));
     }
   }
 
   void operator()(std::optional<std::filesystem::path>* field) const {
-    if (given.kind != Kind::text || given.text.empty()) refuse_kind("a file's name");
+    if (!given.is_string() || plain_text(given).empty()) refuse_kind("a file's name");
     const std::filesystem::path folder =
         source.is_file ? std::filesystem::path(source.name).parent_path() : "";
-    *field = folder / replaced(given.text, "\\", "/");
+    *field = folder / replaced(plain_text(given), "\\", "/");
   }
 
   void operator()(std::optional<Pixel>* field) const { *field = pixel(given); }
@@ -117,10 +115,10 @@ struct ValueReader {
   }
 
   void operator()(std::vector<Target>* field) const {
-    if (given.kind != Kind::list) refuse_kind("a list of balls and boxes");
+    if (!given.is_array()) refuse_kind("a list of balls and boxes");
     field->clear();
-    for (const TomlValue& body : given.items) {
-      const bool is_ball = body.items.size() == 3;
+    for (const toml::node& body : *given.as_array()) {
+      const bool is_ball = is_list_of(body, 3);
       const std::vector<double> n = coordinates(body, is_ball ? 3 : 4);
       if (n[2] <= 0.0 || n.back() <= 0.0) refuse_kind("places with sizes above 0");
       field->push_back(is_ball ? Target::of({{n[0], n[1]}, n[2]})
@@ -129,9 +127,9 @@ struct ValueReader {
   }
 
   void operator()(std::optional<std::array<Pixel, 2>>* field) const {
-    if (given.kind != Kind::list || given.items.size() != 2) refuse_kind("two points");
-    const Pixel a = pixel(given.items[0]);
-    const Pixel b = pixel(given.items[1]);
+    if (!is_list_of(given, 2)) refuse_kind("two points");
+    const Pixel a = pixel(given.as_array()->front());
+    const Pixel b = pixel(given.as_array()->back());
     if (std::hypot(a.x - b.x, a.y - b.y) < 1.0) refuse_kind("two different points");
     *field = {a, b};
   }
@@ -148,11 +146,13 @@ struct ValueReader {
 
 }  // namespace
 
-InputError RigSource::error(int line, const std::string& cause, std::string remedy) const {
+InputError RigSource::error(const toml::node* at, const std::string& cause,
+                            std::string remedy) const {
+  const auto line = at == nullptr ? 0 : at->source().begin.line;
   return {name, is_file ? fmt::format("line {}: {}", line, cause) : cause, std::move(remedy)};
 }
 
-void set_rig_value(Rig& rig, const RigKey& key, const TomlValue& value, const RigSource& source) {
+void set_rig_value(Rig& rig, const RigKey& key, const toml::node& value, const RigSource& source) {
   std::visit(ValueReader{key, value, source}, key.field(rig));
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "acquisition/config/rig_keys.h"
-#include "acquisition/config/toml_value.h"
+#include "acquisition/config/toml_input.h"
 #include "base/input_error.h"
 
 namespace slipfit {
@@ -15,10 +15,11 @@ struct RigSource {
   std::string name;
   bool is_file = false;
 
-  [[nodiscard]] InputError error(int line, const std::string& cause, std::string remedy) const;
+  [[nodiscard]] InputError error(const toml::node* at, const std::string& cause,
+                                 std::string remedy) const;
 };
 
 // Throws InputError for a value of the wrong kind or out of the key's range.
-void set_rig_value(Rig& rig, const RigKey& key, const TomlValue& value, const RigSource& source);
+void set_rig_value(Rig& rig, const RigKey& key, const toml::node& value, const RigSource& source);
 
 }  // namespace slipfit

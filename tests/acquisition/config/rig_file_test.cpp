@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "acquisition/config/rig_keys.h"
+#include "acquisition/config/rig_text.h"
 #include "base/input_error.h"
 #include "base/suggestion.h"
+#include "base/text.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {
@@ -69,6 +71,42 @@ TEST_CASE("notes keep their order, and exclusions their source") {
         "a.mp42touched");
 }
 
+TEST_CASE("what to follow and what to fit is read, and reads back from the rig's own text") {
+  const Rig first = rig_of(
+      "body.shape = 'Cylinder'\n[hints]\nbodies = [[389, 388.5, 25], [119, 218, 13, 18]]\n"
+      "pivot = [163, -19]\n[fit]\nmodel = 'pendulums'\nsymbols = 'l,beta'\ntolerance = 0.02\n"
+      "[symbols]\nr = 0.01\nl = '60+-0.2mm'\nballs = 2\ng = { value = 9.8, u = 0.1 }",
+      {"symbols.balls=1"});
+  for (const Rig& rig : {first, rig_of(rig_toml(first)), rig_of(rig_template(first))}) {
+    REQUIRE(rig.hints.bodies.size() == 2);
+    CHECK(rig.hints.bodies[0].is_ball);
+    CHECK(rig.hints.bodies[0].centre.y == 388.5);
+    CHECK(rig.hints.bodies[0].radius_px() == 25);
+    CHECK(!rig.hints.bodies[1].is_ball);
+    CHECK(rig.hints.bodies[1].width_px == 13);
+    CHECK(rig.hints.bodies[1].height_px == 18);
+    CHECK(rig.hints.pivot.value().y == -19);
+    CHECK(rig.body.shape == "cylinder");
+    CHECK(rig.fit.model == "pendulums");
+    CHECK(rig.fit.symbols == "l,beta");
+    CHECK(rig.fit.tolerance.value().value == 0.02);
+    CHECK(rig.symbols == decltype(rig.symbols){
+                             {"r", "0.01"}, {"l", "60+-0.2mm"}, {"g", "9.8+-0.1"}, {"balls", "1"}});
+  }
+}
+
+TEST_CASE("a rig file is read once, and one input's rig leaves no trace in the next") {
+  const ScratchFolder folder;
+  const RigFile file(
+      folder.write("rig.toml", "inputs.b.launch.angle_deg = 35\ninputs.a.notes.n = 1"));
+  folder.write("rig.toml", "spoilt");
+  CHECK(file.input_names() == std::vector<std::string>{"b", "a"});
+  CHECK(degrees_of(file.rig({}, "b")) == Approx(35));
+  CHECK(file.rig({"notes.n=1.50"}, "a").notes.at(0).second == "1.50");
+  CHECK(degrees_of(file.rig()) == Approx(30));
+  CHECK(file.rig().notes.empty());
+}
+
 TEST_CASE("a rig file from a Windows editor reads like a clean one") {
   const std::string ansi = "launch.angle_deg\xa0= 35\r\nnotes.operator = \"J\xf6rg\"\r\n";
   std::string wide = "\xff\xfe";
@@ -113,8 +151,14 @@ TEST_CASE("a faulty rig file is refused with its line, the cause and a remedy") 
       {"[[exclude]]\nlaunch = 2", "a reason"},
       {"new_key = 1\nformat = 2", "Install a later slipfit"},
       {"{\\rtf1", "not plain text"},
-      {"notes.a = " + std::string(17, '['), "limit of 16 levels"},
+      {"notes.a = " + std::string(17, '[') + std::string(17, ']'), "limit of 16 levels"},
       {"notes." + std::string(1001, 'a') + " = 1", "limit of 1000 bytes in a key"},
+      {"notes" + replaced(std::string(19'000, '.'), ".", ".a") + " = 1", "limit of 16 levels"},
+      {"notes" + replaced(std::string(400'000, '.'), ".", ".a") + " = 1", "limit of 20000 dots"},
+      {"\n[symbols]\nl = [1, 2]", "line 3: the symbol \"l\" must be a number or text"},
+      {"hints.bodies = [1, 2, 3]", "a list of numbers"},
+      {"hints.bodies = [[1, 2, 3, 0]]", "sizes above 0"},
+      {"body.shape = 'cube'", "\"block\" or"},
       {many, "limit of 10000 values"},
       {std::string((1 << 20) + 1, '#'), "limit of 1 MiB"}};
   for (const auto& refusal : refusals) {

@@ -66,6 +66,28 @@ void check_shortcuts(const VideoSource& video, const std::vector<VideoFrame>& al
 
 }  // namespace
 
+TEST_CASE(
+    "a GIF's frames are the same from any starting point, and its delays give no capture rate") {
+  const Clips clips;
+  // Delays of 4; of 3, 4, 3; of 2, 1, 2; and of 1 hundredth of a second.
+  for (const int rate_hz : {25, 30, 60, 100}) {
+    CAPTURE(rate_hz);
+    const auto video = open_video(clips.make(
+        "a.gif", "-vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse'", std::to_string(rate_hz)));
+    const VideoInfo& info = video->info();
+    CHECK(info.findings.empty());
+    CHECK(!info.capture_rate_hz);
+    CHECK(info.playback_rate_hz == doctest::Approx(rate_hz));
+    // 25 frames/s could be 24 or 28 with each delay rounded; delays that vary pin the rate down.
+    CHECK((info.playback_rate_u_hz > 0.05 * rate_hz) == (100 % rate_hz == 0));
+    const auto all = read_all(*video);
+    REQUIRE(all.size() == clip_frames);
+    for (const VideoFrame& frame : all) CHECK(number_shown(frame) == frame.index);
+    check_any_range(*video, all);
+    check_shortcuts(*video, all);
+  }
+}
+
 TEST_CASE("frames count in display order, and are the same from any starting point") {
   const Clips clips;
   for (const Storage& storage : storages) {
