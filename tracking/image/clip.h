@@ -17,7 +17,7 @@ struct ClipView {
   int shrink_factor = 1;  // The camera's own pictures are this many times as wide.
 };
 
-// Exactly decoded and consecutive, from some frames before the release to the landing.
+// Exactly decoded, in order of time. They are consecutive unless a stage says that a few will do.
 struct Clip {
   std::string source;  // The file, for messages.
   ClipView view;

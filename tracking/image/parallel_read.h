@@ -28,8 +28,9 @@ inline constexpr std::size_t kDecoderBudgetBytes = std::size_t{96} << 20;
 // As parallel_for, with at most `lanes` jobs running at once.
 void parallel_in_lanes(std::size_t count, int lanes, const std::function<void(std::size_t)>& job);
 
-// Calls `take` for each frame of `range`, exactly decoded, in any order and from several threads.
+// Calls `take` for each frame of `range`, in any order and from several threads.
 void read_in_parallel(const VideoSource& video, FrameRange range, int decoders,
-                      const std::function<void(const VideoFrame&)>& take);
+                      const std::function<void(const VideoFrame&)>& take,
+                      Decoding decoding = Decoding::exact);
 
 }  // namespace slipfit

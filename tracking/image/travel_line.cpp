@@ -1,6 +1,8 @@
 #include "tracking/image/travel_line.h"
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace slipfit {
 
@@ -22,6 +24,39 @@ TravelLine travel_line(std::span<const PathPoint> sightings) {
   if (axes.u_of(last) < axes.u_of(first)) axes.along = -axes.along;
   axes.origin = axes.at(axes.u_of((first + last) / 2.0), 0.0);
   return {axes, axes.u_of(last) - axes.u_of(first)};
+}
+
+// The line is chosen by consensus (Fischler and Bolles, 1981) among evenly spaced points.
+RoughPath straight_part(RoughPath path) {
+  constexpr std::size_t kTrialsEachWay = 24;
+  const double tolerance_px = std::max(0.25 * path.radius_px, 2.0);
+  std::vector<cv::Point2d> spaced{to_point(path.points.front().centre)};
+  for (const PathPoint& point : path.points) {
+    if (cv::norm(to_point(point.centre) - spaced.back()) > tolerance_px)
+      spaced.push_back(to_point(point.centre));
+  }
+  PictureAxes best;
+  std::ptrdiff_t best_count = 0;
+  const std::size_t stride = spaced.size() / kTrialsEachWay + 1;
+  for (std::size_t i = 0; i < spaced.size(); i += stride) {
+    for (std::size_t j = i + stride; j < spaced.size(); j += stride) {
+      const cv::Point2d span = spaced[j] - spaced[i];
+      const PictureAxes axes{spaced[i], span / cv::norm(span)};
+      const auto count = std::ranges::count_if(
+          spaced, [&](cv::Point2d point) { return std::abs(axes.v_of(point)) < tolerance_px; });
+      if (count <= best_count) continue;
+      best_count = count;
+      best = axes;
+    }
+  }
+  if (best_count == 0) return path;
+  std::erase_if(path.points, [&](const PathPoint& point) {
+    return std::abs(best.v_of(to_point(point.centre))) >= tolerance_px;
+  });
+  const auto [lowest, highest] = std::ranges::minmax_element(
+      path.points, {}, [&](const PathPoint& point) { return best.u_of(to_point(point.centre)); });
+  path.points = {std::min(lowest, highest), std::max(lowest, highest) + 1};
+  return path;
 }
 
 cv::Point2d upward_direction(const RoughPath& path) {

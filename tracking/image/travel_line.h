@@ -38,6 +38,10 @@ struct TravelLine {
 // Needs two sightings in different places.
 [[nodiscard]] TravelLine travel_line(std::span<const PathPoint> sightings);
 
+// One passage along the line that the path keeps to for the longest way, from end to end: without a
+// return, and without a fall from the end of a track.
+[[nodiscard]] RoughPath straight_part(RoughPath path);
+
 // The unit vector across the line that points up in the lab, however the camera was held. The rod
 // shows it, rising backwards from the ball; where it cannot be seen, up is the picture's.
 [[nodiscard]] cv::Point2d upward_direction(const RoughPath& path);

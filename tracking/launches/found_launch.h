@@ -20,6 +20,7 @@ struct SearchSettings {
   Rig::Hints hints;
   double fall_frames = 0.0;   // sqrt(L / g), the time scale of the fall.
   double length_radii = 0.0;  // L, in radii of the lower ball.
+  bool has_contacts = true;   // Otherwise no LED is looked for.
 };
 
 struct FoundLaunch {

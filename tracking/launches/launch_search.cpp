@@ -77,7 +77,8 @@ void LaunchSearch::find_steps(std::size_t end) {
   }
   std::vector<std::vector<LedStep>> found(end - examined_);
   parallel_for(found.size(), [&](std::size_t i) {
-    found[i] = find_led_steps(previews_, examined_ + i, settings_.scale, hints);
+    if (settings_.has_contacts)
+      found[i] = find_led_steps(previews_, examined_ + i, settings_.scale, hints);
   });
   for (const std::vector<LedStep>& steps : found) {
     const int recent_frame = previews_[examined_ - std::min(examined_, kSameStep)].frame();

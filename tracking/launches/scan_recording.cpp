@@ -117,18 +117,6 @@ void search_wave(std::vector<Piece> wave, LaunchSearch& search, Scan& scan) {
   }
 }
 
-FrameRange frames_to_search(const VideoInfo& info, const Rig::Hints& hints) {
-  const int last = static_cast<int>(info.frames.size()) - 1;
-  const FrameRange asked = hints.frames.value_or(FrameRange{0, last});
-  if (asked.first > last) {
-    throw InputError(
-        info.path.string(),
-        fmt::format("hints.frames starts at frame {}, and the last frame is {}", asked.first, last),
-        "Correct it in the rig file, or remove it");
-  }
-  return within(asked, {0, last});
-}
-
 void check_hinted_places(const VideoInfo& info, const Rig::Hints& hints) {
   const auto check = [&](const char* key, Pixel place) {
     if (is_in_picture(place, info)) return;
@@ -215,6 +203,18 @@ void explain_other_steps(std::span<const LedStep> steps, Scan& scan) {
 
 }  // namespace
 
+FrameRange frames_to_search(const VideoInfo& info, const Rig::Hints& hints) {
+  const int last = static_cast<int>(info.frames.size()) - 1;
+  const FrameRange asked = hints.frames.value_or(FrameRange{0, last});
+  if (asked.first > last) {
+    throw InputError(
+        info.path.string(),
+        fmt::format("hints.frames starts at frame {}, and the last frame is {}", asked.first, last),
+        "Correct it in the rig file, or remove it");
+  }
+  return within(asked, {0, last});
+}
+
 Scan scan_recording(const VideoSource& video, const MeasureOptions& options,
                     const ScanOptions& scanning) {
   const VideoInfo& info = video.info();
@@ -223,7 +223,8 @@ Scan scan_recording(const VideoSource& video, const MeasureOptions& options,
   Scan scan{.settings = {.scale = preview_scale(info, options.frame_rate_hz),
                          .hints = options.hints,
                          .fall_frames = options.frame_rate_hz * std::sqrt(length_m / kGravity),
-                         .length_radii = length_m / options.ball_radius_m.value()},
+                         .length_radii = length_m / options.ball_radius_m.value(),
+                         .has_contacts = options.path == MeasureOptions::Path::groove},
             .searched = frames_to_search(info, options.hints)};
   const PreviewScale& scale = scan.settings.scale;
   std::vector<std::vector<Piece>> waves =

@@ -28,6 +28,9 @@ struct Scan {
   std::vector<FrameRange> damaged;  // In order; each starts and ends with a damaged frame.
 };
 
+// hints.frames, cut to the video. Throws InputError if they start beyond it.
+[[nodiscard]] FrameRange frames_to_search(const VideoInfo& info, const Rig::Hints& hints);
+
 // Heeds the hints. Throws InputError if they lie outside the recording.
 [[nodiscard]] Scan scan_recording(const VideoSource& video, const MeasureOptions& options,
                                   const ScanOptions& scanning = {});

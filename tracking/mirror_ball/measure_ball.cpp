@@ -10,6 +10,8 @@
 #include "tracking/mirror_ball/outline.h"
 #include "tracking/mirror_ball/rest_position.h"
 #include "tracking/mirror_ball/travel_check.h"
+#include "tracking/scene/calibrate_scene.h"
+#include "tracking/stabilization/landmark_motion.h"
 
 namespace slipfit {
 namespace {
@@ -100,6 +102,22 @@ std::vector<GroovePoint> groove_points(std::span<const Shot> shots,
   return points;
 }
 
+BallMeasurement describe_scene(const LineScale& scale, const CameraMotion& motion,
+                               MeasureOptions::Path path) {
+  BallMeasurement measurement{
+      .direction = scale.level_direction(), .errors = scale.errors(), .findings = scale.findings()};
+  if (path == MeasureOptions::Path::groove) {  // It measures no angle.
+    measurement.errors = {
+        .scale_u = scale.scale_u(),
+        .bend_u_per_m = measurement.errors.bend_u_per_m > 0.0 ? kUnseenBendUPerM : 0.0};
+  }
+  if (!motion.is_still()) {
+    measurement.findings.insert(measurement.findings.begin(),
+                                {FindingKind::camera_moved, {{"sway_px", motion.largest_px}}});
+  }
+  return measurement;
+}
+
 // Before the release a hand may well hide the ball, and that costs nothing.
 void note_hidden_frames(const Clip& clip, std::optional<double> release_frame,
                         BallMeasurement& measurement) {
@@ -118,7 +136,8 @@ void check_against_body(double travel_m, double size_ratio, const MeasureOptions
                         BallMeasurement& measurement) {
   constexpr double kLongestTravel = 1.25;  // In rod lengths, with some sliding after the landing.
   const double length_m = options.rod_length_m.value();
-  const bool is_too_long = travel_m > kLongestTravel * length_m;
+  const bool is_too_long =
+      options.path == MeasureOptions::Path::groove && travel_m > kLongestTravel * length_m;
   if (size_ratio == 1.0 && !is_too_long) return;
   const double expected_m = size_ratio == 1.0 ? length_m : travel_m / size_ratio;
   InstrumentErrors& errors = measurement.errors;
@@ -135,12 +154,14 @@ void check_against_body(double travel_m, double size_ratio, const MeasureOptions
 BallMeasurement measure_ball(const Clip& clip, const RoughPath& path,
                              std::optional<double> release_frame, const MeasureOptions& options) {
   if (clip.frames.size() < kLeastShots || path.points.size() < 2) throw_ball_lost(clip);
-  const RulerSurvey survey = survey_ruler(clip, path, options);
-  BallOptics optics{LineScale(survey)};
+  const CameraMotion motion = measure_camera_motion(clip, path);
+  SceneOptions scene = scene_options(options);
+  scene.needs_camera = true;
+  BallOptics optics{std::get<LineScale>(calibrate_scene(clip, path, motion, scene))};
   optics.handedness = handedness_of(optics.scale, path);
   const auto refit_camera = [&](std::span<const Shot> shots) {
-    optics.scale =
-        LineScale(survey, centres_of(clip, shots), outline_u_px(shots.front().view.radius_px()));
+    optics.scale = optics.scale.refitted(centres_of(clip, shots),
+                                         outline_u_px(shots.front().view.radius_px()));
   };
 
   const RoughTrack track = find_track(clip, path, options, optics);
@@ -172,10 +193,9 @@ BallMeasurement measure_ball(const Clip& clip, const RoughPath& path,
   const std::vector<PathPoint> centres = centres_of(clip, shots);
   const std::vector<GroovePoint> points = groove_points(shots, centres, optics);
   const double rest_m = rest_position_m(points, release_frame);
-  BallMeasurement measurement{
-      .errors = {.scale_u = std::hypot(optics.scale.scale_u(), check.best.u)},
-      .ruler_frame = centres[centres.size() / 2].frame,
-      .findings = optics.scale.findings()};
+  BallMeasurement measurement = describe_scene(optics.scale, motion, options.path);
+  measurement.errors.scale_u = std::hypot(measurement.errors.scale_u, check.best.u);
+  measurement.ruler_frame = centres[centres.size() / 2].frame;
   measurement.ruler = optics.scale.evidence(measurement.ruler_frame);
   measurement.positions.resize(clip.frames.size());
   for (std::size_t i = 0; i < shots.size(); ++i) {
@@ -190,9 +210,6 @@ BallMeasurement measure_ball(const Clip& clip, const RoughPath& path,
   }
   if (check.disagreement > kLeastDiscrepancy) {
     measurement.errors.scale_discrepancy = check.disagreement;
-  }
-  if (std::ranges::count(measurement.findings, FindingKind::scale_from_marks, &Finding::kind) > 0) {
-    measurement.errors.bend_u_per_m = kUnseenBendUPerM;
   }
   note_hidden_frames(clip, release_frame, measurement);
   check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, options, measurement);

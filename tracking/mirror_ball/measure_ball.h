@@ -21,6 +21,7 @@ struct BallPosition {
 struct BallMeasurement {
   // One for each of the clip's frames; empty where the ball was hidden or the frame is damaged.
   std::vector<std::optional<BallPosition>> positions;
+  cv::Point2d direction;  // Of the travel, as a level camera sees it, with y upwards.
   // scale_u is the camera fit's, and what the independent cue disagrees by.
   InstrumentErrors errors;
   int ruler_frame = 0;  // The frame in which `ruler` is given.

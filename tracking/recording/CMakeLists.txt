@@ -1,5 +1,7 @@
 target_sources(slipfit_tracking PRIVATE
+  body_footage.cpp
   launch_footage.cpp
+  measure_bodies.cpp
   measure_groove.cpp
   measure_launch.cpp
   measure_recording.cpp

@@ -101,6 +101,20 @@ void add_positions(Measurement& measurement, const BallMeasurement& measured) {
   measurement.findings = measured.findings;
 }
 
+// Replaces "s" by its components.
+void resolve_along(Measurement& measurement, cv::Point2d direction) {
+  const auto component = [s = measurement.channels.front()](const char* name, double cosine) {
+    MeasuredChannel channel = s;
+    channel.name = name;
+    for (std::optional<double>& value : channel.values) {
+      if (value) *value *= cosine;
+    }
+    for (double& sigma : channel.sigma) sigma *= std::abs(cosine);
+    return channel;
+  };
+  measurement.channels = {component("x1", direction.x), component("y1", direction.y)};
+}
+
 // The frame at which the displacement last rises through `level_m`.
 std::optional<double> frame_passing(const Measurement& measurement, double level_m) {
   const auto& s_m = measurement.channels.front().values;
@@ -146,9 +160,8 @@ Snapshot take_overview(const VideoSource& video, VideoFrame overview,
     const auto reader = video.read({measured.ruler_frame, measured.ruler_frame});
     if (std::optional<VideoFrame> frame = reader->next()) overview = std::move(*frame);
   }
-  constexpr std::size_t kAmpleBytes = 150'000;
   if (overview.luma.empty()) return {};
-  return overview_of(overview, evidence_bytes >= kAmpleBytes ? 1280 : 960);
+  return overview_of(overview, evidence_bytes);
 }
 
 }  // namespace
@@ -161,7 +174,9 @@ LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
   const MemoryLease lease(plan.bytes() + budget.decoders * decoder_bytes(info.width, info.height));
   LaunchFootage footage = read_footage(video, found, plan, budget.decoders);
   LaunchReading reading{.first_damaged_frame = first_damaged_in(footage.clip, plan)};
-  const RoughPath path = path_in_clip(found.path, plan);
+  RoughPath path = path_in_clip(found.path, plan);
+  // A rod that lies on the track does not show where up is.
+  if (options.path == MeasureOptions::Path::line) path.upward = {};
   const std::vector<int> repeated = set_repeats_aside(footage, path, plan);
 
   std::optional<ContactOpening> release;
@@ -189,7 +204,9 @@ LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
   add_positions(measurement, measured);
   if (!release) start_at_rest(measurement, rest_frames(rate_hz), footage.clip.source);
   add_frame_findings(measurement, confirmed_repeats(repeated, measurement), info);
-  if (!release && !detachment) {
+  if (options.path == MeasureOptions::Path::line) {
+    resolve_along(measurement, measured.direction);
+  } else if (!release && !detachment) {
     measurement.findings.push_back({.kind = FindingKind::no_led});
   } else if (!release || !detachment) {
     measurement.findings.push_back(
@@ -199,9 +216,8 @@ LaunchReading measure_launch(const VideoSource& video, const FoundLaunch& found,
   LaunchEvidence& evidence = reading.launch.evidence;
   evidence = {.picture_width = info.width, .picture_height = info.height, .ruler = measured.ruler};
   evidence.overview = take_overview(video, footage.overview, measured, budget.evidence_bytes);
-  const std::size_t used_bytes = std::min(evidence.overview.jpeg.size(), budget.evidence_bytes / 2);
-  evidence.close_ups =
-      close_ups_of(footage.clip, plan, measurement, budget.evidence_bytes - used_bytes);
+  evidence.close_ups = close_ups_of(footage.clip, plan, measurement,
+                                    close_up_bytes(evidence.overview, budget.evidence_bytes));
   if (release) {
     reading.release = std::move(release->fade);
     evidence.release_led = std::move(release->trace);

@@ -4,20 +4,36 @@
 #include <string>
 
 #include "base/input_error.h"
+#include "tracking/recording/measure_bodies.h"
 #include "tracking/recording/measure_groove.h"
 
 namespace slipfit {
 namespace {
 
-MeasureOptions with_one_ball(MeasureOptions options, const std::string& source) {
-  Rig::Hints& hints = options.hints;
-  if (hints.bodies.empty()) return options;
-  if (hints.bodies.size() > 1 || !hints.bodies.front().is_ball) {
-    throw InputError(source, "only one ball is measured along a groove",
-                     "Give the leading ball at rest with one --ball, and no --object");
+MeasuredRecording measure_by_path(const VideoSource& video, MeasureOptions options,
+                                  const MeasureProgress& progress) {
+  using Path = MeasureOptions::Path;
+  std::vector<Target>& bodies = options.hints.bodies;
+  if (options.hints.ball) bodies.insert(bodies.begin(), Target::of(*options.hints.ball));
+  const bool is_one_ball = bodies.empty() || (bodies.size() == 1 && bodies.front().is_ball);
+  if (is_one_ball && !bodies.empty()) {
+    options.hints.ball = Circle{bodies.front().centre, bodies.front().radius_px()};
   }
-  hints.ball = Circle{hints.bodies.front().centre, hints.bodies.front().radius_px()};
-  return options;
+  if (options.path == Path::groove) {
+    if (is_one_ball) return measure_groove(video, options, progress);
+    throw InputError(
+        video.info().path.string(), "only one ball is measured along a groove",
+        "Give the leading ball at rest once, by --ball or hints.ball, and no --object");
+  }
+  if (options.path == Path::line && is_one_ball && options.ball_radius_m && options.rod_length_m) {
+    try {
+      return measure_groove(video, options, progress);
+    } catch (const InputError&) {
+      // That method needs a start from rest and a scale along the track; the general one does not.
+      return measure_bodies(video, options, progress);
+    }
+  }
+  return measure_bodies(video, options, progress);
 }
 
 }  // namespace
@@ -26,8 +42,7 @@ MeasuredRecording measure_recording(const VideoSource& video, const MeasureOptio
                                     const MeasureProgress& progress) {
   const VideoInfo& info = video.info();
   const MeasureProgress report = progress ? progress : [](double) {};
-  MeasuredRecording recording =
-      measure_groove(video, with_one_ball(options, info.path.string()), report);
+  MeasuredRecording recording = measure_by_path(video, options, report);
 
   // Gaps are reported with the launch that they fall in; elsewhere they do no harm.
   std::erase_if(recording.findings,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
+#include "tracking/image/travel_line.h"
 #include "tracking/launches/ball_motion.h"
 
 namespace slipfit {
@@ -89,6 +90,38 @@ std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
     if (std::hypot(to.x - from.x, to.y - from.y) >= least_px) confirmed.push_back(frame);
   }
   return confirmed;
+}
+
+std::vector<int> repeats_in_tracks(const Measurement& measurement) {
+  constexpr double kStillPx = 0.25;
+  constexpr double kUnderWayPx = 2.0;
+  constexpr std::size_t kLongestPause = 4;
+  const auto step_to = [](const auto& body, std::size_t row) -> std::optional<cv::Point2d> {
+    if (!body[row] || !body[row - 1]) return std::nullopt;
+    return to_point(body[row]->centre) - to_point(body[row - 1]->centre);
+  };
+  const auto is_still = [&](std::size_t row) {
+    return std::ranges::all_of(measurement.bodies, [&](const auto& body) {
+      return cv::norm(step_to(body, row).value_or(cv::Point2d())) < kStillPx;
+    });
+  };
+  std::vector<int> repeated;
+  for (std::size_t first = 2; first < measurement.rows(); ++first) {
+    std::size_t end = first;
+    while (end < measurement.rows() && is_still(end)) ++end;
+    const auto goes_on = [&](const auto& body) {
+      const cv::Point2d before = step_to(body, first - 1).value_or(cv::Point2d());
+      const cv::Point2d after = step_to(body, end).value_or(cv::Point2d());
+      return body[first] && std::min(cv::norm(before), cv::norm(after)) > kUnderWayPx &&
+             before.dot(after) > 0.0;
+    };
+    if (end < measurement.rows() && end - first <= kLongestPause &&
+        std::ranges::any_of(measurement.bodies, goes_on)) {
+      for (std::size_t row = first; row < end; ++row) repeated.push_back(measurement.frame[row]);
+    }
+    first = end;
+  }
+  return repeated;
 }
 
 }  // namespace slipfit

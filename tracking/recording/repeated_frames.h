@@ -18,4 +18,8 @@ namespace slipfit {
 [[nodiscard]] std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
                                                  const Measurement& measurement);
 
+// The same from the tracks alone, for any motion: the frames in which every body stands still for
+// a moment, and one that was under way then goes on the same way. At a turning point it comes back.
+[[nodiscard]] std::vector<int> repeats_in_tracks(const Measurement& measurement);
+
 }  // namespace slipfit

@@ -48,8 +48,34 @@ std::size_t evidence_bytes(std::size_t launches) {
   return std::clamp<std::size_t>(600'000 / launches, 90'000, 240'000);
 }
 
-Snapshot overview_of(const VideoFrame& frame, int longest_side_px) {
-  return snapshot_of(frame, {0, 0, frame.luma.cols, frame.luma.rows}, longest_side_px);
+Snapshot overview_of(const VideoFrame& frame, std::size_t max_bytes) {
+  constexpr std::size_t kAmpleBytes = 150'000;
+  return snapshot_of(frame, {0, 0, frame.luma.cols, frame.luma.rows},
+                     max_bytes >= kAmpleBytes ? 1280 : 960);
+}
+
+std::size_t close_up_bytes(const Snapshot& overview, std::size_t max_bytes) {
+  return max_bytes - std::min(overview.jpeg.size(), max_bytes / 2);
+}
+
+Snapshot close_up_of(const VideoFrame& frame, const Measurement& measurement) {
+  constexpr double kMinReachPx = 24.0;
+  constexpr int kLongestGroupPx = 400;
+  cv::Rect bounds;
+  for (const auto& rows : measurement.bodies) {
+    const std::optional<Target>& body = rows[frame.index - measurement.frame.front()];
+    if (!body) continue;
+    const int reach = cvCeil(
+        std::max(kCloseUpRadii * std::max(body->width_px, body->height_px) / 2.0, kMinReachPx));
+    bounds |= cv::Rect(cvRound(body->centre.x) - reach, cvRound(body->centre.y) - reach, 2 * reach,
+                       2 * reach);
+  }
+  const int width = std::min(bounds.width, frame.luma.cols);
+  const int height = std::min(bounds.height, frame.luma.rows);
+  return snapshot_of(frame,
+                     {std::clamp(bounds.x, 0, frame.luma.cols - width) & ~1,
+                      std::clamp(bounds.y, 0, frame.luma.rows - height) & ~1, width, height},
+                     measurement.bodies.size() > 1 ? kLongestGroupPx : kLongestCloseUpPx);
 }
 
 std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,

@@ -13,7 +13,12 @@ namespace slipfit {
 // What the images of each of a recording's launches may take.
 [[nodiscard]] std::size_t evidence_bytes(std::size_t launches);
 
-[[nodiscard]] Snapshot overview_of(const VideoFrame& frame, int longest_side_px);
+// Both are given what the launch's images may take.
+[[nodiscard]] Snapshot overview_of(const VideoFrame& frame, std::size_t max_bytes);
+[[nodiscard]] std::size_t close_up_bytes(const Snapshot& overview, std::size_t max_bytes);
+
+// Around all the bodies, of which one at least is seen in this frame. The rows are consecutive.
+[[nodiscard]] Snapshot close_up_of(const VideoFrame& frame, const Measurement& measurement);
 
 // Around the ball, in as many frames as fit into `most_bytes`, spread evenly.
 [[nodiscard]] std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,

@@ -22,9 +22,17 @@ using Normal = Eigen::Matrix<double, kUnknowns, kUnknowns>;
 struct Geometry {
   Camera camera;
   SpaceLine edge;
-  SpaceLine ball;
+  SpaceLine body;
   cv::Vec3d normal;     // Of the ruler's plane,
   cv::Vec3d widthwise;  // and across the ruler within it.
+  cv::Vec3d toward;     // Level, and square to the line.
+
+  // The image's rows are level too, so gravity is square to both.
+  [[nodiscard]] double slope_rad() const {
+    const cv::Vec3d vertical = cv::normalize(toward.cross({1.0, 0.0, 0.0}));
+    return std::asin(
+        std::clamp(body.direction.dot(vertical[1] < 0.0 ? vertical : -vertical), -1.0, 1.0));
+  }
 };
 
 // The least-squares problem, in the form that ceres::TinySolver takes. Residuals are in sigmas.
@@ -33,11 +41,11 @@ class CameraProblem {
   using Scalar = double;
   enum { NUM_RESIDUALS = Eigen::Dynamic, NUM_PARAMETERS = kUnknowns };
 
-  CameraProblem(const RulerView& view, const BallLine& ball, bool is_flat)
-      : priors(priors_for(view)), view_(view), ball_(ball), is_flat_(is_flat) {
+  CameraProblem(const RulerView& view, const BodyLine& body, bool is_flat)
+      : priors(priors_for(view)), view_(view), body_(body), is_flat_(is_flat) {
     const auto& edge = view.points.edge;
     const cv::Point2d span = edge.back().place - edge.front().place;
-    px_per_mm_ = px_per_mm_of(view);
+    px_per_mm_ = px_per_mm_of(view.points);
     up_side_ = span.cross(view.upward) > 0.0 ? 1.0 : -1.0;
     unit_px_ = half_diagonal_px(view);
     middle_ = view.lens ? view.lens->centre
@@ -84,12 +92,13 @@ class CameraProblem {
             {origin - x[kToward] * toward - x[kAbove] * up,
              std::cos(x[kSkew]) * along + std::sin(x[kSkew]) * widthwise},
             is_flat_ ? up : toward,
-            widthwise};
+            widthwise,
+            toward};
   }
 
   [[nodiscard]] int NumResiduals() const {
     return static_cast<int>(view_.points.ticks.size() + view_.points.edge.size() +
-                            ball_.centres.size() + 2 + kUnknowns);
+                            body_.centres.size() + 2 + kUnknowns);
   }
 
   bool operator()(const double* unknowns, double* residuals, double* jacobian) const {
@@ -153,9 +162,11 @@ class CameraProblem {
     CameraFit fit{
         .camera = scene.camera,
         .edge = scene.edge,
-        .ball = scene.ball,
+        .body = scene.body,
         .scale_u = relative_u(x, [&](const Geometry& at) { return travel_mm(at); }),
-        .distance_u = relative_u(x, [](const Geometry& at) { return cv::norm(at.ball.origin); }),
+        .distance_u = relative_u(x, [](const Geometry& at) { return cv::norm(at.body.origin); }),
+        .slope_rad = scene.slope_rad(),
+        .slope_u_rad = relative_u(x, [](const Geometry& at) { return std::exp(at.slope_rad()); }),
         .toward_camera_mm = x[kToward],
         .above_mm = x[kAbove],
         .is_flat = is_flat_};
@@ -180,7 +191,7 @@ class CameraProblem {
 
   double tick_miss_px(const Geometry& scene, const Unknowns& x, const RulerPoint& tick) const {
     const cv::Vec3d ray = scene.camera.ray(tick.place);
-    if (view_.from_marks) return (scene.edge.along_mm(ray) - tick.x_mm) * px_per_mm_;
+    if (view_.points.from_marks) return (scene.edge.along_mm(ray) - tick.x_mm) * px_per_mm_;
     const cv::Vec3d on_ruler =
         ray * (scene.edge.origin.dot(scene.normal) / ray.dot(scene.normal)) - scene.edge.origin;
     return (on_ruler.dot(scene.edge.direction + x[kPrintSlant] * scene.widthwise) - tick.x_mm) *
@@ -197,24 +208,24 @@ class CameraProblem {
     for (const RulerPoint& point : view_.points.edge) {
       *residual++ = (edge.dot(camera.ray(point.place)) - x[kHiddenEdge]) / point.sigma_px;
     }
-    const cv::Vec3d ball = scene.ball.image() * camera.focal_px;
+    const cv::Vec3d body = scene.body.image() * camera.focal_px;
     double mean_miss = 0.0;
-    for (const cv::Point2d& centre : ball_.centres) {
-      mean_miss += ball.dot(camera.ray(centre)) / static_cast<double>(ball_.centres.size());
+    for (const cv::Point2d& centre : body_.centres) {
+      mean_miss += body.dot(camera.ray(centre)) / static_cast<double>(body_.centres.size());
     }
-    *residual++ = mean_miss / ball_.shared_u_px;
-    for (const cv::Point2d& centre : ball_.centres) {
-      *residual++ = (ball.dot(camera.ray(centre)) - mean_miss) / ball_.scatter_px;
+    *residual++ = mean_miss / body_.shared_u_px;
+    for (const cv::Point2d& centre : body_.centres) {
+      *residual++ = (body.dot(camera.ray(centre)) - mean_miss) / body_.scatter_px;
     }
     for (int i = 0; i < kUnknowns; ++i) *residual++ = priors[i].residual(x[i]);
-    // The groove hides the ball from below, and "toward the camera" names the side that it is on.
+    // The groove hides the body from below, and "toward the camera" names the side that it is on.
     constexpr double kWallRad = 2.0 * kRadiansPerDegree;
     *residual = (x[kElevation] - std::clamp(x[kElevation], 0.0, std::numbers::pi / 2.0)) / kWallRad;
   }
 
   double travel_mm(const Geometry& scene) const {
-    return scene.ball.along_mm(scene.camera.ray(ball_.centres.back())) -
-           scene.ball.along_mm(scene.camera.ray(ball_.centres.front()));
+    return scene.body.along_mm(scene.camera.ray(body_.centres.back())) -
+           scene.body.along_mm(scene.camera.ray(body_.centres.front()));
   }
 
   double relative_u(const Unknowns& x, const std::function<double(const Geometry&)>& length) const {
@@ -230,7 +241,7 @@ class CameraProblem {
   }
 
   const RulerView& view_;
-  const BallLine& ball_;
+  const BodyLine& body_;
   bool is_flat_;
   double px_per_mm_ = 0.0;
   double up_side_ = 1.0;
@@ -241,11 +252,11 @@ class CameraProblem {
 
 }  // namespace
 
-CameraFit fit_camera(const RulerView& view, const BallLine& ball) {
+CameraFit fit_camera(const RulerView& view, const BodyLine& body) {
   std::optional<CameraFit> best;
   double least_cost = 0.0;
   for (const bool is_flat : {true, false}) {
-    CameraProblem problem(view, ball, is_flat);
+    CameraProblem problem(view, body, is_flat);
     Unknowns x;
     const double cost = problem.solve_afresh(x);
     if (best && cost >= least_cost) continue;
@@ -255,9 +266,9 @@ CameraFit fit_camera(const RulerView& view, const BallLine& ball) {
   return *best;
 }
 
-CameraFit refit_camera(const RulerView& view, const BallLine& ball, const CameraFit& earlier) {
+CameraFit refit_camera(const RulerView& view, const BodyLine& body, const CameraFit& earlier) {
   constexpr double kWidestHiddenEdgeMm = 3.0;
-  CameraProblem problem(view, ball, earlier.is_flat);
+  CameraProblem problem(view, body, earlier.is_flat);
   Unknowns x;
   double cost = problem.solve_afresh(x);
   if (problem.widen_to_misfit(x)) cost = problem.solve_afresh(x);

@@ -1,7 +1,7 @@
-// Fits a camera, the ruler's plane and the ball's line in space to what the picture shows.
+// Fits a camera, the ruler's plane and the body's line in space to what the picture shows.
 //
-// The ruler alone gives the scale at the ruler, which is some 2 % off that at the ball. The ticks'
-// convergence tells how the scale changes across the picture; the gap between the ball's line and
+// The ruler alone gives the scale at the ruler, which is some 2 % off that at the body. The ticks'
+// convergence tells how the scale changes across the picture; the gap between the body's line and
 // the ruler's edge tells the camera's elevation; together they fix its distance.
 #pragma once
 
@@ -16,30 +16,32 @@
 namespace slipfit {
 
 // In pixels of the reference frame, after any calibration's undistortion.
-struct BallLine {
+struct BodyLine {
   std::vector<cv::Point2d> centres;  // A few, evenly spread from the start to the end.
   double shared_u_px = 0.0;          // Across the line.
   double scatter_px = 0.0;
 };
 
-// All that the fit knows beside the ball's line, in the same pixels.
+// All that the fit knows beside the body's line, in the same pixels.
 struct RulerView {
   RulerPoints points;
-  bool from_marks = false;  // `points` are only the user's two marks.
-  cv::Point2d upward;       // The unit vector across the ball's line that points up in the lab.
+  cv::Point2d upward;  // The unit vector across the body's line that points up in the lab.
   cv::Size picture;
   std::optional<LensCalibration> lens;
   Rig::Ruler offset;
-  double ball_radius_mm = 0.0;
+  double body_radius_mm = 0.0;
 };
 
 struct CameraFit {
   Camera camera;
   SpaceLine edge;  // From the ruler's x = 0.
-  SpaceLine ball;
-  double scale_u = 0.0;     // Relative, of the distance between the ball line's ends.
-  double distance_u = 0.0;  // Relative, from the camera to the ball.
-  double rms_px = 0.0;      // Of the ticks.
+  SpaceLine body;
+  double scale_u = 0.0;     // Relative, of the distance between the body line's ends.
+  double distance_u = 0.0;  // Relative, from the camera to the body.
+  // Of the line, upwards, as a camera with no roll sees it; its uncertainty leaves the roll out.
+  double slope_rad = 0.0;
+  double slope_u_rad = 0.0;
+  double rms_px = 0.0;  // Of the ticks.
   double toward_camera_mm = 0.0;
   double above_mm = 0.0;
   // Set if the rig's offset puts the edge this far from where it is seen, and so was distrusted.
@@ -49,9 +51,9 @@ struct CameraFit {
 };
 
 // Tries the ruler both lying flat and standing upright.
-[[nodiscard]] CameraFit fit_camera(const RulerView& view, const BallLine& ball);
-// With a better ball line.
-[[nodiscard]] CameraFit refit_camera(const RulerView& view, const BallLine& ball,
+[[nodiscard]] CameraFit fit_camera(const RulerView& view, const BodyLine& body);
+// With a better body line.
+[[nodiscard]] CameraFit refit_camera(const RulerView& view, const BodyLine& body,
                                      const CameraFit& earlier);
 
 }  // namespace slipfit

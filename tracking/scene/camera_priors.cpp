@@ -16,20 +16,20 @@ double half_diagonal_px(const RulerView& view) {
   return 0.5 * std::hypot(view.picture.width, view.picture.height);
 }
 
-double px_per_mm_of(const RulerView& view) {
-  const auto& edge = view.points.edge;
-  return cv::norm(edge.back().place - edge.front().place) / (edge.back().x_mm - edge.front().x_mm);
+CameraPrior log_focal_prior(cv::Size image, const std::optional<LensCalibration>& lens) {
+  // Refocusing changes a calibrated lens a little; any other is between a phone's and a telephoto.
+  if (lens) return {std::log(lens->focal_px.x), 0.01, true};
+  return {std::log(2.4 * (0.5 * std::hypot(image.width, image.height))), 0.7};
 }
 
 std::array<CameraPrior, kUnknowns> priors_for(const RulerView& view) {
   std::array<CameraPrior, kUnknowns> priors;
-  if (view.lens) {  // Refocusing changes a calibrated lens a little.
-    priors[kLogFocal] = {std::log(view.lens->focal_px.x), 0.01, true};
+  priors[kLogFocal] = log_focal_prior(view.picture, view.lens);
+  if (view.lens) {
     priors[kCentreX] = priors[kCentreY] = {0.0, 0.003};
     priors[kRadial1] = {0.0, 0.002, true};
     priors[kRadial2] = {0.0, 0.0005};
-  } else {  // From a phone's wide lens to a telephoto; a cropped picture moves the centre.
-    priors[kLogFocal] = {std::log(2.4 * half_diagonal_px(view)), 0.7};
+  } else {  // A cropped picture moves the centre.
     priors[kCentreX] = priors[kCentreY] = {0.0, 0.015, true};
     priors[kRadial1] = {0.0, 0.04, true};
     priors[kRadial2] = {0.0, 0.003, true};
@@ -39,18 +39,20 @@ std::array<CameraPrior, kUnknowns> priors_for(const RulerView& view) {
   // The groove's far lip may hide the edge of a ruler behind it, by about this much as seen.
   constexpr double kLipHidesMm = 0.8;
   const bool is_behind = view.offset.toward_camera_m && view.offset.toward_camera_m->value < 0.0;
-  const double lip_px = is_behind && !view.from_marks ? kLipHidesMm * px_per_mm_of(view) : 0.0;
+  const double lip_px =
+      is_behind && !view.points.from_marks ? kLipHidesMm * px_per_mm_of(view.points) : 0.0;
   priors[kHiddenEdge] = {lip_px, std::hypot(view.points.edge_u_px, lip_px), true};
-  priors[kSkew] = {0.0, (view.from_marks ? 1.0 : 0.1) * kRadiansPerDegree, !view.from_marks};
+  priors[kSkew] = {0.0, (view.points.from_marks ? 1.0 : 0.1) * kRadiansPerDegree,
+                   !view.points.from_marks};
   priors[kPrintSlant] = {0.0, 0.002, true};
-  // With no offset given, the edge is taken to be level with the ball's centre and near the groove.
+  // With no offset given, the edge is taken to be level with the body's centre and near the groove.
   const auto offset = [](const std::optional<Uncertain>& given_m, double unknown_u_mm) {
     constexpr double kLeastUMm = 1e-3;
     return given_m ? CameraPrior{1e3 * given_m->value, std::max(1e3 * given_m->u, kLeastUMm)}
                    : CameraPrior{0.0, unknown_u_mm};
   };
-  priors[kToward] = offset(view.offset.toward_camera_m, 5.0 * view.ball_radius_mm);
-  priors[kAbove] = offset(view.offset.above_m, 0.5 * view.ball_radius_mm);
+  priors[kToward] = offset(view.offset.toward_camera_m, 5.0 * view.body_radius_mm);
+  priors[kAbove] = offset(view.offset.above_m, 0.5 * view.body_radius_mm);
   return priors;
 }
 

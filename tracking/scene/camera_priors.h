@@ -36,10 +36,11 @@ struct CameraPrior {
   [[nodiscard]] double residual(double x) const;  // In sigmas.
 };
 
+[[nodiscard]] CameraPrior log_focal_prior(cv::Size image,
+                                          const std::optional<LensCalibration>& lens);
 [[nodiscard]] std::array<CameraPrior, kUnknowns> priors_for(const RulerView& view);
 
-// The units of the unknowns.
+// The unit of the unknowns.
 [[nodiscard]] double half_diagonal_px(const RulerView& view);
-[[nodiscard]] double px_per_mm_of(const RulerView& view);
 
 }  // namespace slipfit

@@ -8,7 +8,7 @@
 
 #include "acquisition/config/rig_file.h"
 #include "acquisition/video/video_source.h"
-#include "tracking/scene/line_scale.h"
+#include "tracking/scene/calibrate_scene.h"
 
 namespace slipfit::testing {
 namespace {
@@ -186,7 +186,9 @@ KnownLaunch drawn_launch(const DrawnBall& ball) {
   for (const VideoFrame& frame : launch.clip.frames) {
     centres.push_back({frame.index, launch.centres[frame.index]});
   }
-  const LineScale scale(survey_ruler(launch.clip, {centres, 46.0}, bench_options()), centres);
+  const LineScale scale = std::get<LineScale>(calibrate_scene(launch.clip, {centres, 46.0}, {},
+                                                              scene_options(bench_options())))
+                              .refitted(centres, 0.7);
   const VideoFrame scene = empty_scene(launch.clip);
   for (int i = 0; i < std::ssize(centres); ++i) {
     launch.clip.frames[i] = cropped(scene, launch.clip.view.region);

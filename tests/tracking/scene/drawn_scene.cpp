@@ -159,7 +159,11 @@ DrawnLaunch::DrawnLaunch(const DrawnScene& scene, const std::function<cv::Matx33
 }
 
 LineScale DrawnLaunch::scale(const Rig& rig) const {
-  return {survey_ruler(clip, path, groove_options(rig, 240.0)), centres, 0.3};
+  SceneOptions options = scene_options(groove_options(rig, 240.0));
+  options.needs_camera = true;
+  return std::get<LineScale>(
+             calibrate_scene(clip, path, measure_camera_motion(clip, path), options))
+      .refitted(centres, 0.3);
 }
 
 double DrawnLaunch::worst_error(const LineScale& scale) const {

@@ -7,7 +7,8 @@
 #include <opencv2/core/mat.hpp>
 #include <optional>
 
-#include "tracking/scene/line_scale.h"
+#include "tracking/scene/calibrate_scene.h"
+#include "tracking/stabilization/landmark_motion.h"
 
 namespace slipfit::testing {
 

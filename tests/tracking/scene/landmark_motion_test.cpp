@@ -43,10 +43,9 @@ TEST_CASE("sway is measured and removed, alike on any number of threads") {
   spoil(launch.clip);
   const LineScale scale = launch.scale(scene.rig());
   CHECK(launch.worst_error(scale) < 1e-3);  // Sway alone would make it 1e-2.
-  const auto finding = finding_of(scale, FindingKind::camera_moved);
-  REQUIRE(finding);
-  CHECK(finding->figures.at("sway_px") > 4.0);
-  CHECK(finding->figures.at("sway_px") < 7.0);
+  const double largest_px = measure_camera_motion(launch.clip, launch.path).largest_px;
+  CHECK(largest_px > 4.0);
+  CHECK(largest_px < 7.0);
 
   set_thread_limit(1);
   CHECK(launch.worst_error(launch.scale(scene.rig())) == launch.worst_error(scale));
