@@ -1,13 +1,21 @@
 target_sources(slipfit_tracking PRIVATE
   ball_appearance.cpp
   ball_refiner.cpp
+  body_template.cpp
   camera_drift.cpp
   chunk_search.cpp
   colour_picture.cpp
   detections.cpp
+  frame_cache.cpp
+  joint_alignment.cpp
+  object_follower.cpp
   outline_fit.cpp
   path_search.cpp
   rough_ball.cpp
   scene.cpp
+  template_alignment.cpp
+  track_balls.cpp
   track_bodies.cpp
+  track_objects.cpp
+  track_recorder.cpp
   tracklets.cpp)

@@ -168,6 +168,12 @@ bool BallRefiner::recognise(const OutlineFit& fit, int frame) {
   return true;
 }
 
+bool BallRefiner::has_been_round() const {
+  // Real balls leave 0.02 to 0.08; mirror balls, cubes and specks of a few pixels 0.2 to 0.45.
+  constexpr double kMaxMisfit = 0.15;
+  return median_of(misfits_) < kMaxMisfit;
+}
+
 std::optional<BodyPoint> BallRefiner::measure(const BallScene& scene) {
   in_doubt_ |= scene.positions.front().swerve > 1.5 * usual_.radius_px;
   for (const RoughBall& position : scene.positions) {
@@ -197,6 +203,7 @@ std::optional<BodyPoint> BallRefiner::measure_at(const BallScene& scene, const R
       found = resized;
     }
   }
+  misfits_.push_back(found ? found->misfit : 1.0);
   if (!found || !is_the_ball(*found, ball)) return std::nullopt;
   const cv::Point2d centre = found->outline.centre;
   if (!cv::Rect2d({-0.5, -0.5}, cv::Size2d(backdrop.frame.luma.size())).contains(centre))

@@ -40,6 +40,8 @@ class BallRefiner {
   [[nodiscard]] std::optional<BodyPoint> measure(const BallScene& scene);
 
   [[nodiscard]] double radius_px() const { return usual_.radius_px; }
+  // Whether a disc has fitted it in most of the frames.
+  [[nodiscard]] bool has_been_round() const;
 
  private:
   // How it has looked of late.
@@ -62,6 +64,7 @@ class BallRefiner {
   std::deque<double> radii_px_;     // The latest good values of each.
   std::deque<double> edges_px_;
   std::deque<double> exposure_fractions_;
+  std::vector<double> misfits_;
   std::optional<RunningAppearance> running_;
   bool in_doubt_ = false;  // Until it is recognised.
 };

@@ -8,6 +8,9 @@
 
 namespace slipfit {
 
+// `range`, cut to the video's end. Throws InputError if it holds no frame.
+[[nodiscard]] FrameRange frames_within(const VideoInfo& video, FrameRange range);
+
 // `starts` are the bodies in frame range.first, roughly: a ball within half a radius, and twofold
 // in size. Throws InputError if the range or a start lies outside the video, or nothing is at a
 // start.
