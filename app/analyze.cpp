@@ -24,7 +24,7 @@ Result result_of(const Run& run, std::string results_json) {
   result.verdict = verdict_name(run.analysis.verdict);
   for (const FindingGroup& group : finding_groups(run.analysis)) {
     for (const WordedFinding& finding : group.members) {
-      result.findings.push_back({std::string(group.phrases().code),
+      result.findings.push_back({std::string(group.type().code),
                                  std::string(severity_name(finding.severity)), finding.text()});
     }
   }

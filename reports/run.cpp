@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace slipfit {
 
 std::vector<RigValue> listed_values(const Run& run, std::size_t launch) {
@@ -24,6 +26,7 @@ std::vector<RigValue> rig_overrides(const Run& run, std::size_t launch) {
     const auto other = std::ranges::find(common, value.key, &RigValue::key);
     return other != common.end() && other->text == value.text && other->u == value.u;
   });
+  for (RigValue& value : own) value.text = shared_rig_text(run.records[launch].rig, value.text);
   return own;
 }
 
@@ -36,6 +39,18 @@ std::optional<double> rms_mm(const LaunchResult& launch) {
   const auto length = std::ranges::find(launch.channels, "m", &Channel::unit);
   if (launch.parameters.empty() || length == launch.channels.end()) return std::nullopt;
   return 1e3 * length->rms;
+}
+
+std::string shared_error(const InputRecord& input) {
+  const std::size_t name = input.error.find('/' + input.name);
+  if (!input.error.starts_with('/') || name == std::string::npos) return input.error;
+  return input.error.substr(name + 1);
+}
+
+std::string shared_rig_text(const Rig& rig, const std::string& text) {
+  if (!rig.camera.calibration_file) return text;
+  const auto file = std::filesystem::absolute(*rig.camera.calibration_file).lexically_normal();
+  return replaced(text, file.string(), file.filename().string());
 }
 
 std::string reason_left_out(const Analysis& analysis, std::size_t launch) {

@@ -57,6 +57,10 @@ struct Run {
 // Of the residuals of the launch's first channel that is a length, if it has one and was fitted.
 [[nodiscard]] std::optional<double> rms_mm(const LaunchResult& launch);
 
+// For files that are made to be shared: without the folders of this machine, which name its user.
+[[nodiscard]] std::string shared_error(const InputRecord& input);
+[[nodiscard]] std::string shared_rig_text(const Rig& rig, const std::string& text);
+
 // Why a launch is not pooled: the user's reason, or why it could not be fitted.
 [[nodiscard]] std::string reason_left_out(const Analysis& analysis, std::size_t launch);
 

@@ -93,18 +93,21 @@ ComparedPair compare_pair(StoredResult first, StoredResult second, bool same_rig
   const auto subject = [](const StoredResult& result) {
     return printable(headline_of(result).symbol + " of the " + result.analysis.model);
   };
-  if (subject(first) != subject(second)) {
+  if (headline_of(first).symbol != headline_of(second).symbol ||
+      headline_of(first).unit != headline_of(second).unit) {
     throw InputError(
         second.name,
         fmt::format("it gives {}, and {} gives {}", subject(second), first.name, subject(first)),
-        "Compare two results of the same model, fitted with the same first parameter");
+        "Compare two results that have the same first parameter");
   }
   const auto compared = [](const StoredResult& result) {
     const Analysis& analysis = result.analysis;
     return ComparedResult{headline_of(result), analysis.budget, analysis.degrees_of_freedom,
                           analysis.verdict};
   };
-  Comparison comparison = compare_results(compared(first), compared(second), same_rig);
+  // Another experiment is set up and filmed anew, so no error of the rig cancels.
+  const bool shares_errors = same_rig && first.analysis.model == second.analysis.model;
+  Comparison comparison = compare_results(compared(first), compared(second), shares_errors);
   return {std::move(first), std::move(second), std::move(comparison)};
 }
 
@@ -140,7 +143,16 @@ std::vector<std::string> comparison_cautions(const ComparedPair& pair) {
         "uncertainty.",
         listed(lone), lone.size() == 1 ? "is" : "are each", first.analysis.vocabulary.launch));
   }
-  if (first.analysis.law != second.analysis.law) {
+  if (first.analysis.model != second.analysis.model) {
+    cautions.push_back(
+        fmt::format("A is from the {} and B from the {}. Expect them to agree only for the same "
+                    "surfaces and the same kind of contact.",
+                    first.analysis.model, second.analysis.model));
+  }
+  const auto law_of = [](const StoredResult& result) {
+    return result.analysis.law.empty() ? Rig::Fit().law : result.analysis.law;
+  };
+  if (law_of(first) != law_of(second)) {
     cautions.emplace_back(
         "A and B were fitted with different friction laws, so their μ are not the same quantity.");
   }
@@ -192,9 +204,9 @@ std::vector<OutputFile> comparison_files(const ComparedPair& pair) {
   part.html += element_html("h2", "Uncertainty of the difference") +
                element_html("p", cancellation_text(pair));
   if (!comparison.budget.empty()) {
-    part.add(budget_figure(comparison.budget, symbol, {"shared by both results", "not shared"},
+    part.add(budget_figure({}, comparison.budget, symbol, {"shared by both results", "not shared"},
                            "figures/comparison-budget.svg"));
-    part.html += budget_table_html(comparison.budget, symbol);
+    part.html += budget_table_html({}, comparison.budget, symbol);
   }
   std::vector<OutputFile> files = std::move(part.figures);
   files.push_back({"comparison.html", page_html({"slipfit comparison", part.html})});

@@ -16,7 +16,7 @@ struct ComparedPair {
   Comparison comparison;  // Of their headline parameters.
 };
 
-// Throws InputError if the two are not of the same model and headline parameter.
+// Throws InputError if the two differ in their first parameter.
 [[nodiscard]] ComparedPair compare_pair(StoredResult first, StoredResult second, bool same_rig);
 
 // What the difference means, and what speaks against trusting it.

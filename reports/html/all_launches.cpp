@@ -60,20 +60,19 @@ std::string launches_table_html(const Analysis& analysis, const std::vector<bool
                               {"Input"},
                               {symbol + " ± u", true},
                               {"Own u", true},
-                              {"RMS (mm)", true},
+                              {"Residuals (RMS)", true},
                               {"Verdict"},
                               {"Findings"}}};
   const std::vector<std::string> codes = finding_codes_by_launch(analysis);
-  for (std::size_t i = 0; i < std::min(analysis.launches.size(), kMostRows); ++i) {
+  for (std::size_t i = 0; i < std::min(analysis.launches.size(), kMaxRows); ++i) {
     const LaunchResult& launch = analysis.launches[i];
     const bool fitted = !launch.parameters.empty();
-    const std::optional<double> rms = rms_mm(launch);
     table.rows.push_back(
         {{launch_title(analysis, i), "", shown[i] ? fmt::format("#launch-{}", i + 1) : ""},
          shortened(launch_label(analysis, i), 80),
-         fitted ? value_text(launch.parameters.front()) : "",
+         {fitted ? value_text(launch.parameters.front()) : "", value_class(launch.verdict)},
          fitted ? significant(launch.u_own, 2) : "",
-         rms ? significant(*rms, 2) : "",
+         fitted && !launch.channels.empty() ? rms_text(launch.channels.front()) : "",
          launch.pooled
              ? HtmlTable::Cell(std::string(verdict_name(launch.verdict)), tone_of(launch.verdict))
              : HtmlTable::Cell("left out", "plain"),
@@ -87,7 +86,7 @@ std::string launches_table_html(const Analysis& analysis, const std::vector<bool
 std::string left_out_html(const Analysis& analysis) {
   HtmlTable table{"Left out of the result.",
                   {{capitalised(analysis.vocabulary.launch)}, {"Reason"}}};
-  for (std::size_t i = 0; i < analysis.launches.size() && table.rows.size() < kMostRows; ++i) {
+  for (std::size_t i = 0; i < analysis.launches.size() && table.rows.size() < kMaxRows; ++i) {
     if (analysis.launches[i].pooled) continue;
     table.rows.push_back(
         {fmt::format("{} · {}", i + 1, launch_label(analysis, i)), reason_left_out(analysis, i)});

@@ -14,8 +14,8 @@
 namespace slipfit {
 namespace {
 
-std::string marked_title(const BudgetLine& line) {
-  return input_title(line.input) + (line.u_is_default ? " *" : "");
+std::string marked_title(const Vocabulary& vocabulary, const BudgetLine& line) {
+  return input_title(vocabulary, line.input) + (line.u_is_default ? " *" : "");
 }
 
 std::string method_text(const Analysis& analysis) {
@@ -44,15 +44,15 @@ std::string method_text(const Analysis& analysis) {
 
 }  // namespace
 
-Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& result,
-                     std::vector<std::string> legend, std::string file) {
+Figure budget_figure(const Vocabulary& vocabulary, const std::vector<BudgetLine>& budget,
+                     const std::string& result, std::vector<std::string> legend, std::string file) {
   constexpr double kSmallestDrawn = 0.0005;
-  legend.emplace_back("a fault: find its cause");
+  legend.emplace_back("what the model leaves out");
   BarChart chart{"Each input's share of the variance of " + result, std::move(legend)};
   for (const BudgetLine& line : merged_by_input(budget)) {
     if (line.share < kSmallestDrawn && !chart.bars.empty()) continue;
     const bool is_misfit = line.input == "model_error";
-    chart.bars.push_back({marked_title(line), line.share, percent(line.share),
+    chart.bars.push_back({marked_title(vocabulary, line), line.share, percent(line.share),
                           is_misfit             ? kGreen
                           : line.belongs_to_rig ? kBlue
                                                 : kOrange});
@@ -65,21 +65,23 @@ Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& r
           std::move(file)};
 }
 
-std::string budget_table_html(const std::vector<BudgetLine>& budget, const std::string& result) {
+std::string budget_table_html(const Vocabulary& vocabulary, const std::vector<BudgetLine>& budget,
+                              const std::string& result) {
   HtmlTable table{.columns = {{"Input"},
                               {"Value", true},
                               {"Its u", true},
                               {"Effect on " + result, true},
                               {"Share", true}}};
-  constexpr std::size_t kMostLines = 30;
+  constexpr std::size_t kMaxLines = 30;
   double variance = 0.0;
   for (const BudgetLine& line : budget) variance += line.contribution * line.contribution;
-  for (const BudgetLine& line : budget.size() > kMostLines ? merged_by_input(budget) : budget) {
+  for (const BudgetLine& line : budget.size() > kMaxLines ? merged_by_input(budget) : budget) {
     // Only an input with a value has a direction.
     const double effect = line.value ? line.contribution : std::abs(line.contribution);
     // One place further than the result, so that the small effects show.
-    table.rows.push_back({marked_title(line), input_value_text(line), input_u_text(line),
-                          rounded_by(effect, std::sqrt(variance) / 10.0), percent(line.share)});
+    table.rows.push_back({marked_title(vocabulary, line), input_value_text(line),
+                          input_u_text(line), rounded_by(effect, std::sqrt(variance) / 10.0),
+                          percent(line.share)});
   }
   return table_html(table);
 }
@@ -90,12 +92,13 @@ ReportPart budget_part(const Analysis& analysis) {
   const Estimate& result = analysis.parameters.front();
   const std::string symbol = symbol_text(result.symbol);
   part.add(
-      budget_figure(analysis.budget, symbol,
+      budget_figure(analysis.vocabulary, analysis.budget, symbol,
                     {"the rig's: repeating does not shrink it", "random: repeating shrinks it"},
                     "figures/budget.svg"));
-  part.html += budget_table_html(analysis.budget, si_unit(result.unit).label(symbol)) +
-               paragraph_html(method_text(analysis), "muted") +
-               paragraph_html(budget_advice(analysis.budget, result.u), "result");
+  part.html +=
+      budget_table_html(analysis.vocabulary, analysis.budget, si_unit(result.unit).label(symbol)) +
+      paragraph_html(method_text(analysis), "muted") + R"(<p class="result">)" +
+      advice_html(with_hard_spaces(budget_advice(analysis.budget, result.u, analysis))) + "</p>";
   return part;
 }
 

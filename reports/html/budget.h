@@ -11,9 +11,11 @@ namespace slipfit {
 
 // `result` names what the budget is of, as in "μ". `legend` names the lines that belong to the rig,
 // and the others.
-[[nodiscard]] Figure budget_figure(const std::vector<BudgetLine>& budget, const std::string& result,
+[[nodiscard]] Figure budget_figure(const Vocabulary& vocabulary,
+                                   const std::vector<BudgetLine>& budget, const std::string& result,
                                    std::vector<std::string> legend, std::string file);
-[[nodiscard]] std::string budget_table_html(const std::vector<BudgetLine>& budget,
+[[nodiscard]] std::string budget_table_html(const Vocabulary& vocabulary,
+                                            const std::vector<BudgetLine>& budget,
                                             const std::string& result);
 
 }  // namespace slipfit

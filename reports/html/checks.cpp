@@ -17,7 +17,8 @@ namespace {
 using Row = std::vector<HtmlTable::Cell>;
 
 HtmlTable checks_table() {
-  return {.columns = {{"Check"}, {"Outcome"}, {"Compared"}, {"E ± u", true}, {"Resolution", true}}};
+  return {.columns = {
+              {"Check"}, {"Outcome"}, {"Compared"}, {"E ± u", true}, {"Detection limit", true}}};
 }
 
 Row check_row(const Check& check) {
@@ -67,11 +68,11 @@ Row summary_row(const std::vector<const Check*>& checks) {
 }
 
 // An input of the rig goes by its title, and is in a lab's units.
-std::string fitted_text(const Estimate& estimate) {
+std::string fitted_text(const Vocabulary& vocabulary, const Estimate& estimate) {
   const bool is_input = contains(estimate.symbol, ".") || estimate.symbol == "release_time";
   if (!is_input) return replaced(estimate_text(estimate), " ", kHardSpace);
   const ShownUnit unit = estimate.unit == "s" ? fine_unit(estimate.unit) : lab_unit(estimate.unit);
-  return as_clause(input_title(estimate.symbol)) + " " +
+  return as_clause(input_title(vocabulary, estimate.symbol)) + " " +
          with_hard_spaces(
              unit.after(plus_minus(estimate.value * unit.factor, estimate.u * unit.factor)));
 }
@@ -84,7 +85,7 @@ std::string ranking_html(const Vocabulary& vocabulary, const std::vector<Alterna
   for (const Alternative& alternative : ranking) {
     std::vector<std::string> parameters;
     for (const Estimate& estimate : alternative.parameters)
-      parameters.push_back(fitted_text(estimate));
+      parameters.push_back(fitted_text(vocabulary, estimate));
     table.rows.push_back({alternative_title(vocabulary, alternative.name),
                           with_decimals(alternative.chi_square, 1),
                           with_decimals(alternative.score, 1), joined(parameters, ", ")});
@@ -93,10 +94,10 @@ std::string ranking_html(const Vocabulary& vocabulary, const std::vector<Alterna
 }
 
 std::string alternatives_html(const Vocabulary& vocabulary, const LaunchResult& launch) {
-  const bool amiss = launch.verdict == Verdict::inconsistent ||
-                     (!launch.suspects.empty() && launch.suspects.front().name != "plain");
+  const bool is_open = launch.verdict == Verdict::inconsistent ||
+                       (!launch.suspects.empty() && launch.suspects.front().name != "plain");
   return folded_html("Possible faults, each fitted in turn",
-                     ranking_html(vocabulary, launch.suspects, "Explanation"), amiss);
+                     ranking_html(vocabulary, launch.suspects, "Explanation"), is_open);
 }
 
 }  // namespace
@@ -121,7 +122,8 @@ std::string checks_html(const Analysis& analysis) {
     held_out = held_out || phrases_of(check.kind).held_out;
   }
   HtmlTable table = checks_table();
-  table.caption = held_out ? "† Held out of the fit." : "Nothing was held out of the fit.";
+  table.caption = held_out ? "† Tests a prediction, on data that the fit did not use."
+                           : "All of these use data that were fitted.";
   if (alike.size() < checks.size()) {
     table.caption += " Where a check was made several times, the figures are the worst case's.";
   }
@@ -131,10 +133,10 @@ std::string checks_html(const Analysis& analysis) {
   if (!html.empty()) {
     html += paragraph_html(
         "Validation follows the approach of ASME V&V 10 and 20. The error E is model − measured, "
-        "and its uncertainty u combines the measurement's and the inputs'. A pass means that no "
-        "error could be resolved, not that there is none: the resolution is the smallest that "
-        "would have been seen. A check has no power if the data are too coarse for it, or if "
-        "another fault masks it.",
+        "and its uncertainty u combines the measurement's and the inputs'. A check fails when E is "
+        "larger than its detection limit, so a pass rules out only errors of that size. A check "
+        "has "
+        "no power if the data are too coarse for it, or if another fault masks it.",
         "muted");
   }
   if (analysis.launches.size() == 1)

@@ -15,14 +15,14 @@ namespace {
 
 // "a.mp4 and b.mp4", or "a.mp4, b.mp4 and 48 more".
 std::string sources_text(const Analysis& analysis) {
-  constexpr std::size_t kMostNames = 3;
+  constexpr std::size_t kMaxNames = 3;
   std::vector<std::string> names;
   for (const LaunchResult& launch : analysis.launches) {
     if (names.empty() || names.back() != launch.source) names.push_back(launch.source);
   }
-  if (names.size() > kMostNames) {
-    names[kMostNames - 1] = fmt::format("{} more", names.size() - kMostNames + 1);
-    names.resize(kMostNames);
+  if (names.size() > kMaxNames) {
+    names[kMaxNames - 1] = fmt::format("{} more", names.size() - kMaxNames + 1);
+    names.resize(kMaxNames);
   }
   return listed(names);
 }
@@ -33,7 +33,8 @@ std::string other_parameters_html(const Analysis& analysis) {
     const Estimate& estimate = analysis.parameters[i];
     const std::string meaning = meaning_of(analysis.vocabulary, estimate.symbol);
     table.rows.push_back({symbol_text(estimate.symbol) + (meaning.empty() ? "" : ", " + meaning),
-                          value_text(estimate), interval_text(estimate)});
+                          {value_text(estimate), value_class(analysis.verdict)},
+                          {interval_text(estimate), value_class(analysis.verdict)}});
   }
   return table_html(table);
 }
@@ -49,49 +50,39 @@ std::string result_html(const Analysis& analysis) {
           escaped(with_hard_spaces(verdict_sentence(analysis))));
 }
 
-// Commands stand between backticks.
-std::string advice_html(const std::string& advice) {
-  std::string html;
-  bool is_command = false;
-  for (const std::string_view part : split(advice, '`')) {
-    html += is_command ? element_html("code", part) : escaped(part);
-    is_command = !is_command;
-  }
-  return html;
-}
-
 // What the other members of a group saw, where it differs from the first.
 std::string members_html(const Analysis& analysis, const FindingGroup& group) {
-  constexpr std::size_t kMostMembers = 60;
+  constexpr std::size_t kMaxMembers = 60;
   const WordedFinding& first = group.members.front();
   std::string items;
   std::size_t count = 0;
   for (const WordedFinding& member : group.members) {
-    if (member.text() == first.text() || ++count > kMostMembers) continue;
+    if (member.text() == first.text() || ++count > kMaxMembers) continue;
     items += element_html("li", place_lead(analysis, *member.finding) + member.seen +
                                     (member.effect == first.effect ? "" : " " + member.effect));
   }
   if (count == 0) return {};
-  if (count > kMostMembers) items += element_html("li", "The rest are in results.json.");
+  if (count > kMaxMembers) items += element_html("li", "The rest are in results.json.");
   return fmt::format("<details><summary>{} more like it</summary><ul>{}</ul></details>", count,
                      items);
 }
 
 std::string finding_html(const Analysis& analysis, const FindingGroup& group) {
-  const FindingPhrases& phrases = group.phrases();
+  const FindingType& type = group.type();
   const WordedFinding& first = group.members.front();
   const std::string heading =
       element_html("span", severity_name(group.severity()), tone_of(group.severity())) + " " +
-      element_html("strong", phrases.title) + " " +
+      element_html("strong", group.title()) + " " +
       element_html("span",
-                   std::string(phrases.code) + (group.where.empty() ? "" : " · " + group.where),
+                   std::string(type.code) + (group.where.empty() ? "" : " · " + group.where),
                    "muted");
   const std::string body =
       "<p>" +
-      escaped(with_hard_spaces(example_lead(analysis, group) + first.seen + " " + first.effect)) +
+      advice_html(
+          with_hard_spaces(example_lead(analysis, group) + first.seen + " " + first.effect)) +
       " <em>" + advice_html(first.advice) + "</em></p>" + members_html(analysis, group);
   // Notes are folded, to keep what matters on the screen. A reason for leaving out data matters.
-  if (group.severity() == Severity::note && phrases.kind != FindingKind::excluded) {
+  if (group.severity() == Severity::note && type.kind != FindingKind::excluded) {
     return "<li><details><summary>" + heading + "</summary>" + body + "</details></li>\n";
   }
   return "<li><div>" + heading + "</div>" + body + "</li>\n";
@@ -102,9 +93,10 @@ std::string failed_inputs_html(const Provenance& provenance) {
   std::string items;
   std::size_t count = 0;
   for (const InputRecord& input : provenance.inputs) {
-    if (input.error.empty() || ++count > kMostRows) continue;
-    const bool names_file = contains(input.error, input.name);
-    items += element_html("li", names_file ? input.error : input.name + ": " + input.error);
+    if (input.error.empty() || ++count > kMaxRows) continue;
+    const std::string error = shared_error(input);
+    const bool names_file = contains(error, input.name);
+    items += "<li>" + advice_html(names_file ? error : input.name + ": " + error) + "</li>";
   }
   if (count == 0) return {};
   return fmt::format(R"(<li id="failed"><details{}><summary><span class="bad">failed</span> )"
@@ -118,11 +110,21 @@ std::string findings_html(const Run& run) {
     items += finding_html(run.analysis, group);
   }
   if (items.empty())
-    return R"(<p id="findings" class="muted">No findings: nothing amiss was seen.</p>)";
+    return R"(<p id="findings" class="muted">No findings: nothing unusual was seen.</p>)";
   return R"(<ul id="findings" aria-label="Findings">)" + items + "</ul>\n";
 }
 
 }  // namespace
+
+std::string advice_html(const std::string& advice) {
+  std::string html;
+  bool is_command = false;
+  for (const std::string_view part : split(advice, '`')) {
+    html += is_command ? element_html("code", part) : escaped(part);
+    is_command = !is_command;
+  }
+  return html;
+}
 
 const char* tone_of(Severity severity) {
   return severity == Severity::problem ? "bad" : severity == Severity::warning ? "unsure" : "plain";
@@ -132,6 +134,10 @@ const char* tone_of(Verdict verdict) {
   return verdict == Verdict::consistent     ? "good"
          : verdict == Verdict::inconsistent ? "bad"
                                             : "unsure";
+}
+
+const char* value_class(Verdict verdict) {
+  return verdict == Verdict::inconsistent ? "struck" : "";
 }
 
 std::string result_box_html(Verdict verdict, std::string_view meaning, std::string_view value,

@@ -171,10 +171,10 @@ bool is_sampled(std::size_t i, std::size_t total, std::size_t count) {
   return i == 0 || i * (count - 1) / (total - 1) != (i - 1) * (count - 1) / (total - 1);
 }
 
-std::size_t close_ups_within(const std::vector<Snapshot>& all, std::size_t most_bytes) {
+std::size_t close_ups_within(const std::vector<Snapshot>& all, std::size_t max_bytes) {
   std::size_t largest = 1;
   for (const Snapshot& snapshot : all) largest = std::max(largest, bytes_of(snapshot));
-  return std::min(all.size(), most_bytes / largest);
+  return std::min(all.size(), max_bytes / largest);
 }
 
 std::string stepper_html(const LaunchRecord& record, const LaunchResult& launch,
@@ -213,7 +213,7 @@ std::string scene_caption(const LaunchEvidence& evidence, const std::string& bod
 
 }  // namespace
 
-ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes) {
+ReportPart frames_part(const Run& run, std::size_t index, std::size_t max_bytes) {
   const LaunchRecord& record = run.records.at(index);
   if (!record.evidence) return {};
   const LaunchEvidence& evidence = *record.evidence;
@@ -223,9 +223,9 @@ ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes
   if (!evidence.overview.jpeg.empty()) {
     part.figures.push_back({figure_file(index, "scene"), scene_svg(record)});
     // The scene must leave room for some close-ups.
-    if (part.figures.back().bytes.size() <= most_bytes * 4 / 5) scene = part.figures.back().bytes;
+    if (part.figures.back().bytes.size() <= max_bytes * 4 / 5) scene = part.figures.back().bytes;
   }
-  const std::size_t count = close_ups_within(evidence.close_ups, most_bytes - scene.size());
+  const std::size_t count = close_ups_within(evidence.close_ups, max_bytes - scene.size());
   const std::string stepper = stepper_html(record, run.analysis.launches[index], count);
   if (stepper.empty() && part.figures.empty()) return {};
   std::string caption;

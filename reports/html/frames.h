@@ -8,7 +8,7 @@
 namespace slipfit {
 
 // The scene and the close-ups to step through. Where the pictures would take more than
-// `most_bytes`, fewer are shown. Empty if the launch was not measured from a video.
-[[nodiscard]] ReportPart frames_part(const Run& run, std::size_t index, std::size_t most_bytes);
+// `max_bytes`, fewer are shown. Empty if the launch was not measured from a video.
+[[nodiscard]] ReportPart frames_part(const Run& run, std::size_t index, std::size_t max_bytes);
 
 }  // namespace slipfit

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "reports/messages/numbers.h"
+#include "reports/messages/results.h"
 
 namespace slipfit {
 namespace {
@@ -57,9 +58,9 @@ std::vector<PlotMark> event_marks(const LaunchResult& launch) {
   return marks;
 }
 
-// Adds the values that the fit used as points, and those that it set aside as crosses.
+// Adds the values that the fit used as points, and the outliers as crosses.
 void add_points(Plot& plot, PlotSeries used, const Channel& channel) {
-  PlotSeries aside{used.label.empty() ? "" : "set aside", Style::crosses, kPurple};
+  PlotSeries aside{used.label.empty() ? "" : "outliers", Style::crosses, kPurple};
   for (std::size_t i = 0; i < std::min({channel.set_aside.size(), used.x.size(), used.y.size()});
        ++i) {
     if (!channel.set_aside[i]) continue;
@@ -87,7 +88,7 @@ Plot channel_plot(const LaunchResult& launch, const Channel& channel) {
         {"model", Style::line, kOrange, launch.time_s, with_gaps(channel.model, unit.factor)});
   }
   if (const Curve* reference = named(launch.curves, channel.name + "_reference")) {
-    plot.series.push_back(curve_series(*reference, "at the reference μ", Style::dashed, kGrey));
+    plot.series.push_back(curve_series(*reference, "at the reference value", Style::dashed, kGrey));
   }
   return plot;
 }
@@ -118,7 +119,7 @@ Plot residual_plot(const LaunchResult& launch, const Channel& channel) {
     noise.y.push_back(0.0);
     noise.y_half.push_back(2.0 * channel.sigma[i] * unit.factor);
   }
-  // A point that was set aside far out would flatten the rest. The plot of the track has it.
+  // An outlier far out would flatten the rest. The plot of the track has it.
   constexpr double kFarOut = 3.0;
   std::ranges::replace_if(
       residuals.y, [&](double y) { return std::abs(y) > kFarOut * largest_used; }, kGap);
@@ -135,16 +136,22 @@ Plot residual_plot(const LaunchResult& launch, const Channel& channel) {
   return plot;
 }
 
-// The ladder's validation figure: N2 falls to zero where the model detaches.
-void add_detachment(Plot& plot, const LaunchResult& launch) {
-  const Curve* wall = named(launch.curves, "N2");
-  if (wall == nullptr) return;
-  plot.series.push_back(curve_series(*wall, "N₂", Style::line, kGreen));
+// "wall reaction N₂".
+std::string quantity_text(const Vocabulary& vocabulary, const std::string& name) {
+  const std::string meaning = meaning_of(vocabulary, name);
+  return (meaning.empty() ? "" : meaning + " ") + symbol_text(name);
+}
+
+// The reaction that falls to zero where the model detaches, against the moment that was measured.
+void add_detachment(Plot& plot, const Vocabulary& vocabulary, const LaunchResult& launch) {
+  const Curve* reaction = named(launch.curves, vocabulary.detachment_curve);
+  if (reaction == nullptr) return;
+  plot.series.push_back(curve_series(*reaction, symbol_text(reaction->name), Style::line, kGreen));
   plot.series.back().on_right = true;
-  plot.right_label = "wall reaction N₂ (N)";
+  plot.right_label = lab_unit(reaction->unit).label(quantity_text(vocabulary, reaction->name));
   if (launch.measured_detachment_s) {
-    const double top = wall->value.empty() ? 0.0 : std::ranges::max(wall->value);
-    plot.series.push_back({"LED 2 switched",
+    const double top = reaction->value.empty() ? 0.0 : std::ranges::max(reaction->value);
+    plot.series.push_back({"LED switched",
                            Style::dashed,
                            kInk,
                            {*launch.measured_detachment_s, *launch.measured_detachment_s},
@@ -177,11 +184,13 @@ std::optional<Figure> reactions_figure(const Run& run, std::size_t index) {
     if (named(launch.channels, curve.name) != nullptr || curve.name.ends_with("_reference"))
       continue;
     Plot& plot = by_unit[curve.unit];
-    // N2 keeps the colour that it has in the validation figure.
-    const int colour = curve.name == "N2" ? kGreen : kPurple + static_cast<int>(plot.series.size());
-    const std::string place = curve.name == "N1" ? ", floor" : curve.name == "N2" ? ", wall" : "";
+    // The detachment's curve keeps the colour that it has beside the track.
+    const Vocabulary& vocabulary = run.analysis.vocabulary;
+    const int colour = curve.name == vocabulary.detachment_curve
+                           ? kGreen
+                           : kPurple + static_cast<int>(plot.series.size());
     plot.series.push_back(
-        curve_series(curve, symbol_text(curve.name) + place, Style::line, colour));
+        curve_series(curve, quantity_text(vocabulary, curve.name), Style::line, colour));
   }
   std::vector<Plot> plots;
   for (auto& [unit, plot] : by_unit) {
@@ -254,13 +263,15 @@ std::vector<Figure> fit_figures(const Run& run, std::size_t index) {
   }
   Plot& track = tracks.front();
   track.height = 1.5;
-  add_detachment(track, launch);
-  const bool has_wall = !track.right_label.empty();
-  std::string caption = has_wall ? "The lower ball's distance ξ from the wall" : "The measurement";
-  caption += " over the fitted model" + band_text(launch, launch.channels.front()) + ".";
-  if (has_wall) {
-    caption += " The model detaches where its wall reaction N₂ falls to zero";
-    caption += launch.measured_detachment_s ? "; LED 2 shows when the body did." : ".";
+  const Vocabulary& vocabulary = run.analysis.vocabulary;
+  add_detachment(track, vocabulary, launch);
+  const Channel& channel = launch.channels.front();
+  std::string caption = "The measured " + quantity_text(vocabulary, channel.name) +
+                        " over the fitted model" + band_text(launch, channel) + ".";
+  if (!track.right_label.empty()) {
+    caption += " The model detaches where its " +
+               quantity_text(vocabulary, vocabulary.detachment_curve) + " falls to zero";
+    caption += launch.measured_detachment_s ? "; the LED shows when the body did." : ".";
   }
   return {figure_of({track, residuals.front()}, caption + " Below: measured − model.", file)};
 }

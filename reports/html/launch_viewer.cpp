@@ -20,8 +20,8 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kMostLaunchesShown = 60;
-constexpr std::size_t kMostLaunchesPrinted = 6;
+constexpr std::size_t kMaxLaunchesShown = 60;
+constexpr std::size_t kMaxLaunchesPrinted = 6;
 
 // The frames go between the two parts, next to the chart whose cursor follows them.
 struct LaunchPage {
@@ -36,8 +36,7 @@ std::vector<std::size_t> launches_by_interest(const Analysis& analysis) {
   std::vector<Severity> gravest(analysis.launches.size(), Severity::note);
   for (const Finding& finding : analysis.findings) {
     if (!finding.launch || *finding.launch >= gravest.size()) continue;
-    gravest[*finding.launch] =
-        std::min(gravest[*finding.launch], phrases_of(finding.kind).severity);
+    gravest[*finding.launch] = std::min(gravest[*finding.launch], type_of(finding.kind).severity);
   }
   std::vector<std::size_t> order(gravest.size());
   std::iota(order.begin(), order.end(), 0);
@@ -55,21 +54,23 @@ Facts launch_facts(const Run& run, std::size_t index) {
     const bool on_first_screen =
         run.analysis.launches.size() == 1 &&
         std::ranges::count(run.analysis.parameters, estimate.symbol, &Estimate::symbol) > 0;
-    if (!on_first_screen) facts.emplace_back(symbol_text(estimate.symbol), value_text(estimate));
+    if (on_first_screen) continue;
+    facts.emplace_back(
+        symbol_text(estimate.symbol),
+        value_text(estimate) + (launch.verdict == Verdict::inconsistent ? " (not valid)" : ""));
   }
   for (const Channel& channel : launch.channels) {
     if (launch.parameters.empty()) break;
-    const ShownUnit unit = fine_unit(channel.unit);
-    facts.emplace_back("Residuals of " + symbol_text(channel.name),
-                       unit.after(significant(channel.rms * unit.factor, 2)) + " RMS");
+    facts.emplace_back("Residuals of " + symbol_text(channel.name), rms_text(channel) + " RMS");
   }
   if (!launch.channels.empty()) {
     facts.emplace_back("Points", std::to_string(measured_points(launch.channels.front())));
   }
   for (const RigValue& value : listed_values(run, index)) {
     const std::string input = value.key.substr(0, value.key.rfind('_'));
-    facts.emplace_back(input_title(input), ShownUnit{value.unit == "deg" ? "°" : value.unit}.after(
-                                               compact(*value.value)));
+    facts.emplace_back(
+        input_title(run.analysis.vocabulary, input),
+        ShownUnit{value.unit == "deg" ? "°" : value.unit}.after(compact(*value.value)));
   }
   const LaunchRecord& record = run.records.at(index);
   if (const double rate_hz = record.measurement.frame_rate_hz; rate_hz > 0.0) {
@@ -94,7 +95,7 @@ std::string heading_html(const Analysis& analysis, std::size_t index) {
       "</h3>";
   std::vector<std::string> seen;
   for (const Finding& finding : analysis.findings) {
-    if (finding.launch == index) seen.push_back(worded(finding).seen);
+    if (finding.launch == index) seen.push_back(worded(finding, analysis).seen);
   }
   return seen.empty() ? html : html + paragraph_html(joined(seen, " "), "muted");
 }
@@ -124,14 +125,14 @@ LaunchPage launch_page(const Run& run, std::size_t index) {
 }
 
 // Charts may take half of the bytes, and pictures share what they leave.
-std::vector<LaunchPage> launch_pages(const Run& run, std::size_t most_bytes) {
+std::vector<LaunchPage> launch_pages(const Run& run, std::size_t max_bytes) {
   const std::vector<std::size_t> order = launches_by_interest(run.analysis);
-  std::vector<LaunchPage> pages(std::min(order.size(), kMostLaunchesShown));
+  std::vector<LaunchPage> pages(std::min(order.size(), kMaxLaunchesShown));
   parallel_for(pages.size(), [&](std::size_t i) { pages[i] = launch_page(run, order[i]); });
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < pages.size(); ++i) {
     const std::size_t more = pages[i].fit.html.size() + pages[i].rest.html.size();
-    if (i > 0 && bytes + more > most_bytes / 2) {
+    if (i > 0 && bytes + more > max_bytes / 2) {
       pages.resize(i);
       break;
     }
@@ -140,7 +141,7 @@ std::vector<LaunchPage> launch_pages(const Run& run, std::size_t most_bytes) {
   std::ranges::sort(pages, {}, &LaunchPage::index);
   parallel_for(pages.size(), [&](std::size_t i) {
     pages[i].frames =
-        frames_part(run, pages[i].index, (most_bytes - std::min(bytes, most_bytes)) / pages.size());
+        frames_part(run, pages[i].index, (max_bytes - std::min(bytes, max_bytes)) / pages.size());
   });
   return pages;
 }
@@ -163,29 +164,31 @@ std::string chooser_html(const Analysis& analysis, const std::vector<LaunchPage>
   if (pages.size() < analysis.launches.size()) {
     html += element_html(
         "p",
-        fmt::format("To keep this page small, {} of the {} launches are drawn, those with "
+        fmt::format("To keep this page small, {} of the {} are drawn, those with "
                     "findings first. Each has its table and its row in launches.csv.",
-                    pages.size(), analysis.launches.size()),
+                    pages.size(), counted(analysis.launches.size(), analysis.vocabulary.launch)),
         "muted");
   }
-  if (pages.size() > kMostLaunchesPrinted) {
-    html += element_html("p", "One launch is printed in full; report.html has the others.",
-                         "muted print-only");
+  if (pages.size() > kMaxLaunchesPrinted) {
+    html += element_html(
+        "p",
+        "One " + analysis.vocabulary.launch + " is printed in full; report.html has the others.",
+        "muted print-only");
   }
   return html;
 }
 
 }  // namespace
 
-LaunchViewer launch_viewer(const Run& run, std::size_t most_bytes) {
-  std::vector<LaunchPage> pages = launch_pages(run, most_bytes);
+LaunchViewer launch_viewer(const Run& run, std::size_t max_bytes) {
+  std::vector<LaunchPage> pages = launch_pages(run, max_bytes);
   LaunchViewer viewer{{chooser_html(run.analysis, pages)},
                       std::vector(run.analysis.launches.size(), false)};
   const std::size_t first = launches_by_interest(run.analysis).at(0);
   for (LaunchPage& page : pages) {
     viewer.shown[page.index] = true;
     viewer.part.html += fmt::format(R"(<article class="launch{}{}" id="launch-{}">)",
-                                    pages.size() <= kMostLaunchesPrinted ? " printed" : "",
+                                    pages.size() <= kMaxLaunchesPrinted ? " printed" : "",
                                     page.index == first ? "" : " put-away", page.index + 1);
     for (ReportPart* part : {&page.fit, &page.frames, &page.rest}) {
       viewer.part.html += part->html;

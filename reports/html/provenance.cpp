@@ -13,21 +13,21 @@ namespace {
 
 std::string inputs_html(const std::vector<InputRecord>& inputs) {
   Facts hashes;
-  for (std::size_t i = 0; i < std::min(inputs.size(), kMostRows); ++i) {
+  for (std::size_t i = 0; i < std::min(inputs.size(), kMaxRows); ++i) {
     hashes.emplace_back(inputs[i].name + (inputs[i].error.empty() ? "" : " (gave no result)"),
                         inputs[i].sha256);
   }
   return "<h3>The inputs' SHA-256</h3>"
          R"(<div class="hashes">)" +
          facts_html(hashes) + "</div>" +
-         (inputs.size() > kMostRows ? paragraph_html("The rest are in results.json.") : "");
+         (inputs.size() > kMaxRows ? paragraph_html("The rest are in results.json.") : "");
 }
 
 // The rig file without the keys that do not matter to this experiment, or the tables they empty.
 std::string rig_listing(const Run& run) {
   const std::vector<std::string>& wanted = run.analysis.vocabulary.rig_keys;
   const std::vector<RigValue> values = rig_values(run.rig);
-  const std::string toml = rig_toml(run.rig);
+  const std::string toml = shared_rig_text(run.rig, rig_toml(run.rig));
   std::string listing;
   std::string table;
   std::string heading;  // Until a line needs it.
@@ -51,7 +51,7 @@ std::string rig_listing(const Run& run) {
 
 std::string overrides_html(const Run& run) {
   HtmlTable table{"Where an input's rig differs from it.", {{"Input"}, {"Its own values"}}};
-  for (std::size_t i = 0; i < run.records.size() && table.rows.size() < kMostRows; ++i) {
+  for (std::size_t i = 0; i < run.records.size() && table.rows.size() < kMaxRows; ++i) {
     const std::string& source = run.records[i].measurement.source;
     if (i > 0 && run.records[i - 1].measurement.source == source) continue;
     std::vector<std::string> lines;

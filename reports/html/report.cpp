@@ -11,7 +11,7 @@
 namespace slipfit {
 
 std::vector<OutputFile> report_files(const Run& run) {
-  // The other parts' lists are cut at kMostRows, and stay well under the remaining megabyte.
+  // The other parts' lists are cut at kMaxRows, and stay well under the remaining megabyte.
   constexpr std::size_t kViewerBytes = 8'800'000;
   LaunchViewer viewer = launch_viewer(run, kViewerBytes);
   struct Section {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-
 #include <string>
 #include <vector>
 
@@ -14,7 +13,7 @@
 namespace slipfit {
 
 // Longer lists are cut, so that the page stays small. The CSV and JSON files have everything.
-inline constexpr std::size_t kMostRows = 300;
+inline constexpr std::size_t kMaxRows = 300;
 
 // Markup, with the SVG files of the figures in it.
 struct ReportPart {
@@ -36,18 +35,22 @@ struct ReportPart {
                                           std::string_view value, std::string_view interval,
                                           std::string_view sentence_html);
 
+// Escaped, with what stands between backticks set as code.
+[[nodiscard]] std::string advice_html(const std::string& advice);
+
 // The classes of page.css.
 [[nodiscard]] const char* tone_of(Verdict verdict);
 [[nodiscard]] const char* tone_of(Severity severity);
+[[nodiscard]] const char* value_class(Verdict verdict);  // Strikes out what must not be quoted.
 
-// Launch by launch, as far as `most_bytes` allow. `shown` tells which launches have an anchor.
+// Launch by launch, as far as `max_bytes` allow. `shown` tells which launches have an anchor.
 struct LaunchViewer {
   ReportPart part;
   std::vector<bool> shown;
 };
-[[nodiscard]] LaunchViewer launch_viewer(const Run& run, std::size_t most_bytes);
+[[nodiscard]] LaunchViewer launch_viewer(const Run& run, std::size_t max_bytes);
 
-// Every check of one launch, and the suspects.
+// Every check of one launch, and the alternative hypotheses.
 [[nodiscard]] std::string launch_checks_html(const Analysis& analysis, std::size_t launch);
 // The run's checks and the friction laws.
 [[nodiscard]] std::string checks_html(const Analysis& analysis);

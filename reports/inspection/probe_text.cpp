@@ -56,7 +56,7 @@ std::string capture_rate_text(const VideoInfo& video) {
 
 Json finding_json(const Finding& finding) {
   const WordedFinding words = worded(finding);
-  return {{"code", words.phrases->code}, {"text", words.seen}, {"frames", finding.frames}};
+  return {{"code", words.type->code}, {"text", words.seen}, {"frames", finding.frames}};
 }
 
 }  // namespace

@@ -18,10 +18,10 @@ Json launch_number(const std::optional<std::size_t>& index) {
 
 Json finding_json(const WordedFinding& item) {
   const Finding& finding = *item.finding;
-  Json json{{"code", item.phrases->code},
-            {"kind", item.phrases->name},
+  Json json{{"code", item.type->code},
+            {"kind", item.type->name},
             {"severity", severity_name(item.severity)},
-            {"title", item.phrases->title},
+            {"title", item.title},
             {"text", item.text()},
             {"launch", launch_number(finding.launch)},
             {"source", text_or_null(finding.source)},
@@ -137,7 +137,7 @@ Json provenance_json(const Provenance& provenance) {
           {"inputs", array_of(provenance.inputs, [](const InputRecord& input) {
              return Json{{"name", input.name},
                          {"sha256", text_or_null(input.sha256)},
-                         {"error", text_or_null(input.error)}};
+                         {"error", text_or_null(shared_error(input))}};
            })}};
 }
 
@@ -149,6 +149,8 @@ std::string results_json(const Run& run) {
   for (std::size_t i = 0; i < analysis.launches.size(); ++i) {
     launches.push_back(launch_json(run, i));
   }
+  std::vector<RigValue> rig = rig_values(run.rig);
+  for (RigValue& value : rig) value.text = shared_rig_text(run.rig, value.text);
   Json notes = Json::object();
   for (const auto& [name, text] : run.rig.notes) notes[name] = text;
   return json_text({{"format", kResultsFormat},
@@ -166,8 +168,8 @@ std::string results_json(const Run& run) {
                     {"laws", array_of(analysis.laws, alternative_json)},
                     {"launches", std::move(launches)},
                     {"notes", std::move(notes)},
-                    {"rig", rig_json(rig_values(run.rig))},
-                    {"rig_toml", rig_toml(run.rig)},
+                    {"rig", rig_json(rig)},
+                    {"rig_toml", shared_rig_text(run.rig, rig_toml(run.rig))},
                     {"provenance", provenance_json(run.provenance)}});
 }
 

@@ -13,8 +13,8 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kMostMib = 64;  // Some ten thousand launches.
-constexpr int kMostDepth = 32;
+constexpr std::size_t kMaxMib = 64;  // Some ten thousand launches.
+constexpr int kMaxDepth = 32;
 constexpr const char* kRemedy =
     "Give a results.json as `slipfit analyze` wrote it, or the folder that holds it";
 
@@ -74,20 +74,20 @@ class Node {
 
 Json parsed(const std::string& file) {
   // An ordered object finds a key by searching, so its size must be bounded.
-  constexpr int kMostKeys = 1000;
-  std::vector<int> keys_at_depth(kMostDepth + 1);
+  constexpr int kMaxKeys = 1000;
+  std::vector<int> keys_at_depth(kMaxDepth + 1);
   const auto guard = [&](int depth, Json::parse_event_t event, Json&) {
     const auto level = static_cast<std::size_t>(depth);
-    if (depth < kMostDepth && event == Json::parse_event_t::object_start)
+    if (depth < kMaxDepth && event == Json::parse_event_t::object_start)
       keys_at_depth[level + 1] = 0;
-    if (depth >= kMostDepth ||
-        (event == Json::parse_event_t::key && ++keys_at_depth[level] > kMostKeys)) {
+    if (depth >= kMaxDepth ||
+        (event == Json::parse_event_t::key && ++keys_at_depth[level] > kMaxKeys)) {
       throw InputError(file, "it is nested too deeply, or has too many keys, to be a result",
                        kRemedy);
     }
     return true;
   };
-  const std::optional<DecodedText> text = decode_text(read_bytes(file, kMostMib));
+  const std::optional<DecodedText> text = decode_text(read_bytes(file, kMaxMib));
   Json json = Json::parse(text ? text->text : "", guard, false);
   if (json.is_discarded()) throw InputError(file, "it is not JSON, or is cut short", kRemedy);
   if (!json.contains("format") || !json["format"].is_number_integer() || json["format"] < 1) {

@@ -7,7 +7,9 @@
 #include <functional>
 #include <string_view>
 
+#include "base/text.h"
 #include "reports/messages/numbers.h"
+#include "reports/messages/results.h"
 
 namespace slipfit {
 namespace {
@@ -15,39 +17,65 @@ namespace {
 struct InputPhrases {
   std::string_view input;
   std::string_view title;
-  std::string_view remedy;
+  std::string_view remedy;  // Empty: to measure it more closely.
+  std::string_view unit;    // SI. Only for those that a finding may call wrong.
 };
 
+// The rig file's keys and the instrument's errors. An experiment's vocabulary goes before these.
 constexpr InputPhrases kInputs[] = {
-    {"launch.angle", "Release angle", "measure the release angle more closely"},
-    {"launch.start_xi", "Starting position", "measure the starting position more closely"},
-    {"launch.floor_tilt", "Tilt of the floor groove", "level the floor groove more closely"},
-    {"launch.gravity", "Local gravity", "enter your local gravity"},
-    {"body.length", "Length of the body", "measure the body's length more closely"},
+    {"launch.angle", "Release angle", "", "rad"},
+    {"launch.start_xi", "Starting position", "", "m"},
+    {"launch.floor_tilt", "Slope of the floor", "", "rad"},
+    {"launch.gravity", "Local gravity", "enter your local gravity", "m/s^2"},
+    {"body.length", "Length of the body", "", "m"},
     {"body.rod_mass", "Mass of the rod", "weigh the rod"},
     {"body.nut_mass", "Mass of the nuts", "weigh the nuts"},
-    {"body.lower_radius", "Lower ball's radius", "measure the lower ball more closely"},
-    {"body.upper_radius", "Upper ball's radius", "measure the upper ball more closely"},
+    {"body.lower_radius", "Lower ball's radius"},
+    {"body.upper_radius", "Upper ball's radius"},
     {"body.rod_radius", "Rod's radius", "weigh the rod"},
     {"body.density", "Density", "weigh the balls"},
     {"ruler.scale", "Scale of the ruler", "check the ruler against a better one"},
     {"camera.frame_rate", "Frame rate", "check the frame rate by filming a good clock"},
     {"camera.readout", "Rolling shutter", "enter the sensor's readout time"},
-    {"tracking", "Noise of the track", "record more launches, or track more precisely"},
-    {"scatter", "Scatter between launches", "record more launches"},
-    {"release_time", "Moment of release", "keep LED 1 bright and in view"},
-    {"optical_scale", "Scale of the picture", "lay the ruler closer to the ball's path"},
-    {"optical_bend", "Unseen perspective", "film a millimetre ruler along the groove"},
+    {"tracking", "Noise of the track", "repeat the experiment, or track more precisely"},
+    {"scatter", "Scatter between repeats", "repeat the experiment more often"},
+    {"release_time", "Moment of release", "time the release with a bright LED in view", "s"},
+    {"optical_scale", "Scale of the image", "lay the ruler closer to the path"},
+    {"optical_bend", "Unknown perspective", "film a millimetre ruler along the path"},
     {"optical_distortion", "Distortion of the track", "film from further away, square on"},
-    {"g", "Local gravity", "enter your local gravity"},
-    {"angle_zero", "Zero of the angles", "level the camera, or film the balls at rest"},
-    {"camera_squint", "Camera out of square", "aim the camera squarely at the plane of the swing"},
-    {"model_error", "Misfit of the model", "remove the cause of the failed check"},
+    {"g", "Local gravity", "enter your local gravity", "m/s^2"},
+    {"angle_zero", "Zero of the angles", "level the camera, or film the body at rest"},
+    {"angle_scale", "Scale of the angles",
+     "film square to the plane of the motion, and give any pivot as `hints.pivot`"},
+    {"model_error", "Misfit of the model",
+     "find what makes the track depart from the model, starting from the plot of the residuals"},
 };
 
-const InputPhrases* phrases_of(const std::string& input) {
+InputPhrases input_phrases(const std::string& input) {
   const auto* found = std::ranges::find(kInputs, input, &InputPhrases::input);
-  return found == std::end(kInputs) ? nullptr : found;
+  return found == std::end(kInputs) ? InputPhrases() : *found;
+}
+
+std::string remedy_for(const Analysis& analysis, const std::string& input) {
+  const auto saw = [&](FindingKind kind) {
+    return std::ranges::count(analysis.findings, kind, &Finding::kind) > 0;
+  };
+  if (saw(FindingKind::slope_from_image) &&
+      (input == "angle_zero" || input == "launch.floor_tilt")) {
+    return "measure the slope, and give it as `launch.floor_tilt_deg`";
+  }
+  if (saw(FindingKind::scale_from_marks) && input == "optical_scale") {
+    return "make sure that the two marks are as far from the camera as the " +
+           analysis.vocabulary.body +
+           " is, since their depth is unknown unless `ruler.toward_camera_mm` and `ruler.above_mm` "
+           "state it";
+  }
+  const auto& own = analysis.vocabulary.remedies;
+  const std::string remedy =
+      own.contains(input) ? own.at(input) : std::string(input_phrases(input).remedy);
+  return remedy.empty()
+             ? "measure the " + as_clause(input_title(analysis.vocabulary, input)) + " more closely"
+             : remedy;
 }
 
 ShownUnit unit_of(const BudgetLine& line) {
@@ -59,10 +87,15 @@ ShownUnit unit_of(const BudgetLine& line) {
 
 }  // namespace
 
-std::string input_title(const std::string& input) {
-  const InputPhrases* phrases = phrases_of(input);
-  return phrases != nullptr ? std::string(phrases->title) : symbol_text(input);
+std::string input_title(const Vocabulary& vocabulary, const std::string& input) {
+  const std::string_view title = input_phrases(input).title;
+  const std::string meaning = capitalised(meaning_of(vocabulary, input));
+  if (!title.empty()) return meaning.empty() ? std::string(title) : meaning;
+  if (meaning.empty()) return "Value of " + symbol_text(input);
+  return contains(input, ".") ? meaning : meaning + " (" + symbol_text(input) + ")";
 }
+
+std::string_view input_unit(const std::string& input) { return input_phrases(input).unit; }
 
 std::string input_value_text(const BudgetLine& line) {
   if (!line.value) return {};
@@ -101,16 +134,15 @@ bool lacks_scatter(const Analysis& analysis) {
          std::ranges::count(analysis.budget, "scatter", &BudgetLine::input) == 0;
 }
 
-std::string budget_advice(const std::vector<BudgetLine>& budget, double u) {
+std::string budget_advice(const std::vector<BudgetLine>& budget, double u,
+                          const Analysis& analysis) {
   if (budget.empty()) return {};
   const BudgetLine line = merged_by_input(budget).front();
-  const InputPhrases* phrases = phrases_of(line.input);
-  const std::string symbol = symbol_text(line.input);
   return fmt::format(
-      "To shrink the uncertainty most, {}. {}{} makes up {} of the variance; without that, u would "
+      "To shrink the uncertainty most, {}. The {}{} makes up {} of the variance; without that, u "
+      "would "
       "be {}.",
-      phrases != nullptr ? std::string(phrases->remedy) : "measure " + symbol + " more closely",
-      phrases != nullptr ? "The " + as_clause(phrases->title) : "The value of " + symbol,
+      remedy_for(analysis, line.input), as_clause(input_title(analysis.vocabulary, line.input)),
       line.u_is_default && line.u ? ", at its default of ± " + input_u_text(line) + "," : "",
       percent(line.share), significant(u * std::sqrt(std::max(1.0 - line.share, 0.0)), 2));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "calibration/analysis.h"
@@ -9,7 +10,9 @@
 namespace slipfit {
 
 // "Release angle" for "launch.angle".
-[[nodiscard]] std::string input_title(const std::string& input);
+[[nodiscard]] std::string input_title(const Vocabulary& vocabulary, const std::string& input);
+// "rad" for the same; empty if it is not known.
+[[nodiscard]] std::string_view input_unit(const std::string& input);
 
 // The input's value and its standard uncertainty, in a lab's units; empty where it has none.
 [[nodiscard]] std::string input_value_text(const BudgetLine& line);
@@ -23,6 +26,8 @@ namespace slipfit {
 [[nodiscard]] bool lacks_scatter(const Analysis& analysis);
 
 // The one thing that would shrink the uncertainty `u` most, and how far. Empty for no budget.
-[[nodiscard]] std::string budget_advice(const std::vector<BudgetLine>& budget, double u);
+// `analysis` gives the words, and the findings that the remedy depends on.
+[[nodiscard]] std::string budget_advice(const std::vector<BudgetLine>& budget, double u,
+                                        const Analysis& analysis = {});
 
 }  // namespace slipfit

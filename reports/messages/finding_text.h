@@ -1,9 +1,12 @@
-// What to say of each kind of finding, before its figures are filled in.
+// What to say of each kind of finding.
 #pragma once
 
+#include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "base/finding.h"
+#include "calibration/analysis.h"
 
 namespace slipfit {
 
@@ -13,30 +16,28 @@ enum class Severity {
   note,     // An assumption or a choice that the reader should know.
 };
 
-// In the three sentences, `backticks` mark what the user types, and a part in [brackets] is left
-// out if anything in it is absent or false.
-//   {name}                    the figure of that name
-//   {name:2}, {name:0}        to two significant digits; as a whole number
-//   {name:%}, {name:milli}, {name:degrees}
-//   {name:unit}, {channel}    for a subject such as "x (m)": with that unit; "x"
-//   {name:+}                  to two significant digits, with its sign
-//   {name~u}                  rounded by the figure u, or without that to three digits
-//   {name#frame}              its size, as in "3 frames"
-//   {frames}, {subject}       those of the finding
-//   {result}                  what it has an effect on, as a rule "μ"
-//   {name?}, {name>0}, {name<0}  conditions, which add no text: it is there, or has that sign
-//   {=start}                  the condition that the subject starts so
-struct FindingPhrases {
+struct FindingType {
   FindingKind kind;
   std::string_view name;  // The kind, as results.json has it.
   std::string_view code;
   Severity severity;
-  std::string_view title;
-  std::string_view seen;
-  std::string_view effect;  // On the result.
-  std::string_view advice;  // What to check in the lab.
+};
+[[nodiscard]] const FindingType& type_of(FindingKind kind);
+
+// `backticks` mark what the user types.
+struct FindingText {
+  std::string title;
+  std::string seen;
+  std::string effect;  // On the result.
+  std::string advice;  // What to check in the lab.
 };
 
-[[nodiscard]] const FindingPhrases& phrases_of(FindingKind kind);
+struct MissingFigure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// In the words of the analysis's vocabulary, and about its first parameter if it has one. Throws
+// MissingFigure, with its name, if the finding lacks one that base/finding.h promises.
+[[nodiscard]] FindingText finding_text(const Finding& finding, const Analysis& analysis);
 
 }  // namespace slipfit

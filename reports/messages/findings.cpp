@@ -1,13 +1,11 @@
 #include "reports/messages/findings.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
 #include <tuple>
 
-#include "acquisition/config/rig.h"
 #include "base/text.h"
 #include "reports/messages/numbers.h"
 #include "reports/messages/results.h"
@@ -15,90 +13,8 @@
 namespace slipfit {
 namespace {
 
-// Follows what was seen, wherever the data do not single out one cause.
-constexpr std::string_view kRivals =
-    "[{rival_push?} A push at the release would explain it about as well.]"
-    "[{rival_rate?} Another frame rate would explain it about as well.]"
-    "[{rival_law?} Another friction law would explain it about as well.]"
-    "[{rival_input?} Another angle, scale or release time would explain it about as well.]";
-
-std::optional<double> figure_of(const Finding& finding, std::string_view name) {
-  const auto found = finding.figures.find(std::string(name));
-  if (found == finding.figures.end() || !std::isfinite(found->second)) return std::nullopt;
-  return found->second;
-}
-
-// "0.47 mm", in the unit of a subject such as "x (m)".
-std::string in_channel_text(double value, std::string_view subject) {
-  const std::size_t open = subject.find(" (");
-  if (open == std::string_view::npos) return significant(value, 2);
-  const ShownUnit unit = fine_unit(subject.substr(open + 2, subject.size() - open - 3));
-  return unit.after(significant(value * unit.factor, 2));
-}
-
-std::string figure_text(double value, char sign, std::string_view form, const Finding& finding) {
-  if (sign == '~') {
-    const std::optional<double> u = figure_of(finding, form);
-    return u ? rounded_by(value, *u) : significant(value, 3);
-  }
-  if (sign == '#') return counted(static_cast<std::size_t>(std::lround(std::abs(value))), form);
-  if (form == "+") return (value > 0.0 ? "+" : "") + significant(value, 2);
-  if (form == "unit") return in_channel_text(value, finding.subject);
-  if (form == "%") return significant(100.0 * value, 2) + " %";
-  if (form == "milli") return compact(1e3 * value, 3);
-  if (form == "degrees") return compact(value / kRadiansPerDegree, 3) + "°";
-  return form == "0" ? with_decimals(value, 0) : significant(value, form.front() - '0');
-}
-
-// What stands for a pair of braces; nothing if it is absent. The forms are in finding_phrases.h.
-std::optional<std::string> field_text(std::string_view field, const Finding& finding,
-                                      std::string_view result) {
-  const auto only_if = [](bool holds, const std::string& text = {}) {
-    return holds ? std::optional(text) : std::nullopt;
-  };
-  if (field == "result") return std::string(result);
-  if (field == "subject") return only_if(!finding.subject.empty(), finding.subject);
-
-  if (field == "channel") {
-    return only_if(!finding.subject.empty(), symbol_text(split(finding.subject, ' ').front()));
-  }
-  if (field == "frames") return only_if(!finding.frames.empty(), numbered("frame", finding.frames));
-  if (field.starts_with('=')) return only_if(finding.subject.starts_with(field.substr(1)));
-  const std::size_t sign = field.find_first_of(":~#<>?");
-  const std::optional<double> value = figure_of(finding, field.substr(0, sign));
-  if (!value) return std::nullopt;
-  if (sign == std::string_view::npos) return compact(*value);
-  if (field.ends_with('?')) return only_if(true);
-  if (field.ends_with("<0")) return only_if(*value < 0.0);
-  if (field.ends_with(">0")) return only_if(*value > 0.0);
-  return figure_text(*value, field[sign], field.substr(sign + 1), finding);
-}
-
-std::string filled(std::string_view phrase, const Finding& finding, std::string_view result) {
-  std::string text;
-  std::size_t bracket_start = 0;
-  bool bracket_is_whole = true;
-  for (std::size_t i = 0; i < phrase.size(); ++i) {
-    if (phrase[i] == '[') {
-      bracket_start = text.size();
-      bracket_is_whole = true;
-    } else if (phrase[i] == ']') {
-      if (!bracket_is_whole) text.resize(bracket_start);
-    } else if (phrase[i] == '{') {
-      const std::size_t end = phrase.find('}', i);
-      const auto field = field_text(phrase.substr(i + 1, end - i - 1), finding, result);
-      bracket_is_whole = bracket_is_whole && field;
-      text += field.value_or("");
-      i = end;
-    } else {
-      text += phrase[i];
-    }
-  }
-  return text;
-}
-
 bool suggests_rate(const WordedFinding& item) {
-  return figure_of(*item.finding, "suggested_rate_hz").has_value();
+  return item.finding->figures.contains("suggested_rate_hz");
 }
 
 std::string where_of(const FindingGroup& group, const Analysis& analysis) {
@@ -123,17 +39,16 @@ std::string WordedFinding::text() const {
   return effect.empty() ? seen : seen + " " + effect + " " + advice;
 }
 
-WordedFinding worded(const Finding& finding, std::string_view result) {
-  const FindingPhrases& phrases = phrases_of(finding.kind);
-  const auto sentence = [&](std::string_view phrase) {
-    return capitalised(filled(phrase, finding, result));
-  };
-  return {&finding,
-          &phrases,
-          phrases.severity,
-          sentence(phrases.seen) + filled(kRivals, finding, result),
-          sentence(phrases.effect),
-          sentence(phrases.advice)};
+WordedFinding worded(const Finding& finding, const Analysis& analysis) {
+  const FindingType& type = type_of(finding.kind);
+  FindingText text;
+  try {
+    text = finding_text(finding, analysis);
+  } catch (const MissingFigure& missing) {
+    text.title = capitalised(replaced(type.name, "_", " "));
+    text.seen = text.title + ": the figure " + missing.what() + " is missing from this finding.";
+  }
+  return {std::move(text), &finding, &type, type.severity};
 }
 
 std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
@@ -143,8 +58,7 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
   }
   std::map<std::pair<bool, FindingKind>, FindingGroup> by_kind;
   for (const Finding& finding : analysis.findings) {
-    WordedFinding member = worded(finding, symbol_text(analysis.parameters.at(0).symbol));
-
+    WordedFinding member = worded(finding, analysis);
     const bool moot = finding.kind != FindingKind::excluded && left_out.contains(finding.launch);
     if (moot) member.severity = Severity::note;
     by_kind[{moot, finding.kind}].members.push_back(std::move(member));
@@ -158,7 +72,7 @@ std::vector<FindingGroup> finding_groups(const Analysis& analysis) {
     groups.push_back(std::move(group));
   }
   std::ranges::stable_sort(groups, {}, [](const FindingGroup& group) {
-    const bool moot = group.severity() != group.phrases().severity;
+    const bool moot = group.severity() != group.type().severity;
     return std::tuple(group.severity(), moot, !suggests_rate(group.members.front()));
   });
   return groups;
@@ -182,7 +96,7 @@ std::vector<std::string> finding_codes_by_launch(const Analysis& analysis) {
   for (const Finding& finding : analysis.findings) {
     if (!finding.launch || *finding.launch >= codes.size()) continue;
     std::string& list = codes[*finding.launch];
-    const std::string code(phrases_of(finding.kind).code);
+    const std::string code(type_of(finding.kind).code);
     if ((" " + list + " ").find(" " + code + " ") != std::string::npos) continue;
     list += (list.empty() ? "" : " ") + code;
   }

@@ -11,26 +11,24 @@
 
 namespace slipfit {
 
-struct WordedFinding {
+struct WordedFinding : FindingText {
   const Finding* finding = nullptr;
-  const FindingPhrases* phrases = nullptr;
+  const FindingType* type = nullptr;
   Severity severity = Severity::note;  // What a launch that was left out shows is only a note.
-  std::string seen;
-  std::string effect;
-  std::string advice;
 
-  [[nodiscard]] std::string text() const;  // The three together.
+  [[nodiscard]] std::string text() const;  // The three sentences together.
 };
 
-// `result` is what the finding has an effect on.
-[[nodiscard]] WordedFinding worded(const Finding& finding, std::string_view result = "μ");
+// A finding that lacks a figure, as one from an edited table may, says so instead of what was seen.
+[[nodiscard]] WordedFinding worded(const Finding& finding, const Analysis& analysis = {});
 
 // The findings of one kind, which are shown as one.
 struct FindingGroup {
   std::vector<WordedFinding> members;  // The first speaks for all.
   std::string where;                   // "launches 1–5", a file's name, or empty for the whole.
 
-  [[nodiscard]] const FindingPhrases& phrases() const { return *members.front().phrases; }
+  [[nodiscard]] const FindingType& type() const { return *members.front().type; }
+  [[nodiscard]] const std::string& title() const { return members.front().title; }
   [[nodiscard]] Severity severity() const { return members.front().severity; }
 };
 

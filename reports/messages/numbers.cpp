@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kMinus = "−";
 constexpr std::string_view kNoNumber = "–";
 // Beyond these a number is a string of zeros, and an exponent reads better.
-constexpr int kMostDecimals = 12;
+constexpr int kMaxDecimals = 12;
 constexpr double kLargestPlain = 1e9;
 
 // The decimals that leave `digits` significant ones, after any carry: 0.0996 becomes 0.10.
@@ -33,7 +33,7 @@ std::string with_decimals(double value, int decimals) {
   if (!std::isfinite(value)) return std::string(kNoNumber);
   double size = std::abs(value);
   if (decimals < 0) size = std::round(size * std::pow(10.0, decimals)) * std::pow(10.0, -decimals);
-  const std::string digits = size > kLargestPlain || decimals > kMostDecimals
+  const std::string digits = size > kLargestPlain || decimals > kMaxDecimals
                                  ? fmt::format("{:.12g}", size)
                                  : fmt::format("{:.{}f}", size, std::max(decimals, 0));
   const bool negative = value < 0.0 && digits.find_first_not_of("0.") != std::string::npos;
@@ -42,7 +42,7 @@ std::string with_decimals(double value, int decimals) {
 
 std::string significant(double value, int digits) {
   const int decimals = decimals_for(value, digits);
-  if (std::isfinite(value) && (decimals > kMostDecimals || std::abs(value) > kLargestPlain)) {
+  if (std::isfinite(value) && (decimals > kMaxDecimals || std::abs(value) > kLargestPlain)) {
     return fmt::format("{}{:.{}e}", value < 0.0 ? kMinus : "", std::abs(value), digits - 1);
   }
   return with_decimals(value, decimals);
@@ -161,12 +161,12 @@ std::string listed(const std::vector<std::string>& items) {
 }
 
 std::string numbered(std::string_view noun, std::vector<int> numbers) {
-  constexpr std::size_t kMostRuns = 6;
+  constexpr std::size_t kMaxRuns = 6;
   std::ranges::sort(numbers);
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
   std::vector<std::string> runs;
   std::size_t first = 0;
-  while (first < numbers.size() && runs.size() < kMostRuns) {
+  while (first < numbers.size() && runs.size() < kMaxRuns) {
     std::size_t last = first;
     while (last + 1 < numbers.size() && numbers[last + 1] - 1 == numbers[last]) ++last;
     if (last == first + 1) last = first;  // A pair reads better as "1 and 2".

@@ -22,6 +22,11 @@ std::string estimate_text(const Estimate& estimate) {
   return symbol_text(estimate.symbol) + " = " + value_text(estimate);
 }
 
+std::string rms_text(const Channel& channel) {
+  const ShownUnit unit = fine_unit(channel.unit);
+  return unit.after(significant(channel.rms * unit.factor, 2));
+}
+
 std::string launch_label(const Analysis& analysis, std::size_t index) {
   const LaunchResult& launch = analysis.launches[index];
   const auto shares_file = [&](std::size_t other) {
@@ -72,7 +77,8 @@ std::string alternative_title(const Vocabulary& vocabulary, const std::string& n
 
 std::string note_title(const std::string& key) {
   if (lower_case(key) == "temperature_c") return "Temperature (°C)";
-  return capitalised(replaced(key, "_", " "));
+  const std::string title = replaced(key, "_", " ");
+  return lower_case(key) == key ? capitalised(title) : title;  // As "pH" must stay.
 }
 
 std::string_view rate_source_text(RateSource source) {

@@ -17,6 +17,9 @@ namespace slipfit {
 // "μ = 0.2318 ± 0.0021".
 [[nodiscard]] std::string estimate_text(const Estimate& estimate);
 
+// "0.040 mm", of the residuals.
+[[nodiscard]] std::string rms_text(const Channel& channel);
+
 // The launch's file, and its own name if the file holds several: "table1.csv: set 2".
 [[nodiscard]] std::string launch_label(const Analysis& analysis, std::size_t index);
 

@@ -16,9 +16,9 @@ namespace slipfit {
 namespace {
 
 // The report has the rest.
-constexpr std::size_t kMostLaunches = 8;
-constexpr std::size_t kMostFindings = 5;
-constexpr std::size_t kMostFailures = 5;
+constexpr std::size_t kMaxLaunches = 8;
+constexpr std::size_t kMaxFindings = 5;
+constexpr std::size_t kMaxFailures = 5;
 
 std::string parameter_lines(const Analysis& analysis) {
   TerminalRows rows;
@@ -35,7 +35,7 @@ std::string launch_lines(const Analysis& analysis) {
   if (analysis.launches.size() < 2) return {};
   constexpr std::size_t kLabelColumns = 34;
   TerminalRows rows;
-  for (std::size_t i = 0; i < std::min(analysis.launches.size(), kMostLaunches); ++i) {
+  for (std::size_t i = 0; i < std::min(analysis.launches.size(), kMaxLaunches); ++i) {
     const LaunchResult& launch = analysis.launches[i];
     rows.push_back(
         {std::to_string(i + 1), " " + shortened(launch_label(analysis, i), kLabelColumns),
@@ -52,14 +52,14 @@ std::string finding_lines(const Analysis& analysis) {
   std::vector<std::string> rest;
   std::size_t shown = 0;
   for (const FindingGroup& group : finding_groups(analysis)) {
-    const FindingPhrases& phrases = group.phrases();
-    if (++shown > kMostFindings) {
-      if (std::ranges::count(rest, phrases.code) == 0) rest.emplace_back(phrases.code);
+    const FindingType& type = group.type();
+    if (++shown > kMaxFindings) {
+      if (std::ranges::count(rest, type.code) == 0) rest.emplace_back(type.code);
       continue;
     }
     const WordedFinding& first = group.members.front();
     const std::string words = group.severity() == Severity::note ? first.seen : first.text();
-    text += wrapped("", fmt::format("{}: {}{}", severity_name(group.severity()), phrases.code,
+    text += wrapped("", fmt::format("{}: {}{}", severity_name(group.severity()), type.code,
                                     group.where.empty() ? "" : " (" + group.where + ")"));
     text += paragraph("  ", example_lead(analysis, group) + words);
   }
@@ -74,9 +74,9 @@ std::string failure_lines(const Provenance& provenance) {
   }
   if (names.empty()) return {};
   const std::size_t count = names.size();
-  if (count > kMostFailures) {
-    names.resize(kMostFailures);
-    names.push_back(fmt::format("{} more", count - kMostFailures));
+  if (count > kMaxFailures) {
+    names.resize(kMaxFailures);
+    names.push_back(fmt::format("{} more", count - kMaxFailures));
   }
   return "\n" + wrapped("", counted(count, "input") + " gave no result: " + listed(names) + ".");
 }
@@ -91,7 +91,8 @@ std::string run_summary(const Run& run) {
   text += launch_lines(analysis) + finding_lines(analysis) + failure_lines(run.provenance);
   // Polishing the uncertainty is no use while the result itself is in doubt.
   if (analysis.verdict == Verdict::consistent && !analysis.budget.empty()) {
-    text += "\n" + paragraph("", budget_advice(analysis.budget, analysis.parameters[0].u));
+    text +=
+        "\n" + paragraph("", budget_advice(analysis.budget, analysis.parameters[0].u, analysis));
   }
   return text;
 }

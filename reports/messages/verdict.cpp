@@ -13,9 +13,8 @@
 namespace slipfit {
 namespace {
 
-// The most sensitive check of this kind that passed, since an error that all launches share would
-// have been seen there.
-const Check* keenest(const std::vector<Check>& checks, CheckKind kind) {
+// Of those that passed. An error that all launches share would have failed it.
+const Check* most_sensitive(const std::vector<Check>& checks, CheckKind kind) {
   const Check* best = nullptr;
   for (const Check& check : checks) {
     if (check.kind != kind || check.outcome != CheckOutcome::passed) continue;
@@ -24,46 +23,46 @@ const Check* keenest(const std::vector<Check>& checks, CheckKind kind) {
   return best;
 }
 
-std::string smallest_seen_text(const Check& check) {
+std::string detection_limit_text(const Check& check) {
   const ShownUnit unit = fine_unit(check.unit);
   return unit.after(significant(check.smallest_seen * unit.factor, 2));
 }
 
-std::string consistent_reason(const std::vector<Check>& checks) {
+std::string consistent_sentences(const Analysis& analysis, const std::vector<Check>& checks) {
   std::vector<std::string> what;
-  std::vector<std::string> errors;
-  const auto add = [&](CheckKind kind, const char* name, const char* suffix) {
-    if (const Check* check = keenest(checks, kind)) {
+  std::vector<std::string> limits;
+  const auto add = [&](CheckKind kind, const char* name) {
+    if (const Check* check = most_sensitive(checks, kind)) {
       what.emplace_back(name);
-      errors.push_back(smallest_seen_text(*check) + suffix);
+      limits.push_back(detection_limit_text(*check));
     }
   };
-  add(CheckKind::detachment_time, "time", "");
-  add(CheckKind::detachment_position, "place", "");
+  add(CheckKind::detachment_time, "time");
+  add(CheckKind::detachment_position, "place");
   if (!what.empty()) what = {"the " + listed(what) + " of detachment"};
-  if (what.empty()) add(CheckKind::forecast, "the end of the motion", "");
-  if (what.empty()) add(CheckKind::reference, "a μ that agrees with the reference", " in μ");
+  if (what.empty()) add(CheckKind::forecast, "the end of the motion");
+  if (what.empty()) add(CheckKind::reference, "the reference value");
+  const bool has_misfit =
+      std::ranges::count(analysis.findings, FindingKind::small_misfit, &Finding::kind) > 0;
+  std::string text = "The model fits the measurement";
+  if (has_misfit) text += ", apart from a small misfit that is included in the uncertainty";
   if (!what.empty()) {
-    return fmt::format(
-        " and predicted {}, held out of the fit; an error of {} would have been seen", what.front(),
-        joined(errors, " or "));
+    return text + fmt::format(
+                      ". It also predicts {}, which the fit did not use; an error above {} would "
+                      "have failed that test.",
+                      what.front(), joined(limits, " or "));
   }
-  const bool any_held_out = std::ranges::any_of(
-      checks, [](const Check& check) { return phrases_of(check.kind).held_out; });
-  const char* held_out = !any_held_out ? "nothing was held out to test it"
-                         : keenest(checks, CheckKind::other_launches) != nullptr
-                             ? "nothing was held out but each launch from the others"
-                             : "no held-out check confirms it";
-  const Check* pattern = keenest(checks, CheckKind::residual_pattern);
-  return fmt::format(", but {}: the residuals show no pattern{}", held_out,
-                     pattern == nullptr ? ""
-                                        : ", where one of " + smallest_seen_text(*pattern) +
-                                              " would have been seen");
+  if (const Check* pattern = most_sensitive(checks, CheckKind::residual_pattern);
+      pattern != nullptr && !has_misfit) {
+    text += ": the residuals show no pattern larger than " + detection_limit_text(*pattern);
+  }
+  return text + ". No prediction could be tested on data that the fit did not use.";
 }
 
 // The gravest findings, or else the failed checks, as clauses.
-std::vector<std::string> objections(const Analysis& analysis, const std::vector<Check>& checks) {
-  constexpr std::size_t kMostClauses = 2;
+std::vector<std::string> reasons_against(const Analysis& analysis,
+                                         const std::vector<Check>& checks) {
+  constexpr std::size_t kMaxClauses = 2;
   // These make no check fail, but leave nothing to judge the model by.
   constexpr FindingKind kDoubts[] = {FindingKind::undetermined, FindingKind::travel_mismatch,
                                      FindingKind::cues_disagree};
@@ -71,9 +70,9 @@ std::vector<std::string> objections(const Analysis& analysis, const std::vector<
   for (const FindingGroup& group : finding_groups(analysis)) {
     const bool is_doubt = analysis.verdict == Verdict::inconclusive &&
                           group.severity() == Severity::warning &&
-                          std::ranges::count(kDoubts, group.phrases().kind) > 0;
+                          std::ranges::count(kDoubts, group.type().kind) > 0;
     if (group.severity() == Severity::problem || is_doubt) {
-      clauses.push_back(as_clause(group.phrases().title));
+      clauses.push_back(as_clause(group.title()));
     }
   }
   const bool explained = !clauses.empty();
@@ -84,7 +83,7 @@ std::vector<std::string> objections(const Analysis& analysis, const std::vector<
       clauses.push_back(clause);
     }
   }
-  clauses.resize(std::min(clauses.size(), kMostClauses));
+  clauses.resize(std::min(clauses.size(), kMaxClauses));
   return clauses;
 }
 
@@ -146,20 +145,20 @@ CheckPhrases phrases_of(CheckKind kind) {
     case CheckKind::speed_limit:
       return {.name = "speed_limit",
               .title = "Speed limit",
-              .failure = "the ball is faster than physics allows",
+              .failure = "the body is faster than physics allows",
               .compared = "{measured}; with no friction {model}",
               .one_sided = true};
     case CheckKind::detachment_time:
       return {.name = "detachment_time",
               .title = "Time of detachment",
               .failure = "the time of detachment is not as predicted",
-              .compared = "LED 2 at {measured}; predicted {model}",
+              .compared = "the LED at {measured}; predicted {model}",
               .held_out = true};
     case CheckKind::detachment_position:
       return {.name = "detachment_position",
               .title = "Place of detachment",
               .failure = "the place of detachment is not as predicted",
-              .compared = "the ball at {measured}; predicted {model}",
+              .compared = "the body at {measured}; predicted {model}",
               .held_out = true};
     case CheckKind::forecast:
       return {.name = "forecast",
@@ -170,7 +169,7 @@ CheckPhrases phrases_of(CheckKind kind) {
               .held_out = true};
     case CheckKind::other_launches:
       return {.name = "other_launches",
-              .title = "Against the other launches",
+              .title = "Against the other repeats",
               .compared = "{measured}; the others give {model}",
               .held_out = true};
     case CheckKind::reference:
@@ -193,9 +192,9 @@ std::vector<Check> pooled_checks(const Analysis& analysis) {
 std::string verdict_sentence(const Analysis& analysis) {
   const std::vector<Check> checks = pooled_checks(analysis);
   if (analysis.verdict == Verdict::consistent) {
-    return "The model fits the measurement" + consistent_reason(checks) + ".";
+    return consistent_sentences(analysis, checks);
   }
-  const std::vector<std::string> clauses = objections(analysis, checks);
+  const std::vector<std::string> clauses = reasons_against(analysis, checks);
   if (analysis.verdict == Verdict::inconsistent) {
     return fmt::format("The model does not describe {}: {}.", failed_part(analysis),
                        clauses.empty() ? "a check failed" : listed(clauses));

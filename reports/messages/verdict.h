@@ -27,8 +27,7 @@ struct CheckPhrases {
 // Those of the whole, and of the launches that are in the result.
 [[nodiscard]] std::vector<Check> pooled_checks(const Analysis& analysis);
 
-// One sentence: what was held out, or that nothing was, and how small an error would have been
-// seen.
+// Why the verdict is what it is: which prediction was tested, and its detection limit.
 [[nodiscard]] std::string verdict_sentence(const Analysis& analysis);
 
 // What stands beside a result that the checks do not support; empty if they do.

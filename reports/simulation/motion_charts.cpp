@@ -13,7 +13,7 @@ namespace {
 using Style = PlotSeries::Style;
 
 // More events of one kind than this are a chatter, which is drawn by the motion itself.
-constexpr int kMostMarksOfAKind = 3;
+constexpr int kMaxMarksOfAKind = 3;
 
 // A run's columns by name, with the time under the empty name.
 using Columns = std::map<std::string_view, std::vector<double>>;
@@ -49,7 +49,7 @@ std::vector<ModelEvent> marked_events(const Simulated& run) {
   for (const ModelEvent& event : run.events) {
     const std::string name = replaced(event.name, "_", " ");
     const bool is_first = ++seen[event.name] == 1;
-    if (counts[event.name] <= kMostMarksOfAKind) {
+    if (counts[event.name] <= kMaxMarksOfAKind) {
       marked.push_back({name, event.time_s});
     } else if (is_first) {
       marked.push_back({"first " + name, event.time_s});
@@ -129,11 +129,10 @@ std::vector<Chart::Panel> one_column_each(const std::vector<Chart::Panel>& panel
 }  // namespace
 
 std::vector<double> sample_times(const Simulated& run) {
-  constexpr double kLeastPoints = 400.0;
-  constexpr double kMostPoints = 100'000.0;
+  constexpr double kMinPoints = 400.0;
+  constexpr double kMaxPoints = 100'000.0;
   if (run.end_s <= 0.0) return {0.0};
-  const double longest_s =
-      std::clamp(run.step_s, run.end_s / kMostPoints, run.end_s / kLeastPoints);
+  const double longest_s = std::clamp(run.step_s, run.end_s / kMaxPoints, run.end_s / kMinPoints);
   const double decade_s = std::pow(10.0, std::floor(std::log10(longest_s)));
   const double digit = longest_s / decade_s;
   const double step_s = decade_s * (digit >= 5.0 ? 5.0 : digit >= 2.0 ? 2.0 : 1.0);

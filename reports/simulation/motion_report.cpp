@@ -13,10 +13,10 @@ namespace slipfit {
 namespace {
 
 std::vector<double> times_at_rate(const Simulated& run, double rate_hz) {
-  constexpr int kMostRows = 1'000'000;
-  if (!(rate_hz > 0.0 && rate_hz * run.end_s <= kMostRows)) {
+  constexpr int kMaxRows = 1'000'000;
+  if (!(rate_hz > 0.0 && rate_hz * run.end_s <= kMaxRows)) {
     throw InputError("--fps", fmt::format("{:g} rows a second cannot be written", rate_hz),
-                     fmt::format("Give a positive rate that makes at most {} rows", kMostRows));
+                     fmt::format("Give a positive rate that makes at most {} rows", kMaxRows));
   }
   std::vector<double> times_s;
   for (int k = 0; k / rate_hz <= run.end_s; ++k) times_s.push_back(k / rate_hz);

@@ -104,7 +104,7 @@ std::vector<Pixel> edge_of(const Stretch& stretch, double side) {
 
 std::string line_svg(const PlotSeries& series, const std::vector<Stretch>& stretches) {
   // A path that keeps crossing the plot cannot be thinned; past this it is solid ink anyway.
-  constexpr std::size_t kMostPoints = 40'000;
+  constexpr std::size_t kMaxPoints = 40'000;
   SvgPath path;
   std::size_t points = 0;
   for (const Stretch& stretch : stretches) {
@@ -113,8 +113,8 @@ std::string line_svg(const PlotSeries& series, const std::vector<Stretch>& stret
       const std::vector<Pixel> lower = edge_of(stretch, 1.0);
       line.insert(line.end(), lower.rbegin(), lower.rend());
     }
-    if (points < kMostPoints) path.move_to(line.front());
-    for (std::size_t i = 1; i < line.size() && ++points < kMostPoints; ++i) path.line_to(line[i]);
+    if (points < kMaxPoints) path.move_to(line.front());
+    for (std::size_t i = 1; i < line.size() && ++points < kMaxPoints; ++i) path.line_to(line[i]);
   }
   const std::string_view colour = colour_code(series.colour);
   if (series.style == Style::band) return path.filled(colour, kBandOpacity);
@@ -123,11 +123,11 @@ std::string line_svg(const PlotSeries& series, const std::vector<Stretch>& stret
 
 // Among very many points, one in each small cell stands for the rest. Stray ones always stay.
 Stretch distinct_points(const std::vector<Stretch>& stretches) {
-  constexpr std::size_t kMostPoints = 3000;
+  constexpr std::size_t kMaxPoints = 3000;
   Stretch points;
   for (const Stretch& stretch : stretches)
     points.insert(points.end(), stretch.begin(), stretch.end());
-  for (double cell_px = 1.5; points.size() > kMostPoints; cell_px *= 1.5) {
+  for (double cell_px = 1.5; points.size() > kMaxPoints; cell_px *= 1.5) {
     std::set<std::pair<long, long>> taken;
     std::erase_if(points, [&](const Point& point) {
       return !taken

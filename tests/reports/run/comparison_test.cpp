@@ -46,8 +46,13 @@ TEST_CASE("a comparison says what speaks against it") {
     first.input_hashes = second.input_hashes = {"abc"};
     CHECK(contains(summary_of(first, second), "the same measurement"));
   }
-  SUBCASE("another model") {
-    second.analysis.model = "sleigh";
+  SUBCASE("another experiment, with which no error cancels") {
+    second.analysis.model = "incline";
+    CHECK(contains(summary_of(first, second), "0.1000 ± 0.0030"));
+    CHECK(contains(summary_of(first, second), "B from the incline"));
+  }
+  SUBCASE("another quantity") {
+    second.analysis.parameters[0].symbol = "g";
     CHECK_THROWS_AS((void)compare_pair(first, second, true), InputError);
   }
 }

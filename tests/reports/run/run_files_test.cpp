@@ -46,7 +46,10 @@ TEST_CASE("a result that failed its checks is marked wherever it is shown") {
   CHECK_FALSE(contains(run_summary(run), "do not quote"));
   run.analysis.verdict = Verdict::inconsistent;
   CHECK(contains(run_summary(run), "do not quote"));
-  CHECK(contains(file_named(run_files(run), "report.html"), "do not quote"));
+  run.analysis.parameters.push_back({"sigma", "s/m", 0.5, 0.1, 0.3, 0.7});
+  const std::string report = file_named(run_files(run), "report.html");
+  CHECK(contains(report, "do not quote"));
+  CHECK(occurrences(report, "struck\"") == 2);  // The other parameter and its interval.
 }
 
 TEST_CASE("a launch that was left out or not fitted is listed with the reason") {
@@ -74,6 +77,31 @@ TEST_CASE("an input's own notes stand with its launch") {
   }
 }
 
+TEST_CASE("the files that are shared name no folder of this machine") {
+  Run run = example_run({.points = 10});
+  run.rig.camera.calibration_file = "/home/ada/lens.yml";
+  run.records[0].rig.camera.calibration_file = "/home/ada/other.yml";
+  run.provenance.inputs.push_back({"b.mp4", "", "/home/ada/b.mp4: it is empty."});
+  const std::vector<OutputFile> files = run_files(run);
+  for (const char* name : {"report.html", "results.json"}) {
+    CHECK_FALSE(contains(file_named(files, name), "/home"));
+    for (const char* kept : {"lens.yml", "other.yml", "b.mp4: it is empty"})
+      CHECK(contains(file_named(files, name), kept));
+  }
+}
+
+TEST_CASE("the page lists only the rig's keys that matter, and the results have them all") {
+  Run run = example_run({.points = 10});
+  run.analysis.vocabulary.rig_keys = {"launch.gravity"};
+  run.analysis.inputs = {{"launch.angle_deg", "deg", 30.0, 0.5, 29.06, 0.05}};
+  const std::vector<OutputFile> files = run_files(run);
+  CHECK(contains(file_named(files, "report.html"), "[launch]\ngravity_m_s2"));
+  CHECK_FALSE(contains(file_named(files, "report.html"), "[body]"));
+  CHECK(contains(file_named(files, "results.json"), "body.length_mm"));
+  CHECK(contains(file_named(files, "results.json"), "\"fitted\": 29.06"));
+  CHECK(contains(file_named(files, "launches.csv"), ",angle_deg,frame_rate_hz,"));
+}
+
 TEST_CASE("hostile names stay text in every file and on the terminal") {
   Run run = example_run({.launches = 2, .source = kHostileName});
   run.rig.notes = {{kHostileName, kHostileName}};
@@ -99,14 +127,16 @@ TEST_CASE("the same finding in fifty launches floods neither the terminal nor th
   Run run =
       example_run({.launches = 50, .points = 10, .video = false, .source = std::string(200, 'x')});
   for (std::size_t i = 0; i < 50; ++i) {
-    run.analysis.findings.push_back(
-        {.kind = FindingKind::outlier, .frames = {static_cast<int>(i)}, .launch = i});
+    run.analysis.findings.push_back({.kind = FindingKind::outlier,
+                                     .figures = {{"largest_residual_mm", 2.0}},
+                                     .frames = {static_cast<int>(i)},
+                                     .launch = i});
   }
   const std::string summary = run_summary(run);
   CHECK(occurrences(summary, "outlier") == 1);
   CHECK(occurrences(summary, "\n") <= 26);
   for (const std::string_view line : split(summary, '\n')) CHECK(display_width(line) < 80);
-  CHECK(occurrences(file_named(run_files(run), "report.html"), "Stray points were set aside") == 1);
+  CHECK(occurrences(file_named(run_files(run), "report.html"), "Outliers were left out") == 1);
 }
 
 TEST_CASE("the report stays under 10 MB") {
