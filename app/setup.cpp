@@ -19,6 +19,17 @@ namespace slipfit {
 
 namespace {
 
+// Whatever passes in front of something bright makes it switch like an LED. Only a ball that
+// travels between the switches shows that they are a ladder's.
+RecordingSurvey survey_of(const VideoSource& video, const Rig& rig, double rate_hz) {
+  RecordingSurvey survey = survey_recording(video, groove_options(rig, rate_hz));
+  if (survey.ball || !survey.release_led) return survey;
+  return {.error =
+              "No launch of the ladder was found. Give the lower ball at rest as hints.ball, or "
+              "for another experiment its body and two marks of a known length; `slipfit setup` "
+              "lets you click on them."};
+}
+
 Answer write_setup_page(const SetupOptions& options) {
   check_is_readable(options.video);
   RigFileContents contents{.rig = rig_from(options.rig)};
@@ -40,8 +51,7 @@ Answer write_setup_page(const SetupOptions& options) {
   }
   const auto video = open_video(options.video);
   const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
-  const RecordingSurvey survey =
-      survey_recording(*video, groove_options(rig, rate ? rate->hz : kProvisionalRateHz));
+  const RecordingSurvey survey = survey_of(*video, rig, rate ? rate->hz : kProvisionalRateHz);
   std::string html = setup_page_html(*video, name, survey, contents);
   std::filesystem::path page = options.output_file;
   if (options.number_output) {

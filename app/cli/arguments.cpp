@@ -117,13 +117,27 @@ void require_one_of(const std::string& word, const std::vector<std::string>& kno
       fmt::format("there is no {} \"{}\". {}.", kind, word, suggest_name(word, known)));
 }
 
+namespace {
+
+// "/home/ada/a.mp4" becomes ".../a.mp4", after a "--rig=" too.
+std::string without_folders(const std::string& word) {
+  const std::size_t start = word.find('/');
+  const std::size_t end = word.rfind('/', word.find_last_not_of('/'));
+  const bool is_absolute =
+      start == 0 || (start != std::string::npos && contains("=\"", word.substr(start - 1, 1)));
+  return is_absolute && end > start ? word.substr(0, start) + "..." + word.substr(end) : word;
+}
+
+}  // namespace
+
 std::string shell_line(const std::vector<std::string>& words) {
   const auto is_plain = [](char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
            std::string_view("+,-./:=_").find(letter) != std::string_view::npos;
   };
   std::string line;
-  for (const std::string& word : words) {
+  for (const std::string& typed : words) {
+    const std::string word = without_folders(typed);
     if (!line.empty()) line += ' ';
     if (!word.empty() && std::ranges::all_of(word, is_plain)) {
       line += word;

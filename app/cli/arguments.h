@@ -24,7 +24,8 @@ namespace slipfit::cli {
 void require_one_of(const std::string& word, const std::vector<std::string>& known,
                     const std::string& kind);
 
-// The words as one line that a POSIX shell reads back to the same words.
+// The words as one line, quoted for a POSIX shell. It goes into files that are shared, so absolute
+// paths lose their folders, which name the user.
 [[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
 
 }  // namespace slipfit::cli

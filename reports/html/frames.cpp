@@ -236,7 +236,7 @@ ReportPart frames_part(const Run& run, std::size_t index, std::size_t max_bytes)
         body, count, record.measurement.rows());
   }
   if (!scene.empty()) caption += scene_caption(evidence, body);
-  if (!scene.empty() && !stepper.empty()) caption += " The dashed outline is the close-up's.";
+  if (!scene.empty() && !stepper.empty()) caption += " The dashed outline follows the slider.";
   caption = escaped(with_hard_spaces(caption));
   if (!part.figures.empty()) {
     caption += R"( <span class="screen-only">)" +

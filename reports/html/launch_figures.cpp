@@ -266,8 +266,8 @@ std::vector<Figure> fit_figures(const Run& run, std::size_t index) {
   const Vocabulary& vocabulary = run.analysis.vocabulary;
   add_detachment(track, vocabulary, launch);
   const Channel& channel = launch.channels.front();
-  std::string caption = "The measured " + quantity_text(vocabulary, channel.name) +
-                        " over the fitted model" + band_text(launch, channel) + ".";
+  std::string caption = "The " + quantity_text(vocabulary, channel.name) +
+                        ", as measured, over the fitted model" + band_text(launch, channel) + ".";
   if (!track.right_label.empty()) {
     caption += " The model detaches where its " +
                quantity_text(vocabulary, vocabulary.detachment_curve) + " falls to zero";

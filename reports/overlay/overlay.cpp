@@ -91,7 +91,7 @@ std::string caption_value(const std::string& name, const std::optional<double>& 
                           const std::string& si_name) {
   const ShownUnit unit = lab_unit(si_name);
   if (!value) return fmt::format("{}: none", name);
-  return fmt::format("{} {:+08.2f} {}", name, *value * unit.factor,
+  return fmt::format("{} {:7.2f} {}", name, *value * unit.factor,
                      si_name == "rad" ? "deg"
                      : si_name == "m" ? unit.name
                                       : si_name);

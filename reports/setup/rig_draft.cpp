@@ -10,7 +10,7 @@ namespace slipfit {
 namespace {
 
 Rig without_edited_keys(Rig rig) {
-  rig.hints = {};
+  rig.hints = {.bodies = rig.hints.bodies, .pivot = rig.hints.pivot};
   rig.ruler.toward_camera_m.reset();
   rig.ruler.above_m.reset();
   return rig;
@@ -60,10 +60,17 @@ RigDraft rig_draft(const RigFileContents& file, const std::string& video_name) {
                              input_table(video_name, without_edited_keys(own), file.rig),
             .has_dotted_keys = true};
   }
-  const std::string text = rig_toml(without_edited_keys(own));
+  // The page's hints go last, in one table with those that it keeps.
+  Rig kept = without_edited_keys(own);
+  std::string hints = "\n[hints]\n";
+  for (const std::string& line : dotted_lines(kept)) {
+    if (line.starts_with("hints.")) hints += line.substr(line.find('.') + 1) + '\n';
+  }
+  kept.hints = {};
+  const std::string text = rig_toml(kept);
   constexpr std::string_view kHeading = "\n[ruler]\n";  // Always there, for ruler.scale.
   const std::size_t gap = text.find(kHeading) + kHeading.size();
-  return {text.substr(0, gap), text.substr(gap) + others + "\n[hints]\n"};
+  return {text.substr(0, gap), text.substr(gap) + others + hints};
 }
 
 }  // namespace slipfit

@@ -170,7 +170,9 @@ TEST_CASE("the files are the same on any number of threads") {
 
 TEST_CASE("another model's channels take the same path") {
   Run run = example_run({.video = false});
-  run.records[0].measurement.channels[0].name = "phi1";
+  std::vector<MeasuredChannel>& measured = run.records[0].measurement.channels;
+  measured = {{"phi1", "rad", measured[0].values, measured[0].sigma},
+              {"phi2", "rad", measured[0].values, measured[0].sigma}};
   run.analysis.model = "pendulums";
   std::vector<Channel>& channels = run.analysis.launches[0].channels;
   channels[0].name = "phi1";

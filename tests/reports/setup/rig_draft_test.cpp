@@ -15,6 +15,7 @@ TEST_CASE("a draft with its gaps filled changes the edited keys and nothing else
     body.length_mm = { value = 300, u = 0.1 }
     ruler.above_mm = -3
     hints.release_led = [1, 2]
+    hints.pivot = [7, 8]
     notes.operator = "A \"B\" [ruler]"
     [inputs."b \"2\".mp4"]
     launch.angle_deg = 35
