@@ -14,6 +14,7 @@
 #include "tracking/recording/repeated_frames.h"
 #include "tracking/recording/snapshots.h"
 #include "tracking/scene/calibrate_scene.h"
+#include "tracking/segmentation/find_slides.h"
 #include "tracking/targets/track_bodies.h"
 
 namespace slipfit {
@@ -147,6 +148,7 @@ std::vector<BodyTracks> tracks_of_launches(const VideoSource& video,
                      "Give one --ball or one --object");
   }
   if (!bodies.empty()) return {track_bodies(video, bodies, frames)};
+  if (options.path == MeasureOptions::Path::line) return find_slides(video, frames);
   throw InputError(source, "nothing says which body to follow",
                    "Point at each in the first frame (--from), with --ball X,Y,RADIUS or --object "
                    "X,Y,WIDTH,HEIGHT in pixels");
