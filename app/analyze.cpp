@@ -46,7 +46,7 @@ Result analyze_inputs(AnalyzeOptions options) {
   const std::vector<Input> inputs = list_inputs(options.inputs);
   std::optional<OutputFolder> output;
   if (options.output_folder) {
-    output = claim_results_folder(options, inputs);
+    output = claim_results_folder(options, paths_of(inputs));
     options.output_folder = output->path();  // Where the cache is.
   }
 

@@ -119,4 +119,10 @@ std::vector<Input> list_inputs(const std::vector<fs::path>& paths) {
   return inputs;
 }
 
+std::vector<fs::path> paths_of(const std::vector<Input>& inputs) {
+  std::vector<fs::path> paths;
+  for (const Input& input : inputs) paths.push_back(input.path);
+  return paths;
+}
+
 }  // namespace slipfit

@@ -21,4 +21,6 @@ struct Input {
 // images for the videos, tables and such sequences directly in it.
 [[nodiscard]] std::vector<Input> list_inputs(const std::vector<std::filesystem::path>& paths);
 
+[[nodiscard]] std::vector<std::filesystem::path> paths_of(const std::vector<Input>& inputs);
+
 }  // namespace slipfit

@@ -64,7 +64,7 @@ std::vector<OutputFile> rig_files(const Run& run) {
   return files;
 }
 
-OutputFolder claim_results_folder(const AnalyzeOptions& options, const std::vector<Input>& inputs) {
+OutputFolder claim_results_folder(const AnalyzeOptions& options, std::vector<fs::path> inputs) {
   FolderRequest request{
       .folder = options.output_folder.value(),
       .command = "analyze",
@@ -73,7 +73,7 @@ OutputFolder claim_results_folder(const AnalyzeOptions& options, const std::vect
                 "figures/launch-#-reactions.svg"},
       .numbered = options.number_output};
   if (options.overlay) request.names.emplace_back("launch-#.mp4");
-  for (const Input& input : inputs) request.inputs.push_back(input.path);
+  request.inputs = std::move(inputs);
   if (options.rig.file) request.also_read.push_back(*options.rig.file);
   return OutputFolder(std::move(request));
 }

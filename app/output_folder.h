@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "app/inputs.h"
 #include "app/output_claim.h"
 #include "reports/run.h"
 #include "slipfit/slipfit.h"
@@ -34,6 +33,6 @@ struct StoredLaunch {
 [[nodiscard]] std::vector<OutputFile> rig_files(const Run& run);
 
 [[nodiscard]] OutputFolder claim_results_folder(const AnalyzeOptions& options,
-                                                const std::vector<Input>& inputs);
+                                                std::vector<std::filesystem::path> inputs);
 
 }  // namespace slipfit

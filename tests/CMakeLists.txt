@@ -53,6 +53,8 @@ function(slipfit_program_test folder)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "SLIPFIT=$<TARGET_FILE:slipfit_cli>" COST 100)
 endfunction()
 
+add_subdirectory(structure)
+slipfit_program_test(structure)
 slipfit_program_test(program)
 find_program(CHROMEDRIVER_PROGRAM chromedriver)
 if(CHROMEDRIVER_PROGRAM AND NOT DEFINED ENV{CONDA_PREFIX})

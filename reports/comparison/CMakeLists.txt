@@ -1,1 +1,1 @@
-target_sources(slipfit_reports PRIVATE comparison.cpp)
+target_sources(slipfit_reports PRIVATE comparison.cpp comparison_json.cpp)

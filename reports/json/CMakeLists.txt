@@ -1,1 +1,1 @@
-target_sources(slipfit_reports PRIVATE comparison_json.cpp results_json.cpp stored_result.cpp)
+target_sources(slipfit_reports PRIVATE results_json.cpp stored_result.cpp)
