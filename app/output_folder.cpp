@@ -70,7 +70,9 @@ OutputFolder claim_results_folder(const AnalyzeOptions& options, std::vector<fs:
       .command = "analyze",
       .names = {kResultsName, "report.html", "launches.csv", "launch-#.csv", "reuse/launch-#.toml",
                 "figures/launches.svg", "figures/budget.svg", "figures/launch-#-fit.svg",
-                "figures/launch-#-reactions.svg"},
+                "figures/launch-#-residuals.svg", "figures/launch-#-reactions.svg",
+                "figures/launch-#-path.svg", "figures/launch-#-scene.svg",
+                "figures/launch-#-leds.svg"},
       .numbered = options.number_output};
   if (options.overlay) request.names.emplace_back("launch-#.mp4");
   request.inputs = std::move(inputs);
