@@ -17,10 +17,11 @@ add_subdirectory(acquisition)
 add_subdirectory(model)
 add_subdirectory(tracking)
 add_subdirectory(calibration)
+add_subdirectory(experiments)
 add_subdirectory(reports)
 add_subdirectory(app)
 slipfit_unite(slipfit_base slipfit_acquisition slipfit_model slipfit_tracking slipfit_calibration
-              slipfit_reports slipfit_app slipfit_cli)
+              slipfit_experiments slipfit_reports slipfit_app slipfit_cli)
 
 if(SLIPFIT_INSTALL)
   include(cmake/Install.cmake)

@@ -23,11 +23,9 @@ add_library(slipfit_app OBJECT
   capture_rate.cpp
   compare.cpp
   inputs.cpp
-  ladder_input.cpp
-  ladder_run.cpp
   launch_choices.cpp
+  measure_input.cpp
   measurement_store.cpp
-  model_run.cpp
   output_claim.cpp
   output_folder.cpp
   overlays.cpp
@@ -37,10 +35,10 @@ add_library(slipfit_app OBJECT
   process.cpp
   repeats.cpp
   rig_options.cpp
+  run_experiment.cpp
   setup.cpp
   simulate.cpp
   track.cpp
-  ../experiments/ladder/expected_motion.cpp
   "${digest_header}")
 slipfit_configure(slipfit_app)
 target_include_directories(slipfit_app PUBLIC include)

@@ -2,10 +2,9 @@
 
 #include "acquisition/sha256.h"
 #include "app/inputs.h"
-#include "app/ladder_run.h"
-#include "app/model_run.h"
 #include "app/output_folder.h"
 #include "app/public_errors.h"
+#include "app/run_experiment.h"
 #include "reports/messages/findings.h"
 #include "reports/messages/summary.h"
 #include "reports/messages/verdict.h"
@@ -36,13 +35,6 @@ Result result_of(const Run& run, std::string results_json) {
 
 Result analyze_inputs(AnalyzeOptions options) {
   if (options.inputs.empty()) throw Error("there is no input. Give a video or a table.");
-  const bool is_ladder = options.model.empty() || options.model == "ladder";
-  if (is_ladder && (!options.fit.empty() || !options.balls.empty() || !options.bodies.empty() ||
-                    options.first_frame != 0 || options.last_frame)) {
-    throw OptionError(
-        "--fit, --ball, --from and --to belong to --model sleigh and pendulums. For the ladder, "
-        "use --law, and the rig file's [hints].");
-  }
   const std::vector<Input> inputs = list_inputs(options.inputs);
   std::optional<OutputFolder> output;
   if (options.output_folder) {
@@ -51,7 +43,7 @@ Result analyze_inputs(AnalyzeOptions options) {
   }
 
   std::vector<OutputFile> files;
-  Run run = is_ladder ? run_ladder(inputs, options, files) : run_model(inputs, options);
+  Run run = run_experiment(inputs, options, files);
   run.provenance.version = version();
   run.provenance.command = options.command;
   if (const auto& rig_file = options.rig.file) {

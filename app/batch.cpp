@@ -84,10 +84,14 @@ std::vector<InputRecord> run_batch(const std::vector<Input>& inputs, const Input
     own(1.0);
   });
 
+  if (std::ranges::count(records, "", &InputRecord::error) == 0) refuse_batch(records);
+  return records;
+}
+
+void refuse_batch(const std::vector<InputRecord>& records) {
   std::string messages;
   for (const InputRecord& record : records) {
-    if (record.error.empty()) return records;
-    messages += (messages.empty() ? "" : "\n") + record.error;
+    if (!record.error.empty()) messages += (messages.empty() ? "" : "\n") + record.error;
   }
   throw Error(messages);
 }

@@ -20,4 +20,7 @@ using InputJob =
 [[nodiscard]] std::vector<InputRecord> run_batch(const std::vector<Input>& inputs,
                                                  const InputJob& job, const Progress& progress);
 
+// Throws Error, with every message.
+[[noreturn]] void refuse_batch(const std::vector<InputRecord>& records);
+
 }  // namespace slipfit

@@ -5,7 +5,7 @@
 
 #include "acquisition/config/rig.h"
 #include "acquisition/video/video_source.h"
-#include "calibration/ladder/capture_rate.h"
+#include "experiments/experiment.h"
 
 namespace slipfit {
 

@@ -7,7 +7,7 @@
 #include "acquisition/config/rig_file.h"
 #include "base/input_error.h"
 #include "base/text.h"
-#include "calibration/ladder/analyze_ladder.h"
+#include "experiments/steps.h"
 
 namespace slipfit {
 
@@ -37,7 +37,7 @@ void check_overrides(const std::filesystem::path& rig_file, const std::vector<In
 void check_exclusion(const Rig::Exclusion& exclusion, const std::vector<LaunchRecord>& launches,
                      const std::string& origin) {
   const auto matches = std::ranges::count_if(launches, [&](const LaunchRecord& launch) {
-    return is_excluded_by(exclusion, to_launch_track(launch.measurement));
+    return is_excluded_by(exclusion, launch.measurement);
   });
   if (matches == 1) return;
   const Measurement& example = launches.front().measurement;

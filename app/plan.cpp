@@ -1,4 +1,4 @@
-#include "calibration/ladder/plan.h"
+#include "experiments/ladder/plan.h"
 
 #include "app/plan_summary.h"
 #include "app/public_errors.h"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "calibration/ladder/plan.h"
+#include "experiments/ladder/plan.h"
 
 namespace slipfit {
 

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "calibration/ladder/analyze_ladder.h"
+#include "experiments/experiment.h"
 
 namespace slipfit {
 
 // Leaves out, with that reason, each launch that repeats one of another input: a copied file, or a
 // video together with its earlier results. `input_of` has the index of each launch's input.
-void exclude_repeats(std::vector<LadderLaunch>& launches, const std::vector<std::size_t>& input_of);
+void exclude_repeats(std::vector<Launch>& launches, const std::vector<std::size_t>& input_of);
 
 }  // namespace slipfit

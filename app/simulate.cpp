@@ -4,7 +4,7 @@
 #include "app/public_errors.h"
 #include "app/rig_options.h"
 #include "base/text.h"
-#include "calibration/rigs/registry.h"
+#include "experiments/registry.h"
 #include "reports/simulation/model_reports.h"
 #include "slipfit/slipfit.h"
 
@@ -32,7 +32,7 @@ bool names_table(const std::filesystem::path& output) {
   return lower_case(output.extension().string()) == ".csv" || is_stream(output);
 }
 
-Answer simulate_cases(const ModelDefinition& model, const Settings& defaults, const Rig& rig,
+Answer simulate_cases(const Experiment& model, const Settings& defaults, const Rig& rig,
                       const SimulateOptions& options) {
   const std::filesystem::path& cases = options.cases.value();
   check_is_readable(cases);
@@ -54,18 +54,19 @@ Answer simulate_cases(const ModelDefinition& model, const Settings& defaults, co
 
 std::vector<std::string> models() {
   std::vector<std::string> names;
-  for (const ModelDefinition& model : all_models()) names.emplace_back(model.name);
+  for (const Experiment& model : all_experiments()) names.emplace_back(model.name);
   return names;
 }
 
 Answer symbols(const std::string& model) {
-  return with_public_errors([&] { return Answer{symbols_help(find_model(model).settings())}; });
+  return with_public_errors(
+      [&] { return Answer{symbols_help(find_experiment(model).settings())}; });
 }
 
 Answer simulate(const SimulateOptions& options) {
   return with_public_errors(
       [&] {
-        const ModelDefinition& model = find_model(options.model);
+        const Experiment& model = find_experiment(options.model);
         const Rig rig = rig_from(without_symbols(options.rig));
         const Settings settings = model.settings(symbol_settings(options.rig), rig);
         if (options.cases) return simulate_cases(model, settings, rig, options);
@@ -88,7 +89,7 @@ Answer simulate(const SimulateOptions& options) {
 Answer basins(const BasinOptions& options) {
   return with_public_errors(
       [&] {
-        const ModelDefinition& model = find_model(options.model);
+        const Experiment& model = find_experiment(options.model);
         FolderRequest request =
             model_folder(options, options.output_folder, "basins",
                          {"basins.csv", "basins.json", "basins.png", "figures/basins.svg"});

@@ -62,8 +62,9 @@ struct Measurement {
   std::vector<std::vector<std::optional<Target>>> bodies;  // [body][row], in the video's frames.
   std::vector<TimedEvent> events;
   InstrumentErrors errors;
-  bool starts_after_release = false;  // The body was already moving in the first row.
-  std::vector<Finding> findings;      // For people. Nothing in the fit depends on them.
+  std::optional<double> path_slope_rad;  // Of a straight path in the image, once reduced to "s".
+  bool starts_after_release = false;     // The body was already moving in the first row.
+  std::vector<Finding> findings;         // For people. Nothing in the fit depends on them.
 
   [[nodiscard]] std::size_t rows() const { return time_s.size(); }
   // Null if there is none of that name.

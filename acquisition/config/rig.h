@@ -39,8 +39,8 @@ struct Rig {
 
   struct Launch {
     Uncertain angle_rad{30.0 * kRadiansPerDegree, 0.2 * kRadiansPerDegree};
-    std::optional<Uncertain> start_xi_m;  // If given, angle_rad's value is derived from it.
-    Uncertain floor_tilt_rad{0.0, 0.1 * kRadiansPerDegree};
+    std::optional<Uncertain> start_xi_m;      // If given, angle_rad's value is derived from it.
+    std::optional<Uncertain> floor_tilt_rad;  // Empty: a ladder's is 0, and an incline's as filmed.
     Uncertain gravity_m_s2{9.81, 0.01};
   } launch;
 
@@ -96,7 +96,7 @@ struct Rig {
 
   struct Exclusion {
     std::string source;  // Empty: any.
-    std::string launch;  // LaunchTrack::name.
+    std::string launch;  // Measurement::name.
     std::string reason;
   };
   std::vector<Exclusion> exclusions;

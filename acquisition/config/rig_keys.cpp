@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -78,10 +79,13 @@ constexpr RigKey kKeys[] = {
      .u = 0.5},
     {.name = "launch.floor_tilt_deg",
      .field = [](Rig& rig) -> RigField { return &rig.launch.floor_tilt_rad; },
-     .help = "Slope of the floor groove, positive downhill from the wall",
+     .help =
+         "Slope of an incline, else as filmed; or of a ladder's floor groove, positive downhill "
+         "from the wall, else 0",
+     .example = "0",
      .unit = "deg",
-     .least = -45,
-     .most = 45,
+     .least = -57,
+     .most = 88,
      .u = 0.1},
     {.name = "launch.gravity_m_s2",
      .field = [](Rig& rig) -> RigField { return &rig.launch.gravity_m_s2; },
@@ -280,5 +284,9 @@ Uncertain RigKey::with_default_u(double value) const {
 }
 
 std::span<const RigKey> rig_keys() { return kKeys; }
+
+const RigKey& rig_key_named(std::string_view name) {
+  return *std::ranges::find(kKeys, name, &RigKey::name);
+}
 
 }  // namespace slipfit

@@ -41,5 +41,7 @@ struct RigKey {
 
 // Table by table, in the order in which they are written.
 [[nodiscard]] std::span<const RigKey> rig_keys();
+// There is one of that name.
+[[nodiscard]] const RigKey& rig_key_named(std::string_view name);
 
 }  // namespace slipfit

@@ -10,7 +10,7 @@
 
 #include "acquisition/video/video_frame.h"
 #include "base/finding.h"
-#include "base/launch_track.h"
+#include "base/measurement.h"
 
 namespace slipfit {
 

@@ -26,23 +26,23 @@ double normal_quantile(double probability) {
   return quantile(math::normal_distribution<double, InDoubles>(), probability);
 }
 
-double student_limit(double chance, double degrees_of_freedom) {
+double student_limit(double significance, double degrees_of_freedom) {
   const math::students_t_distribution<double, InDoubles> student(usable(degrees_of_freedom));
-  return quantile(complement(student, chance / 2.0));
+  return quantile(complement(student, significance / 2.0));
 }
 
 double coverage_factor95(double degrees_of_freedom) {
   return student_limit(0.05, degrees_of_freedom);
 }
 
-double chi_square_limit(double chance, double degrees_of_freedom) {
+double chi_square_limit(double significance, double degrees_of_freedom) {
   const math::chi_squared_distribution<double, InDoubles> chi_square(usable(degrees_of_freedom));
-  return quantile(complement(chi_square, chance));
+  return quantile(complement(chi_square, significance));
 }
 
-double gain_limit(double chance, double added, double degrees_of_freedom) {
+double gain_limit(double significance, double added, double degrees_of_freedom) {
   const math::fisher_f_distribution<double, InDoubles> fisher(added, usable(degrees_of_freedom));
-  return added * quantile(complement(fisher, chance));
+  return added * quantile(complement(fisher, significance));
 }
 
 double sample_deviation(std::span<const double> values) {

@@ -11,18 +11,18 @@ inline constexpr double kMostDegrees = 1e5;
 
 [[nodiscard]] double normal_quantile(double probability);
 
-// The t that Student's |T| exceeds with probability `chance`.
-[[nodiscard]] double student_limit(double chance, double degrees_of_freedom);
+// The t that Student's |T| exceeds with probability `significance`.
+[[nodiscard]] double student_limit(double significance, double degrees_of_freedom);
 
 // The half-width of a 95 % interval, in standard uncertainties.
 [[nodiscard]] double coverage_factor95(double degrees_of_freedom);
 
-// The value that chi-square exceeds with probability `chance`.
-[[nodiscard]] double chi_square_limit(double chance, double degrees_of_freedom);
+// The value that chi-square exceeds with probability `significance`.
+[[nodiscard]] double chi_square_limit(double significance, double degrees_of_freedom);
 
-// The fall of chi-square that `added` useless parameters exceed with probability `chance`, when
-// sigma was estimated with `degrees_of_freedom`: `added` times Fisher's F.
-[[nodiscard]] double gain_limit(double chance, double added, double degrees_of_freedom);
+// The fall of chi-square that `added` useless parameters exceed with probability `significance`,
+// when sigma was estimated with `degrees_of_freedom`: `added` times Fisher's F.
+[[nodiscard]] double gain_limit(double significance, double added, double degrees_of_freedom);
 
 [[nodiscard]] double sample_deviation(std::span<const double> values);
 

@@ -12,7 +12,7 @@ namespace slipfit {
 namespace {
 
 // A pattern is seen in no fewer points than this beyond the fitted parameters.
-constexpr double kFewestSparePoints = 6.0;
+constexpr double kMinResidualDegrees = 6.0;
 // A check that would miss a pattern of this share of the motion says nothing of the model.
 constexpr double kCoarsestUsefulPattern = 0.03;
 
@@ -58,10 +58,12 @@ double variance_inflation(std::span<const double> values, double squares) {
 
 double NoiseLevel::effective_sigma() const { return sigma * std::sqrt(inflation); }
 
+double NoiseLevel::smooth_sigma() const { return sigma * std::sqrt(std::max(0.0, correlation)); }
+
 NoiseLevel noise_level(std::span<const double> residuals, double parameters) {
   const double squares = lagged_product(residuals, 0);
-  const double spare = std::max(1.0, static_cast<double>(residuals.size()) - parameters);
-  NoiseLevel noise{.sigma = std::sqrt(squares / spare), .degrees_of_freedom = spare};
+  const double degrees = std::max(1.0, static_cast<double>(residuals.size()) - parameters);
+  NoiseLevel noise{.sigma = std::sqrt(squares / degrees), .degrees_of_freedom = degrees};
   noise.white_sigma = noise.sigma;
   if (residuals.size() < 4 || squares == 0.0) return noise;
 
@@ -70,7 +72,7 @@ NoiseLevel noise_level(std::span<const double> residuals, double parameters) {
   noise.white_sigma = std::min(noise.sigma, std::sqrt(bend_variance));
   noise.correlation = neighbour_correlation(residuals, squares);
   noise.inflation = variance_inflation(residuals, squares);
-  noise.degrees_of_freedom = std::max(std::min(spare, 2.0), spare / noise.inflation);
+  noise.degrees_of_freedom = std::max(std::min(degrees, 2.0), degrees / noise.inflation);
   return noise;
 }
 
@@ -88,19 +90,17 @@ Check check_residual_pattern(std::span<const double> residuals, const PatternOpt
               .model = noise.white_sigma,
               .u_validation = std::hypot(noise.white_sigma, options.allowance)};
   const auto count = static_cast<double>(residuals.size());
-  if (count - options.parameters < kFewestSparePoints) return check;
+  if (count - options.parameters < kMinResidualDegrees) return check;
 
   // For white noise Fisher's transform of the correlation has a variance of about 1/n, and each
   // smooth fitted parameter lowers its mean by 1/n.
-  const double limit = std::tanh(normal_quantile(1.0 - options.chance) / std::sqrt(count) -
+  const double limit = std::tanh(normal_quantile(1.0 - options.significance) / std::sqrt(count) -
                                  (options.parameters - 1.0) / count);
   const double correlation_limit = std::max(limit, 1.0 / std::sqrt(count));
-  // A smooth pattern of variance p in white noise of variance w has the correlation p / (p + w).
-  const double pattern = noise.sigma * std::sqrt(std::max(0.0, noise.correlation));
   const double faintest =
       noise.white_sigma * std::sqrt(correlation_limit / (1.0 - correlation_limit));
   check.smallest_seen = std::max(faintest, options.allowance);
-  if (noise.correlation > correlation_limit && pattern > options.allowance) {
+  if (noise.correlation > correlation_limit && noise.smooth_sigma() > options.allowance) {
     check.outcome = CheckOutcome::failed;
   } else if (options.signal <= 0.0 || faintest < kCoarsestUsefulPattern * options.signal) {
     check.outcome = CheckOutcome::passed;

@@ -17,19 +17,22 @@ struct NoiseLevel {
 
   // The sigma of independent errors that would disturb a smooth fit as much.
   [[nodiscard]] double effective_sigma() const;
+  // The RMS of their smooth part. One of variance p in white noise of variance w has the
+  // correlation p / (p + w).
+  [[nodiscard]] double smooth_sigma() const;
 };
 
-// `residuals` are one channel's, in order of time; `parameters` were spent on them.
+// `residuals` are one channel's, in order of time; `parameters` were fitted to them.
 [[nodiscard]] NoiseLevel noise_level(std::span<const double> residuals, double parameters);
 
 // The white sigma again, from a median, so that a few spikes or steps do not raise it.
 [[nodiscard]] double robust_white_sigma(std::span<const double> residuals);
 
 struct PatternOptions {
-  double parameters = 0.0;  // Spent on these residuals.
+  double parameters = 0.0;  // Fitted to these residuals.
   double allowance = 0.0;   // RMS of smooth measuring errors, which are no fault of the model.
-  double signal = 0.0;   // Range of the measured motion. Noise near it leaves the check no power.
-  double chance = 1e-3;  // Of failing on pure noise.
+  double signal = 0.0;  // Range of the measured motion. Noise near it leaves the check no power.
+  double significance = 1e-3;  // Of failing on pure noise.
 };
 
 // Fails if the residuals are smoother than noise can be (von Neumann's ratio) and their smooth

@@ -8,7 +8,7 @@
 namespace slipfit {
 namespace {
 
-constexpr double kChanceOfFalseScatter = 0.01;
+constexpr double kScatterSignificance = 0.01;
 
 double weight_of(const OwnValue& own, double between_sd) {
   return 1.0 / (own.u * own.u + between_sd * between_sd);
@@ -64,7 +64,7 @@ Pooled pool(std::span<const OwnValue> values) {
   }
   pooled.scatters =
       pooled.between_sd > 0.0 &&
-      chi_square(values, 0.0) > chi_square_limit(kChanceOfFalseScatter, pooled.degrees_of_freedom);
+      chi_square(values, 0.0) > chi_square_limit(kScatterSignificance, pooled.degrees_of_freedom);
   return pooled;
 }
 

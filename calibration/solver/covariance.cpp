@@ -102,13 +102,13 @@ double prior_contribution(const Covariance& covariance, std::span<const Paramete
          prior->u;
 }
 
-double parameters_spent(const Covariance& covariance, std::span<const Parameter> parameters) {
-  double spent = 0.0;
+double effective_parameters(const Covariance& covariance, std::span<const Parameter> parameters) {
+  double count = 0.0;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Parameter& p = parameters[i];
-    if (!p.fixed) spent += p.prior ? 1.0 - std::pow(covariance.u(i) / p.prior->u, 2) : 1.0;
+    if (!p.fixed) count += p.prior ? 1.0 - std::pow(covariance.u(i) / p.prior->u, 2) : 1.0;
   }
-  return spent;
+  return count;
 }
 
 Eigen::MatrixXd square_root_of(const Eigen::MatrixXd& covariance) {

@@ -41,8 +41,8 @@ struct Covariance {
                                         std::size_t input);
 
 // How many parameters the measurements had to determine; one with a prior counts in part.
-[[nodiscard]] double parameters_spent(const Covariance& covariance,
-                                      std::span<const Parameter> parameters);
+[[nodiscard]] double effective_parameters(const Covariance& covariance,
+                                          std::span<const Parameter> parameters);
 
 // A matrix R with R R' = `covariance`, which turns independent normal draws into correlated ones.
 [[nodiscard]] Eigen::MatrixXd square_root_of(const Eigen::MatrixXd& covariance);

@@ -30,7 +30,9 @@ bool evaluate(const ResidualFunction& function, Solution& at, bool with_jacobian
 }
 
 bool same_values(const Solution& a, const Solution& b) {
-  return std::ranges::equal(a.parameters, b.parameters, {}, &Parameter::value, &Parameter::value);
+  return std::ranges::equal(a.parameters, b.parameters, [](const Parameter& p, const Parameter& q) {
+    return p.fixed || p.value == q.value;  // A fixed one may be NaN, for "not set".
+  });
 }
 
 // The measurements and then one row for each moving parameter, which holds its prior if it has one.

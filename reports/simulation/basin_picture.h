@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "calibration/rigs/basin_grid.h"
+#include "experiments/simulation/basin_grid.h"
 
 namespace slipfit {
 

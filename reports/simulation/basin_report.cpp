@@ -12,7 +12,7 @@
 namespace slipfit {
 namespace {
 
-std::string basins_csv(const ModelDefinition& model, const BasinGrid& grid) {
+std::string basins_csv(const Experiment& model, const BasinGrid& grid) {
   constexpr int kDigits = 12;
   std::vector<std::string> outputs;
   for (const std::string_view name : model.basins.outputs) {
@@ -36,7 +36,7 @@ std::string basins_csv(const ModelDefinition& model, const BasinGrid& grid) {
   return csv.text();
 }
 
-std::string basins_json(const ModelDefinition& model, const BasinGrid& grid) {
+std::string basins_json(const Experiment& model, const BasinGrid& grid) {
   const auto axis_json = [](const BasinAxis& axis) {
     return Json{{"symbol", axis.name}, {"from", axis.from}, {"to", axis.to}, {"count", axis.count}};
   };
@@ -53,7 +53,7 @@ std::string basins_json(const ModelDefinition& model, const BasinGrid& grid) {
 
 }  // namespace
 
-ModelReport basin_report(const ModelDefinition& model, const BasinGrid& grid) {
+ModelReport basin_report(const Experiment& model, const BasinGrid& grid) {
   HtmlTable shares{.columns = {{"Class"}, {"Cells", true}, {"Share", true}}};
   TerminalRows lines;
   for (const BasinGrid::Class& one : grid.classes) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "calibration/rigs/model_definition.h"
+#include "experiments/experiment.h"
 #include "reports/html/page.h"
 #include "reports/output_files.h"
 #include "reports/tables/csv.h"

@@ -18,11 +18,11 @@ constexpr int kMaxMarksOfAKind = 3;
 // A run's columns by name, with the time under the empty name.
 using Columns = std::map<std::string_view, std::vector<double>>;
 
-Columns columns_at(const ModelDefinition& model, const Simulated& run,
+Columns columns_at(const Experiment& model, const Simulated& run,
                    const std::vector<double>& times_s) {
   Columns columns{{"", times_s}};
   for (const double time_s : times_s) {
-    const Sample sample = run.sample(time_s);
+    const MotionSample sample = run.sample(time_s);
     for (std::size_t i = 0; i < model.columns.size(); ++i) {
       columns[model.columns[i].name].push_back(sample.values[i]);
     }
@@ -31,7 +31,7 @@ Columns columns_at(const ModelDefinition& model, const Simulated& run,
 }
 
 // With a point on each side of every event, so that kinks and jumps are sharp.
-Columns drawn_columns(const ModelDefinition& model, const Simulated& run) {
+Columns drawn_columns(const Experiment& model, const Simulated& run) {
   constexpr double kJustBefore = 1.0 - 1e-9;
   std::vector<double> times_s = sample_times(run);
   for (const ModelEvent& event : run.events) {
@@ -58,7 +58,7 @@ std::vector<ModelEvent> marked_events(const Simulated& run) {
   return marked;
 }
 
-std::string axis_label(const ModelDefinition& model, const std::vector<std::string_view>& names) {
+std::string axis_label(const Experiment& model, const std::vector<std::string_view>& names) {
   if (names.empty()) return "time (s)";
   const Quantity& column = *std::ranges::find(model.columns, names.front(), &Quantity::name);
   const std::string symbol = names.size() == 1 ? " " + symbol_text(column.name) : "";
@@ -74,7 +74,7 @@ void add_guides(const std::vector<Guide>& guides, Plot& plot) {
 }
 
 // Upright lines against time, and points on a path.
-void add_events(const ModelDefinition& model, const Chart::Panel& panel, const Simulated& run,
+void add_events(const Experiment& model, const Chart::Panel& panel, const Simulated& run,
                 Plot& plot) {
   constexpr int kPointColours[] = {kInk, kGold, kPurple, kGreen};
   std::vector<ModelEvent> events = marked_events(run);
@@ -91,8 +91,8 @@ void add_events(const ModelDefinition& model, const Chart::Panel& panel, const S
   }
 }
 
-Plot plot_of(const ModelDefinition& model, const Chart::Panel& panel,
-             std::span<const ModelRun> runs, const std::vector<Columns>& columns) {
+Plot plot_of(const Experiment& model, const Chart::Panel& panel, std::span<const ModelRun> runs,
+             const std::vector<Columns>& columns) {
   Plot plot{.x_label = axis_label(model, panel.x),
             .y_label = axis_label(model, panel.y),
             .equal_scales = panel.equal_scales};
@@ -142,7 +142,7 @@ std::vector<double> sample_times(const Simulated& run) {
   return times_s;
 }
 
-std::vector<Figure> motion_figures(const ModelDefinition& model, std::span<const ModelRun> runs) {
+std::vector<Figure> motion_figures(const Experiment& model, std::span<const ModelRun> runs) {
   if (std::ranges::all_of(runs, [](const ModelRun& one) { return one.motion.end_s <= 0.0; }))
     return {};
   std::vector<Columns> columns;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "calibration/rigs/model_definition.h"
+#include "experiments/experiment.h"
 #include "reports/html/page.h"
 
 namespace slipfit {
@@ -14,7 +14,7 @@ namespace slipfit {
 [[nodiscard]] std::vector<double> sample_times(const Simulated& run);
 
 // Several runs are laid over each other. Empty if nothing moves.
-[[nodiscard]] std::vector<Figure> motion_figures(const ModelDefinition& model,
+[[nodiscard]] std::vector<Figure> motion_figures(const Experiment& model,
                                                  std::span<const ModelRun> runs);
 
 }  // namespace slipfit

@@ -24,10 +24,10 @@ std::vector<double> times_at_rate(const Simulated& run, double rate_hz) {
 }
 
 // Without the columns that have no value at the start, such as a missing second ball's.
-std::string motion_csv(const ModelDefinition& model, const Simulated& run,
+std::string motion_csv(const Experiment& model, const Simulated& run,
                        const std::vector<double>& times_s) {
   constexpr int kDigits = 10;
-  const Sample start = run.sample(0.0);
+  const MotionSample start = run.sample(0.0);
   std::vector<std::string> headings{"t"};
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < model.columns.size(); ++i) {
@@ -38,7 +38,7 @@ std::string motion_csv(const ModelDefinition& model, const Simulated& run,
   headings.emplace_back("mode");
   CsvWriter csv(headings);
   for (const double time_s : times_s) {
-    const Sample sample = run.sample(time_s);
+    const MotionSample sample = run.sample(time_s);
     std::vector<CsvCell> row{CsvCell::rounded(time_s, kDigits)};
     for (const std::size_t i : kept) row.push_back(CsvCell::rounded(sample.values[i], kDigits));
     row.emplace_back(sample.mode);
@@ -47,7 +47,7 @@ std::string motion_csv(const ModelDefinition& model, const Simulated& run,
   return csv.text();
 }
 
-std::string simulation_json(const ModelDefinition& model, const ModelRun& run) {
+std::string simulation_json(const Experiment& model, const ModelRun& run) {
   Json settings = Json::object();
   for (std::size_t i = 0; i < model.symbols.size(); ++i) {
     const double value = run.settings.numbers[i];
@@ -79,7 +79,7 @@ std::string breakdown_text(const Simulated& run) {
 
 }  // namespace
 
-ModelReport motion_report(const ModelDefinition& model, const ModelRun& run,
+ModelReport motion_report(const Experiment& model, const ModelRun& run,
                           std::optional<double> rate_hz) {
   const Simulated& motion = run.motion;
   HtmlTable results{.columns = {{"Output"}, {"Value", true}, {"Meaning"}}};

@@ -11,7 +11,7 @@ namespace slipfit {
 namespace {
 
 // A row for each output that one of the runs has.
-HtmlTable outputs_side_by_side(const ModelDefinition& model, const std::vector<ModelRun>& runs) {
+HtmlTable outputs_side_by_side(const Experiment& model, const std::vector<ModelRun>& runs) {
   HtmlTable table{.columns = {{"Output"}}};
   for (const ModelRun& run : runs) table.columns.push_back({run.label, true});
   for (const Quantity& output : model.outputs) {
@@ -38,7 +38,7 @@ std::string outputs_for_terminal(const HtmlTable& table) {
 
 }  // namespace
 
-std::string sweep_csv(const ModelDefinition& model, const Sweep& sweep) {
+std::string sweep_csv(const Experiment& model, const Sweep& sweep) {
   std::vector<std::string> headings;
   for (const NamedColumns::Column& column : sweep.inputs.columns) {
     headings.push_back(column.unit.empty() ? column.name
@@ -61,8 +61,7 @@ std::string sweep_csv(const ModelDefinition& model, const Sweep& sweep) {
   return writer.text();
 }
 
-ModelReport sweep_report(const ModelDefinition& model, const Sweep& sweep,
-                         const std::string& source) {
+ModelReport sweep_report(const Experiment& model, const Sweep& sweep, const std::string& source) {
   const std::vector<ModelRun>& runs = sweep.first_runs;
   const std::string title = fmt::format("{}: {}", model.title, printable(source));
   const std::string extent = runs.size() == sweep.outputs.size()

@@ -1,7 +1,7 @@
 #include "reports/simulation/model_reports.h"
 
 #include "base/text.h"
-#include "tests/calibration/rigs/models.h"
+#include "tests/experiments/models/models.h"
 #include "tests/test_files.h"
 
 namespace slipfit {
@@ -17,7 +17,7 @@ std::string file_of(const ModelReport& report, std::string_view name) {
 
 ModelReport report_of(std::string_view model, const Words& settings,
                       std::optional<double> rate_hz = {}) {
-  return motion_report(find_model(model), run_of(model, settings), rate_hz);
+  return motion_report(find_experiment(model), run_of(model, settings), rate_hz);
 }
 
 TEST_CASE("a simulation writes its table, figures, page and JSON") {
@@ -42,7 +42,7 @@ TEST_CASE("a report says when nothing moves, and where the model ends") {
 
 TEST_CASE("a sweep's table keeps its inputs, and a case's name stays text") {
   const ScratchFolder folder;
-  const ModelDefinition& ladder = find_model("ladder");
+  const Experiment& ladder = find_experiment("ladder");
   const auto cases = read_named_columns(folder.write("a.csv", "id,phi0 (deg)\n=<b>,35\nb,20\n"));
   const ModelReport report =
       sweep_report(ladder, run_sweep(ladder, ladder.settings(), cases, "a.csv"), "a.csv");
@@ -55,7 +55,7 @@ TEST_CASE("a sweep's table keeps its inputs, and a case's name stays text") {
 }
 
 TEST_CASE("the default basin map's table is the reference's, and its shares are told") {
-  const ModelDefinition& model = find_model("pendulums");
+  const Experiment& model = find_experiment("pendulums");
   BasinGrid grid = basin_grid(model, {});
   for (BasinGrid::Cell& cell : grid.cells) cell.robust = true;
   const ModelReport report = basin_report(model, grid);

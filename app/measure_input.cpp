@@ -1,0 +1,196 @@
+#include "app/measure_input.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "acquisition/config/rig_file.h"
+#include "acquisition/tables/read_table.h"
+#include "app/capture_rate.h"
+#include "app/measurement_store.h"
+#include "app/rig_options.h"
+#include "base/input_error.h"
+#include "base/text.h"
+#include "experiments/steps.h"
+#include "tracking/measure_recording.h"
+
+namespace slipfit {
+namespace {
+
+std::optional<FrameRange> frames_asked(const AnalyzeOptions& options) {
+  constexpr int kLastOfAll = 1'000'000'000;
+  if (options.first_frame == 0 && !options.last_frame) return std::nullopt;
+  return FrameRange{options.first_frame, options.last_frame.value_or(kLastOfAll)};
+}
+
+std::vector<Target> bodies_asked(const AnalyzeOptions& options) {
+  std::vector<Target> bodies;
+  const auto add_ball = [&](const BallInPicture& ball) {
+    bodies.push_back(Target::of({{ball.x_px, ball.y_px}, ball.radius_px}));
+  };
+  std::ranges::for_each(options.balls, add_ball);
+  for (const auto& body : options.bodies) {
+    if (const auto* box = std::get_if<ObjectInPicture>(&body)) {
+      bodies.push_back({{box->x_px, box->y_px}, box->width_px, box->height_px});
+    } else {
+      add_ball(std::get<BallInPicture>(body));
+    }
+  }
+  return bodies;
+}
+
+Rig with_options(Rig rig, const Experiment& experiment, const AnalyzeOptions& options) {
+  rig.fit.model = experiment.name;
+  if (!options.fit.empty()) rig.fit.symbols = joined(options.fit, ",");
+  if (const auto frames = frames_asked(options)) rig.hints.frames = frames;
+  if (std::vector<Target> bodies = bodies_asked(options); !bodies.empty()) {
+    rig.hints.ball.reset();
+    rig.hints.bodies = std::move(bodies);
+  }
+  for (const std::string& setting : symbol_settings(options.rig)) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      throw InputError("--set", in_quotes(setting) + " has no value", "Write SYMBOL=VALUE");
+    }
+    const std::string symbol(trimmed(setting.substr(0, equals)));
+    std::erase_if(rig.symbols, [&](const auto& earlier) { return earlier.first == symbol; });
+    rig.symbols.emplace_back(symbol, setting.substr(equals + 1));
+  }
+  if (experiment.complete_rig != nullptr) experiment.complete_rig(rig);
+  check_symbols(experiment, rig);
+  return rig;
+}
+
+// An earlier run's launch keeps its rig, unless the user gives another. If it was left out it stays
+// so, and it keeps its symbols unless that rig has its own.
+Rig rig_for(const Experiment& experiment, const Input& input, const std::filesystem::path& source,
+            const AnalyzeOptions& options) {
+  RigOptions rig_options = without_symbols(options.rig);
+  if (!rig_options.file) rig_options.file = input.stored_rig;
+  Rig rig = rig_for_input(rig_options, source);
+  if (!rig.fit.model.empty() && rig.fit.model != experiment.name &&
+      (options.model.empty() || !options.rig.file)) {
+    throw InputError(
+        input.path.string(),
+        fmt::format("its model is {}, and this run's is {}", rig.fit.model, experiment.name),
+        "Analyse each experiment on its own; `slipfit compare` compares two results");
+  }
+  if (options.rig.file && input.stored_rig) {
+    const Rig stored = read_rig(input.stored_rig);
+    std::ranges::copy(stored.exclusions, std::back_inserter(rig.exclusions));
+    if (rig.symbols.empty()) rig.symbols = stored.symbols;
+    if (rig.fit.symbols.empty()) rig.fit.symbols = stored.fit.symbols;
+  }
+  for (const ExcludedLaunch& launch : options.excluded) {
+    rig.exclusions.push_back({launch.source, launch.launch, launch.reason});
+  }
+  return with_options(std::move(rig), experiment, options);
+}
+
+MeasuredInput read_table_input(const Experiment& experiment, const Input& input,
+                               const AnalyzeOptions& options) {
+  MeasuredInput result;
+  const Rig rig = rig_for(experiment, input, input.path, options);
+  TableRequest request = table_request(experiment, rig);
+  request.frames = frames_asked(options);  // hints.frames are those of a video.
+  for (Measurement& measurement : read_measurements(input.path, request)) {
+    // A launch's own table names the input that it was first measured from.
+    const bool is_first_hand = measurement.source == input.path.filename().string();
+    if (is_first_hand) measurement.source = input.name;
+    Rig own_rig = is_first_hand ? rig : rig_for(experiment, input, measurement.source, options);
+    result.launches.push_back({{std::move(measurement), std::move(own_rig)}});
+  }
+  return result;
+}
+
+SuggestedRate rate_from_motion(const Experiment& experiment, const VideoSource& video,
+                               const Rig& rig, const Progress& progress) {
+  const auto suggest = experiment.observation.suggest_rate;
+  if (suggest == nullptr || !video.info().has_single_rate) return {};
+  try {
+    MeasuredRecording recording = measure_recording(
+        video, measure_options(experiment, rig, kProvisionalRateHz, RateSource::assumed), progress);
+    return suggest(experiment, {std::move(recording.launches.front().measurement), rig});
+  } catch (const InputError&) {
+    return {};  // The missing rate comes first, and may be the cause.
+  }
+}
+
+MeasuredInput measure_video(const Experiment& experiment, const Input& input,
+                            const std::string& sha256, const AnalyzeOptions& options,
+                            const Progress& progress) {
+  const Rig rig = rig_for(experiment, input, input.path, options);
+  const auto video = open_video(input.path);
+  const std::optional<CaptureRate> rate = capture_rate(video->info(), rig);
+  if (!rate)
+    refuse_unknown_rate(video->info(), rate_from_motion(experiment, *video, rig, progress));
+  const MeasureOptions how = measure_options(experiment, rig, rate->hz, rate->source);
+
+  std::optional<StoredMeasurement> stored;
+  if (options.output_folder) stored.emplace(*options.output_folder, sha256, how);
+  std::optional<MeasuredRecording> recording;
+  if (stored && options.reuse) recording = stored->load();
+  if (!recording) {
+    recording = measure_recording(*video, how, progress);
+    if (stored) stored->save(*recording);  // At once, so that an interrupted batch resumes here.
+  }
+
+  MeasuredInput result{.findings = std::move(recording->findings)};
+  for (Finding& finding : result.findings) finding.source = input.name;
+  for (auto& [measurement, evidence] : recording->launches) {
+    measurement.source = input.name;
+    for (Finding& finding : measurement.findings) finding.source = input.name;
+    result.launches.push_back({{std::move(measurement), rig}, std::move(evidence)});
+  }
+  return result;
+}
+
+std::optional<LaunchEvidence> evidence_within(std::optional<LaunchEvidence> evidence,
+                                              const Measurement& part) {
+  if (!evidence) return evidence;
+  std::erase_if(evidence->close_ups, [&](const Snapshot& close_up) {
+    return close_up.frame < part.frame.front() || close_up.frame > part.frame.back();
+  });
+  return evidence;
+}
+
+}  // namespace
+
+Rig rig_of_run(const Experiment& experiment, const AnalyzeOptions& options) {
+  return with_options(rig_from(without_symbols(options.rig)), experiment, options);
+}
+
+MeasuredInput measure_input(const Experiment& experiment, const Input& input,
+                            const std::string& sha256, const AnalyzeOptions& options,
+                            const Progress& progress) {
+  return is_table_file(input.path) ? read_table_input(experiment, input, options)
+                                   : measure_video(experiment, input, sha256, options, progress);
+}
+
+MeasuredInput reduced(const Experiment& experiment, MeasuredInput measured) {
+  MeasuredInput result{.findings = std::move(measured.findings)};
+  std::optional<InputError> first_error;
+  for (const auto& [whole, evidence] : measured.launches) {
+    const Measurement& all = whole.measurement;
+    try {
+      std::vector<Launch> parts = launches_in(experiment, whole);
+      for (std::size_t k = 0; k < parts.size(); ++k) {
+        Measurement& part = parts[k].measurement;
+        const std::string prefix = measured.launches.size() > 1 ? all.name + "." : "";
+        if (parts.size() > 1) part.name = prefix + std::to_string(k + 1);
+        auto own_evidence = parts.size() > 1 ? evidence_within(evidence, part) : evidence;
+        result.launches.push_back({std::move(parts[k]), std::move(own_evidence)});
+      }
+    } catch (const InputError& error) {
+      if (!first_error) first_error = error;
+      result.findings.push_back({.kind = FindingKind::launch_lost,
+                                 .frames = {all.frame.front()},
+                                 .subject = error.cause(),
+                                 .source = all.source});
+    }
+  }
+  if (result.launches.empty()) throw *first_error;
+  return result;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,152 @@
+#include "app/run_experiment.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "acquisition/config/rig_file.h"
+#include "app/batch.h"
+#include "app/launch_choices.h"
+#include "app/measure_input.h"
+#include "app/output_folder.h"
+#include "app/overlays.h"
+#include "app/repeats.h"
+#include "app/rig_options.h"
+#include "base/parallel.h"
+#include "experiments/bodies.h"
+#include "experiments/registry.h"
+#include "experiments/steps.h"
+
+namespace slipfit {
+namespace {
+
+// The one that is asked for, or else the rig file's, or else that of an earlier run among the
+// inputs.
+const Experiment& experiment_for(const std::vector<Input>& inputs, const AnalyzeOptions& options) {
+  std::string name = options.model;
+  if (name.empty()) name = rig_from(without_symbols(options.rig)).fit.model;
+  const auto stored =
+      std::ranges::find_if(inputs, [](const Input& input) { return input.stored_rig.has_value(); });
+  if (name.empty() && stored != inputs.end()) name = read_rig(stored->stored_rig).fit.model;
+  return find_experiment(name);
+}
+
+// A table with fewer bodies than the model needs, as of one marker, is joined with those that
+// follow it.
+void join_partial_tables(const Experiment& experiment, std::vector<MeasuredInput>& measured) {
+  Launch* partial = nullptr;
+  for (MeasuredInput& input : measured) {
+    if (input.launches.size() != 1 || input.launches[0].evidence) {
+      partial = nullptr;
+      continue;
+    }
+    Launch& launch = input.launches[0].launch;
+    if (partial != nullptr && lacks_bodies(experiment, *partial) &&
+        body_count(launch.measurement) > 0) {
+      partial->measurement = side_by_side(std::move(partial->measurement), launch.measurement);
+      input.launches.clear();
+    } else {
+      partial = &launch;
+    }
+  }
+}
+
+std::vector<MeasuredInput> measure_all(const Experiment& experiment,
+                                       const std::vector<Input>& inputs,
+                                       const AnalyzeOptions& options,
+                                       std::vector<InputRecord>& records) {
+  std::vector<MeasuredInput> measured(inputs.size());
+  const auto measure = [&](std::size_t i, const std::string& sha256, const Progress& progress) {
+    measured[i] = measure_input(experiment, inputs[i], sha256, options, progress);
+  };
+  records = run_batch(inputs, measure, options.progress);
+  join_partial_tables(experiment, measured);
+  parallel_for(inputs.size(), [&](std::size_t i) {
+    if (measured[i].launches.empty()) return;
+    try {
+      measured[i] = reduced(experiment, std::exchange(measured[i], {}));
+    } catch (const InputError& error) {
+      records[i].error = error.what();
+    }
+  });
+  if (std::ranges::all_of(measured,
+                          [](const MeasuredInput& input) { return input.launches.empty(); })) {
+    refuse_batch(records);
+  }
+  return measured;
+}
+
+void check_exclusions(const Run& run, const AnalyzeOptions& options) {
+  for (const ExcludedLaunch& launch : options.excluded) {
+    check_exclusion({launch.source, launch.launch}, run.records, "--exclude");
+  }
+  // The rig file may also speak of inputs that are not in this run.
+  for (const Rig::Exclusion& exclusion : run.rig.exclusions) {
+    const auto concerns = [&](const LaunchRecord& launch) {
+      const std::string& source = launch.measurement.source;
+      return (exclusion.source.empty() || exclusion.source == source) &&
+             std::ranges::count(run.provenance.inputs, source, &InputRecord::name) > 0;
+    };
+    if (options.rig.file && std::ranges::any_of(run.records, concerns)) {
+      check_exclusion(exclusion, run.records, options.rig.file->string());
+    }
+  }
+}
+
+// An input none of whose launches could be fitted gave no results, like one that could not be read.
+void record_unfitted(std::span<const FittedLaunch> launches, std::span<const std::size_t> input_of,
+                     std::vector<InputRecord>& records) {
+  std::vector<bool> has_result(records.size());
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    if (!launches[i].error || launches[i].exclusion) has_result[input_of[i]] = true;
+  }
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    if (!has_result[input_of[i]]) records[input_of[i]].error = launches[i].error->what();
+  }
+}
+
+bool has_rig_file(const Input& input) { return input.stored_rig && !is_assumed(*input.stored_rig); }
+
+}  // namespace
+
+Run run_experiment(const std::vector<Input>& inputs, const AnalyzeOptions& options,
+                   std::vector<OutputFile>& files) {
+  const Experiment& experiment = experiment_for(inputs, options);
+  Run run{.rig = rig_of_run(experiment, options)};
+  if (options.rig.file) check_overrides(*options.rig.file, inputs);
+  std::vector<MeasuredInput> measured =
+      measure_all(experiment, inputs, options, run.provenance.inputs);
+
+  std::vector<Launch> launches;
+  std::vector<Finding> findings;
+  std::vector<std::size_t> input_of;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    for (auto& [launch, evidence] : measured[i].launches) {
+      run.records.push_back({launch.measurement, launch.rig, std::move(evidence)});
+      launches.push_back(std::move(launch));
+      input_of.push_back(i);
+    }
+    std::ranges::move(measured[i].findings, std::back_inserter(findings));
+  }
+  check_exclusions(run, options);
+  exclude_repeats(launches, input_of);
+  if (!options.rig.file) {
+    const auto is_stored = [](const Input& input) { return input.stored_rig.has_value(); };
+    if (std::ranges::all_of(inputs, is_stored)) run.rig = run.records.front().rig;
+    if (experiment.has_default_rig && !std::ranges::all_of(inputs, has_rig_file)) {
+      findings.push_back({.kind = FindingKind::assumed_rig});
+    }
+  }
+
+  std::vector<FittedLaunch> fitted(launches.size());
+  parallel_for(launches.size(), [&](std::size_t i) {
+    fitted[i] = fit_launch(experiment, launches[i]);
+    run.records[i].measurement = fitted[i].measurement;
+  });
+  record_unfitted(fitted, input_of, run.provenance.inputs);
+  run.analysis = combine_launches(experiment, std::move(fitted));
+  std::ranges::move(findings, std::back_inserter(run.analysis.findings));
+  if (options.overlay && options.output_folder) files = make_overlays(run, inputs, input_of);
+  return run;
+}
+
+}  // namespace slipfit

@@ -1,0 +1,24 @@
+// From the launches' own fits to the result: validates each, ties them together and pools them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/input_error.h"
+#include "calibration/fit/initial_fit.h"
+
+namespace slipfit {
+
+struct FittedLaunch {
+  Measurement measurement;                 // In the model's channels, if they could be made.
+  std::shared_ptr<const Problem> problem;  // Null if there is none.
+  std::optional<InitialFit> fit;
+  std::optional<InputError> error;       // Why there is no fit.
+  std::optional<std::string> exclusion;  // The reason for which it is left out.
+};
+
+// Launches share the error of each value that they share. Throws InputError if none can be pooled.
+[[nodiscard]] Analysis combine(std::vector<FittedLaunch> launches);
+
+}  // namespace slipfit

@@ -1,0 +1,16 @@
+// The friction laws against each other, over all launches.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "calibration/validation/validation.h"
+
+namespace slipfit {
+
+// Best first. A launch with another fault has no say, since a law would imitate that fault; the
+// ranking is empty if no launch is left, or the model has no such hypotheses.
+[[nodiscard]] std::vector<Alternative> rank_laws(std::span<const Validation* const> launches,
+                                                 double significance);
+
+}  // namespace slipfit

@@ -1,0 +1,20 @@
+// Checks and findings that concern the pooled result. None of them can fail the model.
+#pragma once
+
+#include <vector>
+
+#include "calibration/pooling/pooled_estimate.h"
+
+namespace slipfit {
+
+// Each launch against what the others predict for it, in the order of `headline.values`.
+[[nodiscard]] std::vector<Check> check_against_others(const PooledEstimate& headline);
+
+// Adds the comparison of the first parameter with an independent value, and a finding if they
+// differ.
+void add_reference_check(Analysis& analysis, const Uncertain& reference);
+
+// Adds findings for launches that scatter, and for an interval that a limit makes asymmetric.
+void add_pool_findings(Analysis& analysis, const PooledEstimate& headline, const Problem& typical);
+
+}  // namespace slipfit

@@ -1,0 +1,181 @@
+#include "calibration/pooling/pooled_estimate.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "calibration/fit/fit_model.h"
+#include "calibration/inference/distributions.h"
+#include "calibration/inference/estimate.h"
+
+namespace slipfit {
+namespace {
+
+// One launch's value of a measurand, with its uncertainty taken apart.
+struct Parts {
+  const JointMember* member = nullptr;
+  const Measurand* measurand = nullptr;
+  double value = 0.0;
+  double own_u = 0.0;
+  double release_u = 0.0;  // The part of own_u that comes from the release event's time.
+  double shared_u = 0.0;
+  double model_u = 0.0;
+  Eigen::VectorXd gradient;  // Over the joint fit's inputs.
+};
+
+Parts parts_of(const JointFit& joint, const PoolMember& pooled, std::size_t index) {
+  const JointMember& member = *pooled.joint;
+  const Measurand& measurand = member.problem().measurands[index];
+  const Linearised at_fit = member.linearised(measurand);
+  const Covariance& covariance = member.fit.covariance;
+  const std::optional<Prior>& release = member.fit.parameters()[Instrument::release].prior;
+  const double with_release = covariance.matrix.row(Instrument::release).dot(at_fit.gradient);
+  return {.member = &member,
+          .measurand = &measurand,
+          .value = at_fit.value,
+          .own_u = covariance.u_of(at_fit.gradient),
+          .release_u = release ? with_release / release->u : 0.0,
+          .shared_u = joint.shared_u(member, at_fit.gradient),
+          .model_u = pooled.model_u.empty() ? 0.0 : pooled.model_u[index],
+          .gradient = joint.over_inputs(member, at_fit.gradient)};
+}
+
+// The part of a launch's own uncertainty that rests on the noise level, which the residuals give
+// only roughly.
+VariancePart noise_part(const Parts& parts) {
+  const LaunchFit& fit = parts.member->fit;
+  const double variance = std::pow(parts.own_u, 2) - std::pow(parts.release_u, 2);
+  const double share = std::min(1.0, fit.noise.front().effective_sigma() / fit.sigmas.front());
+  return {share * std::sqrt(std::max(0.0, variance)), fit.noise_degrees()};
+}
+
+// An input that only some launches have, such as one of several angles, makes them differ too.
+std::vector<OwnValue> own_values(const JointFit& joint, std::span<const Parts> launches) {
+  const auto count = static_cast<double>(launches.size());
+  Eigen::VectorXd mean = Eigen::VectorXd::Zero(joint.covariance.rows());
+  for (const Parts& parts : launches) mean += parts.gradient / count;
+  const Eigen::VectorXd mean_response = joint.covariance * mean;
+
+  std::vector<OwnValue> values;
+  for (const Parts& parts : launches) {
+    const double apart =
+        std::pow(parts.shared_u, 2) + (mean - 2.0 * parts.gradient).dot(mean_response);
+    const double apart_u = std::sqrt(std::max(0.0, apart) * count / std::max(1.0, count - 1.0));
+    values.push_back({parts.value, std::hypot(parts.own_u, apart_u, parts.model_u)});
+  }
+  return values;
+}
+
+// A line for each input. Those that have no value of their own, such as each recording's optical
+// scale, are gathered under their name.
+std::vector<BudgetLine> input_lines(const JointFit& joint, const Eigen::VectorXd& contributions) {
+  std::vector<BudgetLine> lines;
+  for (Eigen::Index k = 0; k < contributions.size(); ++k) {
+    const BudgetLine& input = joint.inputs[k];
+    const auto same = std::ranges::find(lines, input.input, &BudgetLine::input);
+    if (input.value || same == lines.end()) {
+      lines.emplace_back(input).contribution = contributions[k];
+    } else {
+      same->contribution = std::hypot(same->contribution, contributions[k]);
+      same->u = std::max(same->u, input.u);
+    }
+  }
+  return lines;
+}
+
+// Friction cannot pass the sticking limit of the launch's own rig, which is as uncertain as it is.
+void keep_below_sticking(Estimate& estimate, const Parts& parts) {
+  const Problem& problem = parts.member->problem();
+  if (problem.model->sticking_limit == nullptr || parts.measurand != &problem.headline()) return;
+  const double reach = estimate.high95 - estimate.value;
+  const double own_reach = reach * parts.own_u / estimate.u;
+  const double room =
+      problem.model->sticking_limit(problem.settings_at(parts.member->fit.parameters())) -
+      estimate.value;
+  if (room < own_reach) {
+    estimate.high95 = estimate.value +
+                      std::sqrt(std::max(0.0, reach * reach - own_reach * own_reach) + room * room);
+  }
+}
+
+Estimate estimate_from(const Parts& parts) {
+  const double u = std::hypot(parts.own_u, parts.shared_u, parts.model_u);
+  const std::array noise{noise_part(parts)};
+  Estimate estimate =
+      estimate_of(*parts.measurand, parts.value, u, effective_degrees_of_freedom(u, noise));
+  keep_below_sticking(estimate, parts);
+  return estimate;
+}
+
+}  // namespace
+
+std::optional<std::size_t> PoolMember::find(std::string_view symbol) const {
+  const std::vector<Measurand>& measurands = joint->problem().measurands;
+  const auto found = std::ranges::find(measurands, symbol, &Measurand::symbol);
+  if (found == measurands.end()) return std::nullopt;
+  const bool is_given = found->slot ? !joint->alone->parameters()[*found->slot].fixed
+                                    : std::isfinite(joint->linearised(*found).value);
+  return is_given ? std::optional(found - measurands.begin()) : std::nullopt;
+}
+
+Estimate launch_estimate(const JointFit& joint, const PoolMember& member, std::size_t measurand) {
+  return estimate_from(parts_of(joint, member, measurand));
+}
+
+PooledEstimate pool_measurand(const JointFit& joint, std::span<const PoolMember> members,
+                              std::string_view symbol, double min_between_sd) {
+  std::vector<Parts> launches;
+  for (const PoolMember& member : members) {
+    if (const auto index = member.find(symbol)) launches.push_back(parts_of(joint, member, *index));
+  }
+  const Parts& first = launches.front();
+  const Problem& problem = first.member->problem();
+  PooledEstimate result{.values = own_values(joint, launches)};
+  result.mean = pool(result.values);
+  result.gradient = Eigen::VectorXd::Zero(joint.covariance.rows());
+  BudgetLine release = describe_input(problem, Instrument::release);
+  double within_u = 0.0;
+  double scatter_u = 0.0;
+  const double between_sd = std::max(result.mean.between_sd, min_between_sd);
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const double weight = result.mean.weights[i];
+    result.gradient += weight * launches[i].gradient;
+    result.model_u += weight * launches[i].model_u;  // One fault may be in all of them.
+    within_u = std::hypot(within_u, weight * launches[i].own_u);
+    scatter_u = std::hypot(scatter_u, weight * between_sd);
+    release.contribution = std::hypot(release.contribution, weight * launches[i].release_u);
+  }
+  result.own_u = std::hypot(within_u, scatter_u);
+
+  // An input's contribution is the result's covariance with it. What is then left of the shared
+  // variance is tracking noise that found its way into the inputs.
+  const Eigen::VectorXd contributions = joint.covariance * result.gradient;
+  const double shared_variance = result.gradient.dot(contributions);
+  const double tracking_variance = within_u * within_u - std::pow(release.contribution, 2) +
+                                   shared_variance - contributions.squaredNorm();
+  std::vector<BudgetLine> lines = input_lines(joint, contributions);
+  lines.push_back(std::move(release));
+  lines.push_back({.input = "tracking",
+                   .unit = problem.measurement.channels.front().unit,
+                   .u = first.member->fit.noise.front().sigma,
+                   .contribution = std::sqrt(std::max(0.0, tracking_variance))});
+  lines.push_back({.input = "scatter",
+                   .unit = first.measurand->unit,
+                   .u = between_sd,
+                   .contribution = scatter_u});
+  lines.push_back({.input = "model_error", .contribution = result.model_u});
+  result.budget = ranked_budget(std::move(lines));
+
+  const double u = std::hypot(result.own_u, std::sqrt(shared_variance), result.model_u);
+  const std::array parts{launches.size() == 1
+                             ? noise_part(first)
+                             : VariancePart{result.own_u, result.mean.degrees_of_freedom}};
+  result.degrees_of_freedom = effective_degrees_of_freedom(u, parts);
+  result.estimate =
+      launches.size() == 1 && between_sd == 0.0
+          ? estimate_from(first)
+          : estimate_of(*first.measurand, result.mean.value, u, result.degrees_of_freedom);
+  return result;
+}
+
+}  // namespace slipfit
