@@ -14,6 +14,7 @@
 #include "tracking/recording/repeated_frames.h"
 #include "tracking/recording/snapshots.h"
 #include "tracking/scene/calibrate_scene.h"
+#include "tracking/scene/near_face.h"
 #include "tracking/segmentation/find_slides.h"
 #include "tracking/targets/track_bodies.h"
 
@@ -110,6 +111,15 @@ void add_channels(Measurement& measurement, const BodyTracks& tracks, const Scal
   }
 }
 
+void lengthen(Measurement& measurement, const Uncertain& fraction) {
+  for (MeasuredChannel& channel : measurement.channels) {
+    for (std::optional<double>& value : channel.values) {
+      if (value) *value *= 1.0 + fraction.value;
+    }
+  }
+  measurement.errors.scale_u = std::hypot(measurement.errors.scale_u, fraction.u);
+}
+
 MeasuredLaunch measure_tracks(const VideoSource& video, const BodyTracks& tracks,
                               const MeasureOptions& options, std::size_t max_evidence_bytes) {
   MeasuredLaunch launch{tracked_rows(tracks, video.info(), options.frame_rate_hz)};
@@ -122,7 +132,8 @@ MeasuredLaunch measure_tracks(const VideoSource& video, const BodyTracks& tracks
 
   const CameraMotion motion{tracks.range.first, tracks.reference_from_frame};
   SceneCalibration calibration = calibrate_scene(footage.samples, path, motion, scene);
-  if (auto* line = std::get_if<LineScale>(&calibration)) {
+  auto* line = std::get_if<LineScale>(&calibration);
+  if (line != nullptr) {
     // The middle of a box need not be the point from which the ruler's offset was measured.
     constexpr double kCentreURadii = 0.25;
     *line = line->refitted(path.points, kCentreURadii * path.radius_px);
@@ -135,6 +146,10 @@ MeasuredLaunch measure_tracks(const VideoSource& video, const BodyTracks& tracks
         launch.evidence.ruler = scale.evidence(launch.evidence.overview.frame);
       },
       calibration);
+  const Target body = *measurement.bodies.front()[path.points.front().frame - tracks.range.first];
+  if (line != nullptr && !body.is_ball && options.ruler.toward_camera_m) {
+    lengthen(measurement, near_face_parallax(footage.samples, path, body, *line));
+  }
   return launch;
 }
 

@@ -6,6 +6,7 @@ target_sources(slipfit_tracking PRIVATE
   camera_priors.cpp
   find_ruler.cpp
   line_scale.cpp
+  near_face.cpp
   plane_scale.cpp
   ruler_map.cpp
   ruler_points.cpp

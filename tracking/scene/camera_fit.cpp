@@ -25,7 +25,8 @@ struct Geometry {
   SpaceLine body;
   cv::Vec3d normal;     // Of the ruler's plane,
   cv::Vec3d widthwise;  // and across the ruler within it.
-  cv::Vec3d toward;     // Level, and square to the line.
+  cv::Vec3d toward;     // Square to the line: level,
+  cv::Vec3d up;         // and upwards.
 
   // The image's rows are level too, so gravity is square to both.
   [[nodiscard]] double slope_rad() const {
@@ -93,7 +94,8 @@ class CameraProblem {
              std::cos(x[kSkew]) * along + std::sin(x[kSkew]) * widthwise},
             is_flat_ ? up : toward,
             widthwise,
-            toward};
+            toward,
+            up};
   }
 
   [[nodiscard]] int NumResiduals() const {
@@ -163,6 +165,7 @@ class CameraProblem {
         .camera = scene.camera,
         .edge = scene.edge,
         .body = scene.body,
+        .up = scene.up,
         .scale_u = relative_u(x, [&](const Geometry& at) { return travel_mm(at); }),
         .distance_u = relative_u(x, [](const Geometry& at) { return cv::norm(at.body.origin); }),
         .slope_rad = scene.slope_rad(),

@@ -36,6 +36,7 @@ struct CameraFit {
   Camera camera;
   SpaceLine edge;  // From the ruler's x = 0.
   SpaceLine body;
+  cv::Vec3d up;             // Square to the line, in the upright plane through it.
   double scale_u = 0.0;     // Relative, of the distance between the body line's ends.
   double distance_u = 0.0;  // Relative, from the camera to the body.
   // Of the line, upwards, as a camera with no roll sees it; its uncertainty leaves the roll out.

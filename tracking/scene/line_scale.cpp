@@ -125,6 +125,10 @@ Pixel LineScale::centre_at(int frame, double along_m) const {
   return pixel(frame, fit_->body.at(along_m / kMillimetre));
 }
 
+Pixel LineScale::on_face(int frame, double along_m, double above_m) const {
+  return pixel(frame, fit_->body.at(along_m / kMillimetre) + fit_->up * (above_m / kMillimetre));
+}
+
 double LineScale::distance_m(int frame, Pixel centre) const {
   return cv::norm(fit_->body.at(along_m(frame, centre) / kMillimetre)) * kMillimetre;
 }

@@ -45,6 +45,8 @@ class LineScale {
   [[nodiscard]] double along_m(int frame, Pixel centre) const;
   // Where the centre is seen when the body is there: the inverse of along_m().
   [[nodiscard]] Pixel centre_at(int frame, double along_m) const;
+  // The same for a point above the line, in the upright plane through it.
+  [[nodiscard]] Pixel on_face(int frame, double along_m, double above_m) const;
   // From the camera to the body's centre: the body subtends asin(radius / distance).
   [[nodiscard]] double distance_m(int frame, Pixel centre) const;
   // Focal length * body's radius / depth.

@@ -3,9 +3,11 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <opencv2/imgproc.hpp>
 
 #include "base/input_error.h"
 #include "tests/tracking/scene/drawn_scene.h"
+#include "tracking/scene/near_face.h"
 
 namespace slipfit::testing {
 namespace {
@@ -77,6 +79,34 @@ TEST_CASE(
   const Pixel to = launch.centres.back().centre;
   REQUIRE(std::abs((to.y - from.y) / (to.x - from.x)) > 0.2);
   CHECK(std::abs(launch.scale(scene.rig()).level_direction().y) < 0.005);
+}
+
+TEST_CASE(
+    "a near face's texture shows by how much a track reads short, and a plain face does not") {
+  const DrawnScene scene{.elevation_deg = 15.0, .above_mm = -14.0, .upright = true};
+  DrawnLaunch launch(scene);
+  const LineScale scale = launch.scale(scene.rig());
+  const Target body{{}, 130.0, 66.0};  // 40 mm by 20 mm.
+  const auto parallax_with = [&](double contrast) {
+    RoughPath path;
+    for (VideoFrame& frame : launch.clip.frames) {
+      const double x_mm = 5.0 * (frame.index - 12);
+      path.points.push_back({frame.index, scene.seen_at({x_mm / 1.005, 0, 0})});
+      frame.luma = cv::Mat(scene.size, CV_8UC1, cv::Scalar(100));
+      cv::RNG random(5);
+      for (int spot = 0; spot < 60; ++spot) {
+        const double along_mm = random.uniform(-20.0, 20.0);
+        const Pixel at = scene.seen_at({x_mm + along_mm, 0, random.uniform(-10.0, 10.0)});
+        cv::circle(frame.luma, {cvRound(16 * at.x), cvRound(16 * at.y)}, 48, 100 + contrast,
+                   cv::FILLED, cv::LINE_AA, 4);
+      }
+    }
+    return near_face_parallax(launch.clip, path, body, scale);
+  };
+  const Uncertain textured = parallax_with(60.0);
+  CHECK(std::abs(textured.value - 0.005) < 0.001);
+  CHECK(textured.u < 0.002);
+  CHECK(parallax_with(0.0).u > 0.01);
 }
 
 TEST_CASE("with no scale, lengths stay in pixels or are refused") {
