@@ -4,7 +4,6 @@ target_link_libraries(slipfit_tracking
   PUBLIC slipfit_acquisition Eigen3::Eigen
   PRIVATE Ceres::ceres fmt::fmt Threads::Threads)
 add_subdirectory(image)
-add_subdirectory(launches)
 add_subdirectory(leds)
 add_subdirectory(mirror_ball)
 add_subdirectory(recording)

@@ -9,12 +9,12 @@
 
 namespace slipfit {
 
-// Where a clip's frames lie in the whole picture: pixel p of a frame is p + (region.x, region.y).
+// Where a clip's frames lie in the whole image: pixel p of a frame is p + (region.x, region.y).
 struct ClipView {
   int picture_width = 0;
   int picture_height = 0;
   Region region;
-  int shrink_factor = 1;  // The camera's own pictures are this many times as wide.
+  int shrink_factor = 1;  // The camera's own images are this many times as wide.
 };
 
 // Exactly decoded, in order of time. They are consecutive unless a stage says that a few will do.

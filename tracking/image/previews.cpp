@@ -96,8 +96,8 @@ Preview make_preview(const VideoFrame& frame, int factor) {
 }
 
 bool show_same_scene(const cv::Mat& first, const cv::Mat& second) {
-  constexpr double kLeastChangeLevels = 14.0;
-  constexpr double kMostChangeLevels = 30.0;
+  constexpr double kMinChangeLevels = 14.0;
+  constexpr double kMaxChangeLevels = 30.0;
   constexpr double kChangeOverNoise = 8.0;  // Of the mean absolute difference: 6.4 sigma.
   constexpr int kFlickerWindowPx = 41;
   if (first.empty() || second.empty()) return false;
@@ -107,7 +107,7 @@ bool show_same_scene(const cv::Mat& first, const cv::Mat& second) {
   cv::blur(difference, flicker, {kFlickerWindowPx, kFlickerWindowPx});
   cv::absdiff(difference, flicker, difference);
   const double threshold =
-      std::clamp(kChangeOverNoise * cv::mean(difference)[0], kLeastChangeLevels, kMostChangeLevels);
+      std::clamp(kChangeOverNoise * cv::mean(difference)[0], kMinChangeLevels, kMaxChangeLevels);
   return cv::countNonZero(difference > threshold) < 3;
 }
 

@@ -10,8 +10,8 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kMostBlobs = 8;
-constexpr float kLeastStrength = 0.1F;
+constexpr std::size_t kMaxBlobs = 8;
+constexpr float kMinStrength = 0.1F;
 constexpr double kLargestSizeRatio = 1.9;  // Between the answers of one thing.
 // In pixels of each level of the pyramid: two sizes to an octave.
 constexpr double kSigmas[] = {1.2, 1.2 * std::numbers::sqrt2};
@@ -67,7 +67,7 @@ std::vector<RoundBlob> merged(std::vector<RoundBlob> peaks) {
   std::ranges::stable_sort(peaks, std::greater{}, &RoundBlob::strength);
   std::vector<bool> used(peaks.size());
   std::vector<RoundBlob> blobs;
-  for (std::size_t i = 0; i < peaks.size() && blobs.size() < kMostBlobs; ++i) {
+  for (std::size_t i = 0; i < peaks.size() && blobs.size() < kMaxBlobs; ++i) {
     RoundBlob blob = peaks[i];
     const auto holds_it = [&](const RoundBlob& other) { return is_part_of(blob, other); };
     if (used[i] || std::ranges::any_of(peaks, holds_it)) continue;
@@ -98,12 +98,12 @@ void add_round_peaks(const cv::Mat& level, double sigma, int shrink, float least
 }
 
 std::vector<RoundBlob> find_round_blobs(const cv::Mat& share) {
-  constexpr int kLeastLongSide = 32;
-  constexpr int kLeastShortSide = 10;
+  constexpr int kMinLongSide = 32;
+  constexpr int kMinShortSide = 10;
   std::vector<RoundBlob> peaks;
   cv::Mat level = share;
-  for (int shrink = 2; std::max(level.cols, level.rows) >= kLeastLongSide &&
-                       std::min(level.cols, level.rows) >= kLeastShortSide;
+  for (int shrink = 2; std::max(level.cols, level.rows) >= kMinLongSide &&
+                       std::min(level.cols, level.rows) >= kMinShortSide;
        shrink *= 2) {
     const cv::Size half = level.size() / 2;
     cv::Mat smaller;
@@ -111,7 +111,7 @@ std::vector<RoundBlob> find_round_blobs(const cv::Mat& share) {
     level = smaller;
     level.convertTo(smaller, CV_32F, 1.0 / 255);
     for (const double sigma : kSigmas) {
-      add_round_peaks(smaller, sigma, shrink, kLeastStrength, peaks);
+      add_round_peaks(smaller, sigma, shrink, kMinStrength, peaks);
     }
   }
   return merged(std::move(peaks));

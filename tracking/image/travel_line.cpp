@@ -6,21 +6,21 @@
 
 namespace slipfit {
 
-TravelLine travel_line(std::span<const PathPoint> sightings) {
+TravelLine travel_line(std::span<const PathPoint> detections) {
   cv::Point2d mean;
-  for (const auto& sighting : sightings) mean += to_point(sighting.centre);
-  mean /= static_cast<double>(sightings.size());
+  for (const auto& detection : detections) mean += to_point(detection.centre);
+  mean /= static_cast<double>(detections.size());
   double xx_less_yy = 0.0;
   double xy = 0.0;
-  for (const auto& sighting : sightings) {
-    const cv::Point2d offset = to_point(sighting.centre) - mean;
+  for (const auto& detection : detections) {
+    const cv::Point2d offset = to_point(detection.centre) - mean;
     xx_less_yy += offset.x * offset.x - offset.y * offset.y;
     xy += offset.x * offset.y;
   }
   const double angle = 0.5 * std::atan2(2.0 * xy, xx_less_yy);
-  PictureAxes axes{mean, {std::cos(angle), std::sin(angle)}};
-  const cv::Point2d first = to_point(sightings.front().centre);
-  const cv::Point2d last = to_point(sightings.back().centre);
+  ImageAxes axes{mean, {std::cos(angle), std::sin(angle)}};
+  const cv::Point2d first = to_point(detections.front().centre);
+  const cv::Point2d last = to_point(detections.back().centre);
   if (axes.u_of(last) < axes.u_of(first)) axes.along = -axes.along;
   axes.origin = axes.at(axes.u_of((first + last) / 2.0), 0.0);
   return {axes, axes.u_of(last) - axes.u_of(first)};
@@ -35,13 +35,13 @@ RoughPath straight_part(RoughPath path) {
     if (cv::norm(to_point(point.centre) - spaced.back()) > tolerance_px)
       spaced.push_back(to_point(point.centre));
   }
-  PictureAxes best;
+  ImageAxes best;
   std::ptrdiff_t best_count = 0;
   const std::size_t stride = spaced.size() / kTrialsEachWay + 1;
   for (std::size_t i = 0; i < spaced.size(); i += stride) {
     for (std::size_t j = i + stride; j < spaced.size(); j += stride) {
       const cv::Point2d span = spaced[j] - spaced[i];
-      const PictureAxes axes{spaced[i], span / cv::norm(span)};
+      const ImageAxes axes{spaced[i], span / cv::norm(span)};
       const auto count = std::ranges::count_if(
           spaced, [&](cv::Point2d point) { return std::abs(axes.v_of(point)) < tolerance_px; });
       if (count <= best_count) continue;

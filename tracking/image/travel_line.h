@@ -1,4 +1,4 @@
-// The line of the ball's travel in the picture, and which side of it is up.
+// The line of the ball's travel in the image, and which side of it is up.
 #pragma once
 
 #include <opencv2/core/types.hpp>
@@ -12,13 +12,13 @@ namespace slipfit {
 [[nodiscard]] inline cv::Point2d to_point(Pixel pixel) { return {pixel.x, pixel.y}; }
 [[nodiscard]] inline Pixel to_pixel(cv::Point2d point) { return {point.x, point.y}; }
 
-// Of the clip's frames, in the whole picture.
+// Of the clip's frames, in the whole image.
 [[nodiscard]] inline cv::Point2d corner_of(const ClipView& view) {
   return cv::Point2d(view.region.x, view.region.y);
 }
 
-// Axes in the picture: u runs `along`, and v a quarter turn clockwise from it.
-struct PictureAxes {
+// Axes in the image: u runs `along`, and v a quarter turn clockwise from it.
+struct ImageAxes {
   cv::Point2d origin;
   cv::Point2d along{1.0, 0.0};
 
@@ -31,19 +31,19 @@ struct PictureAxes {
 };
 
 struct TravelLine {
-  PictureAxes axes;  // From the middle of the travel, in its direction.
+  ImageAxes axes;  // From the middle of the travel, in its direction.
   double length_px = 0.0;
 };
 
-// Needs two sightings in different places.
-[[nodiscard]] TravelLine travel_line(std::span<const PathPoint> sightings);
+// Needs two detections in different places.
+[[nodiscard]] TravelLine travel_line(std::span<const PathPoint> detections);
 
 // One passage along the line that the path keeps to for the longest way, from end to end: without a
 // return, and without a fall from the end of a track.
 [[nodiscard]] RoughPath straight_part(RoughPath path);
 
 // The unit vector across the line that points up in the lab, however the camera was held. The rod
-// shows it, rising backwards from the ball; where it cannot be seen, up is the picture's.
+// shows it, rising backwards from the ball; where it cannot be seen, up is the image's.
 [[nodiscard]] cv::Point2d upward_direction(const RoughPath& path);
 
 }  // namespace slipfit

@@ -7,7 +7,7 @@ namespace slipfit {
 namespace {
 
 constexpr int kReachPreviews = 9;  // Either side of the rough step.
-constexpr double kLeastOpeningLevels = 8.0;
+constexpr double kMinOpeningLevels = 8.0;
 // A switch that is less certain than both of these was hidden, and may lie anywhere.
 constexpr double kVaguestFrames = 1.2;
 constexpr double kVaguestSeconds = 0.005;
@@ -41,7 +41,7 @@ std::optional<ContactOpening> find_opening(std::span<const LedPatch> patches, co
   const cv::Mat dark = steady_picture(step.comes_on ? before : after, led, false);
   const double lit_level = led_level(lit, led);
   const double dark_level = led_level(dark, led);
-  if (lit_level - dark_level < kLeastOpeningLevels) return std::nullopt;
+  if (lit_level - dark_level < kMinOpeningLevels) return std::nullopt;
 
   const auto is_switched = [&](const LedPatch& patch) {
     return shows_lit(patch.rgb, lit, dark, led) == step.comes_on;

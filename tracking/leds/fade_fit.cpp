@@ -13,7 +13,7 @@ constexpr double kLongestDecayFrames = 1.3;
 constexpr double kLongestDecaySeconds = 0.0055;
 constexpr double kShortestExposureFrames = 0.15;
 constexpr double kTimeStepFrames = 0.04;
-constexpr int kMostTimeSteps = 400;         // For a switch within a long gap.
+constexpr int kMaxTimeSteps = 400;         // For a switch within a long gap.
 constexpr double kChanceOfOwnDecay = 0.1;   // That an LED fades unlike the others.
 constexpr double kModelErrorFrames = 0.06;  // The camera's tone curve is not quite sRGB.
 
@@ -41,7 +41,7 @@ double likelihood_of(const FadeSample& sample, double share) {
 FadeEvidence::Cell weigh_times(std::span<const FadeSample> samples, double decay, double exposure) {
   const double first = samples.front().time - 0.5;
   const double span = samples.back().time - first;
-  const int steps = std::min(static_cast<int>(span / kTimeStepFrames), kMostTimeSteps);
+  const int steps = std::min(static_cast<int>(span / kTimeStepFrames), kMaxTimeSteps);
   double sum = 0.0;
   double first_moment = 0.0;
   double second_moment = 0.0;
@@ -137,8 +137,8 @@ std::vector<SwitchTime> switch_times(std::span<const FadeEvidence> switches) {
     }
   }
   // The errors of one LED's switches are much alike, so many of them count as a few.
-  constexpr double kMostIndependent = 6.0;
-  const double power = std::min(1.0, kMostIndependent / static_cast<double>(switches.size()));
+  constexpr double kMaxIndependent = 6.0;
+  const double power = std::min(1.0, kMaxIndependent / static_cast<double>(switches.size()));
   const double best = *std::max_element(shared.begin(), shared.end());
   for (double& value : shared) value = std::exp(power * (value - best));
 

@@ -18,7 +18,7 @@ constexpr double kUsualRateHz = 240.0;
 // At that rate, on either side of a switch.
 constexpr int kSideFrames = 4;     // Are fitted.
 constexpr int kSteadyFrames = 24;  // Outlast the rod's passing.
-constexpr double kLeastClearShare = 0.03;
+constexpr double kMinClearShare = 0.03;
 constexpr double kUselessSigma = 10.0;
 
 int brightest_at(const cv::Mat& rgb, int x, int y) {
@@ -86,16 +86,16 @@ using Readings = std::vector<LightMeter::Reading>;
 // and so do those beside them. They lie on edges if the body is saturated, and a sway upsets them.
 double unsteadiness(const Readings& unsaturated, const Readings& body) {
   constexpr double kPlain = 0.05;
-  std::vector<double> misses;
+  std::vector<double> residuals;
   for (std::size_t i = 0; i < body.size(); ++i) {
     const double state = std::round(std::clamp(body[i].light, 0.0, 1.0));
     bool is_plain = true;
     for (std::size_t k = i > 0 ? i - 1 : 0; k <= i + 1 && k < body.size(); ++k) {
       is_plain = is_plain && std::abs(body[k].light - state) < kPlain;
     }
-    if (is_plain) misses.push_back(std::abs(unsaturated[i].light - state));
+    if (is_plain) residuals.push_back(std::abs(unsaturated[i].light - state));
   }
-  return quantile_of(std::move(misses), 0.75);
+  return quantile_of(std::move(residuals), 0.75);
 }
 
 // A covered LED's pixels disagree by about a whole step, and a clear one's by a tenth.
@@ -144,8 +144,8 @@ double led_level(const cv::Mat& rgb, const Circle& led_in_patch) {
 
 bool shows_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
   constexpr double kAlike = 0.3;        // Of the difference between the states.
-  constexpr double kLeastShare = 0.07;  // What the rod may leave in view.
-  return kLeastShare < share_of_step(
+  constexpr double kMinShare = 0.07;  // What the rod may leave in view.
+  return kMinShare < share_of_step(
                            lit, dark, led,
                            [&](int x, int y) {
                              return colour_distance(lit, rgb, x, y) <
@@ -203,7 +203,7 @@ std::vector<FadeSample> fade_samples(std::span<const LedPatch> patches, std::siz
       pixels_in_state(after.first(frames(kSideFrames, after)), new_state, old_state);
   const bool is_hidden = share_of_step(lit, dark, led_in_patch, [&](int x, int y) {
                            return clear.at<std::uint8_t>(y, x) != 0;
-                         }) < kLeastClearShare;
+                         }) < kMinClearShare;
   const LightMeter unsaturated_meter(lit, dark, clear, led_in_patch,
                                      LightMeter::Pixels::unsaturated);
   const LightMeter body_meter(lit, dark, clear, led_in_patch, LightMeter::Pixels::body);

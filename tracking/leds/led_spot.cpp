@@ -15,15 +15,15 @@ namespace {
 constexpr int kLongestLedPx = 48;    // With its glow, in a preview.
 constexpr double kLitWithin = 0.25;  // Of the step: how far below its level a pixel is still lit.
 
-using Points = std::vector<cv::Point>;
+using SpotPixels = std::vector<cv::Point>;
 
 // The pixels of `mask` that are set and connected to `seed`, moved by `origin`.
-Points connected_to(cv::Mat mask, cv::Point seed, cv::Point origin) {
+SpotPixels connected_to(cv::Mat mask, cv::Point seed, cv::Point origin) {
   constexpr std::uint8_t kTaken = 1;
   mask.at<std::uint8_t>(seed) = 255;
   cv::Rect box;
   cv::floodFill(mask, seed, kTaken, &box, 0, 0, 8);
-  Points points;
+  SpotPixels points;
   for (int y = box.y; y < box.br().y; ++y) {
     for (int x = box.x; x < box.br().x; ++x) {
       if (mask.at<std::uint8_t>(y, x) == kTaken) points.push_back(origin + cv::Point(x, y));
@@ -32,37 +32,37 @@ Points connected_to(cv::Mat mask, cv::Point seed, cv::Point origin) {
   return points;
 }
 
-cv::Rect bounds_of(const Points& points) {
+cv::Rect bounds_of(const SpotPixels& points) {
   cv::Rect bounds;
   for (const cv::Point& point : points) bounds |= cv::Rect(point, cv::Size(1, 1));
   return bounds;
 }
 
-int length_of(const Points& points) {
+int length_of(const SpotPixels& points) {
   const cv::Rect bounds = bounds_of(points);
   return std::max(bounds.width, bounds.height);
 }
 
-bool is_compact(const Points& points) {
+bool is_compact(const SpotPixels& points) {
   const int length = length_of(points);
   return length <= kLongestLedPx && length * length <= 5 * std::ssize(points) + 4;
 }
 
-Circle circle_of(const Points& points) {
+Circle circle_of(const SpotPixels& points) {
   cv::Point2d sum;
   for (const cv::Point& point : points) sum += cv::Point2d(point);
   const auto area = static_cast<double>(points.size());
   return {{sum.x / area, sum.y / area}, std::sqrt(area / std::numbers::pi)};
 }
 
-double level_of(const cv::Mat& brightness, const Points& points, double quantile) {
+double level_of(const cv::Mat& brightness, const SpotPixels& points, double quantile) {
   std::vector<std::uint8_t> values;
   values.reserve(points.size());
   for (const cv::Point& point : points) values.push_back(brightness.at<std::uint8_t>(point));
   return quantile_of(std::move(values), quantile);
 }
 
-std::vector<double> levels_on_side(const StepSides& sides, const Points& points, bool lit,
+std::vector<double> levels_on_side(const StepSides& sides, const SpotPixels& points, bool lit,
                                    double quantile) {
   std::vector<double> levels;
   for (int k = 0; k < kSidePreviews; ++k) {
@@ -79,7 +79,7 @@ double flatness(const std::vector<double>& levels, double height) {
 }
 
 // The pixels about `peak` that are as bright as the core at some time, and as dark at another.
-Points whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak,
+SpotPixels whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak,
                   const Spot& spot) {
   cv::Mat brightest = sides.lit(0).brightness(window).clone();
   cv::Mat darkest = sides.dark(0).brightness(window).clone();
@@ -94,7 +94,7 @@ Points whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak
 
 // An LED changes all at once, where a moving edge takes the pixels one after another: 1 if the
 // body changes only at the step, 0 if it changes nearly as fast before and after.
-double suddenness(const StepSides& sides, const Points& body) {
+double suddenness(const StepSides& sides, const SpotPixels& body) {
   constexpr double kShareOfWipe = 0.4;
   const auto change = [&](const Preview& from, const Preview& to) {
     int sum = 0;
@@ -114,7 +114,7 @@ double suddenness(const StepSides& sides, const Points& body) {
 }
 
 // What only moves turns up next to where it was: 1 if nothing does, 0 if as much as went dark.
-double stillness(const StepSides& sides, const Points& body, double height) {
+double stillness(const StepSides& sides, const SpotPixels& body, double height) {
   const cv::Mat& lit = sides.lit(0).brightness;
   const cv::Mat& dark = sides.dark(0).brightness;
   const int margin = length_of(body) / 2 + 2;
@@ -139,7 +139,7 @@ cv::Vec3d colour_at(const Preview& preview, cv::Point point, double mean_level) 
 
 // 1 if half of a ring beyond the glow is the same well before the step and well after. What moves
 // and stays changes its surroundings too.
-double calmness(const StepSides& sides, const Points& body, double height) {
+double calmness(const StepSides& sides, const SpotPixels& body, double height) {
   constexpr int kRingPoints = 24;
   const Pixel centre = circle_of(body).centre;
   const double radius_px = 0.75 * length_of(body) + 2.0;
@@ -164,7 +164,7 @@ double calmness(const StepSides& sides, const Points& body, double height) {
 
 // The rod passes slowly, and may hide two thirds of an LED as it switches. Then this still holds:
 // some of the body is lit all the time on one side, and none of it on the other.
-double persistence(const StepSides& sides, const Points& body, const Spot& spot) {
+double persistence(const StepSides& sides, const SpotPixels& body, const Spot& spot) {
   constexpr double kBrightPart = 0.9;
   // Where the recording ends, what was only covered would seem to have gone out.
   if (&sides.side(true, kSidePreviews / 2) == &sides.previews.back()) return 0.0;
@@ -188,7 +188,7 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   const cv::Rect picture({}, change.size());
   const cv::Point reach(kLongestLedPx, kLongestLedPx);
   const cv::Rect window = cv::Rect(peak - reach, peak + reach + cv::Point(1, 1)) & picture;
-  const Points core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2.0,
+  const SpotPixels core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2.0,
                                    peak - window.tl(), window.tl());
   change((bounds_of(core) + cv::Size(4, 4) - cv::Point(2, 2)) & picture) = 0;
   if (length_of(core) > kLongestLedPx) return {};
@@ -201,7 +201,7 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   // Otherwise the rod only uncovers an LED that went out a little earlier.
   const bool was_just_lit = std::max(lit[0], lit[1]) > spot.lit_level - kLitWithin * spot.height;
   if (spot.height <= 0.0 || !was_just_lit) return {};
-  Points body = whole_body(sides, window, peak, spot);
+  SpotPixels body = whole_body(sides, window, peak, spot);
   if (body.size() < core.size() || !is_compact(body)) body = core;
   if (!is_compact(body)) return {};
   spot.place = circle_of(body);

@@ -11,8 +11,8 @@
 namespace slipfit {
 namespace {
 
-constexpr float kLeastBlinkLevels = 15.0F;
-constexpr float kLeastStepOverNoise = 6.0F;  // Of the median deviation from a state's level.
+constexpr float kMinBlinkLevels = 15.0F;
+constexpr float kMinStepOverNoise = 6.0F;  // Of the median deviation from a state's level.
 constexpr float kHysteresis = 0.15F;         // Of the step, either side of its middle.
 constexpr float kCoveredShare = 0.3F;        // Of the step: the change of the surroundings.
 
@@ -67,7 +67,7 @@ LedReading read_led(int frame, const cv::Mat& rgb, const Circle& led, float scen
 std::vector<LedState> find_led_states(std::span<const LedReading> readings) {
   if (readings.empty()) return {};
   auto [dark, lit] = std::ranges::minmax(readings, {}, &LedReading::level);
-  if (lit.level - dark.level < kLeastBlinkLevels) return {};
+  if (lit.level - dark.level < kMinBlinkLevels) return {};
   for (int round = 0; round < 3; ++round) {  // Two medians, each of the readings nearer to it.
     const float middle = (lit.level + dark.level) / 2.0F;
     lit = usual_reading(readings, middle, true);
@@ -79,7 +79,7 @@ std::vector<LedState> find_led_states(std::span<const LedReading> readings) {
     deviations.push_back(
         std::min(std::abs(reading.level - lit.level), std::abs(reading.level - dark.level)));
   }
-  if (step < std::max(kLeastBlinkLevels, kLeastStepOverNoise * median_of(deviations))) return {};
+  if (step < std::max(kMinBlinkLevels, kMinStepOverNoise * median_of(deviations))) return {};
 
   std::vector<LedState> states;
   for (const LedReading& reading : readings) {

@@ -15,9 +15,9 @@ static_assert(kStepContextPreviews + 1 >= kFadePreviews + kSidePreviews);
 
 constexpr int kHintReachPx = 4;         // In a preview.
 constexpr int kPeaksExamined = 6;       // Of each sign, in each preview.
-constexpr double kLeastContrast = 0.3;  // Of a step, over the picture's mean brightness.
-constexpr double kLeastStepLevels = 12.0;
-constexpr double kLeastTidiness = 0.3;
+constexpr double kMinContrast = 0.3;  // Of a step, over the picture's mean brightness.
+constexpr double kMinStepLevels = 12.0;
+constexpr double kMinTidiness = 0.3;
 
 // By how much each pixel is brighter on the lit side: in the preview next to the step and in one
 // of two farther ones. A passing rod fails that, and a contact that chatters does not.
@@ -62,7 +62,7 @@ std::optional<cv::Point> peak_of(const cv::Mat& change, const cv::Rect& area, do
 std::vector<LedStep> find_led_steps(std::span<const Preview> previews, std::size_t at,
                                     const PreviewScale& scale, std::span<const Pixel> hints) {
   const double mean_level = previews[at].mean_level;
-  const double least_step = std::max(kLeastStepLevels, kLeastContrast * mean_level);
+  const double least_step = std::max(kMinStepLevels, kMinContrast * mean_level);
   const cv::Rect picture({}, previews[at].brightness.size());
   std::vector<LedStep> steps;
   for (const bool comes_on : {false, true}) {
@@ -80,16 +80,16 @@ std::vector<LedStep> find_led_steps(std::span<const Preview> previews, std::size
       const Pixel centre = scale.to_preview(hint);
       const cv::Rect reach(cvRound(centre.x) - kHintReachPx, cvRound(centre.y) - kHintReachPx,
                            2 * kHintReachPx + 1, 2 * kHintReachPx + 1);
-      if (const auto peak = peak_of(change, reach & picture, kLeastStepLevels / 2)) {
+      if (const auto peak = peak_of(change, reach & picture, kMinStepLevels / 2)) {
         const Spot spot = take_spot(sides, change, *peak);
-        if (spot.tidiness > kLeastTidiness / 2) add(spot);
+        if (spot.tidiness > kMinTidiness / 2) add(spot);
       }
     }
     for (int examined = 0; examined < kPeaksExamined; ++examined) {
       const std::optional<cv::Point> peak = peak_of(change, picture, least_step);
       if (!peak) break;
       const Spot spot = take_spot(sides, change, *peak);
-      if (spot.tidiness > kLeastTidiness && spot.lit_level > mean_level) add(spot);
+      if (spot.tidiness > kMinTidiness && spot.lit_level > mean_level) add(spot);
     }
   }
   return steps;

@@ -22,7 +22,7 @@ struct LedStep {
 };
 
 // Of the steps of a rig's two LEDs, as a ratio.
-inline constexpr double kMostUnequalStrength = 5.0;
+inline constexpr double kMaxUnequalStrength = 5.0;
 
 // A step is judged by this many previews on either side, as far as there are any.
 inline constexpr std::size_t kStepContextPreviews = 10;
@@ -35,7 +35,7 @@ inline constexpr std::size_t kStepContextPreviews = 10;
 // Whether two steps go the same way, with about the same size and height.
 [[nodiscard]] bool are_alike(const LedStep& a, const LedStep& b);
 
-// Allows for a swaying camera, and for a click beside the LED.
+// Allows for a moving camera, and for a click beside the LED.
 [[nodiscard]] bool is_at(const LedStep& step, Pixel place, const PreviewScale& scale);
 
 }  // namespace slipfit

@@ -133,17 +133,17 @@ Pixel BallView::pixel(cv::Point2d place) const {
 
 double BallView::radius_px() const { return std::sqrt(std::abs(terms_[1].cross(terms_[2]))); }
 
-Patch sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
+ColourPlanes sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
                    const PatchGrid& grid, std::size_t planes) {
   const SamplePlaces places = places_of(view, grid, clip.view.region);
   const auto colour = [&](const cv::Mat& plane, double weight) {
     return resampled(plane, places, 2, 128.0F, static_cast<float>(2 * (1 - weight)));
   };
-  Patch patch{resampled(frame.luma, places, 1, frame.coding.full_range ? 0.0F : 16.0F, 1.0F)};
-  cv::max(patch[0], 0.0, static_cast<cv::Mat&>(patch[0]));
-  if (planes > 1) patch[1] = colour(frame.cr, frame.coding.red_weight);
-  if (planes > 2) patch[2] = colour(frame.cb, frame.coding.blue_weight);
-  return patch;
+  ColourPlanes image{resampled(frame.luma, places, 1, frame.coding.full_range ? 0.0F : 16.0F, 1.0F)};
+  cv::max(image[0], 0.0, static_cast<cv::Mat&>(image[0]));
+  if (planes > 1) image[1] = colour(frame.cr, frame.coding.red_weight);
+  if (planes > 2) image[2] = colour(frame.cb, frame.coding.blue_weight);
+  return image;
 }
 
 }  // namespace slipfit

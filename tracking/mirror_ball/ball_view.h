@@ -51,10 +51,10 @@ struct PatchGrid {
 };
 
 // The luma above black, then red and blue less the luma, in grey levels.
-using Patch = std::array<cv::Mat1f, 3>;
+using ColourPlanes = std::array<cv::Mat1f, 3>;
 
 // Of the clip's frame `frame`. Beyond the clip's region, its edge is repeated.
-[[nodiscard]] Patch sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
+[[nodiscard]] ColourPlanes sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
                                  const PatchGrid& grid, std::size_t planes = 3);
 
 // Keeps a place short of the last pixel, whose neighbour would be read too.

@@ -23,11 +23,11 @@ using Look = std::array<cv::Mat1f, kPlanes>;
 
 // Of unit length, and with a mean of 0 in each row: the groove's own stripes then count for
 // nothing.
-Look normalised(const Look& look) {
+Look normalised(const Look& appearance) {
   Look result;
   double energy = 1e-6;
   for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-    result[plane] = look[plane].clone();
+    result[plane] = appearance[plane].clone();
     for (int y = 0; y < result[plane].rows; ++y) {
       result[plane].row(y) -= cv::mean(result[plane].row(y));
     }
@@ -38,15 +38,15 @@ Look normalised(const Look& look) {
 }
 
 // The correlation of `look` with `patch` at each shift, row means aside.
-cv::Mat1f correlations(const Look& look, const Patch& patch) {
+cv::Mat1f correlations(const Look& appearance, const ColourPlanes& image) {
   constexpr int kShifts = 2 * kReachAlong + 1;
   constexpr int kWidth = 2 * kLookGrid.half_width + 1;
   using Row = cv::Vec<float, kShifts>;
   std::array<Row, 2 * kReachAcross + 1> products{};
   std::array<Row, 2 * kReachAcross + 1> energies{};
   for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-    for (int y = 0; y < patch[plane].rows; ++y) {
-      const float* seen = patch[plane][y];
+    for (int y = 0; y < image[plane].rows; ++y) {
+      const float* seen = image[plane][y];
       Row sum, squares;
       for (int x = 0; x < kWidth; ++x) {
         for (int shift = 0; shift < kShifts; ++shift) {
@@ -55,8 +55,8 @@ cv::Mat1f correlations(const Look& look, const Patch& patch) {
         }
       }
       for (int down = 0; down <= std::min(2 * kReachAcross, y); ++down) {
-        if (y - down >= look[plane].rows) continue;
-        const float* wanted = look[plane][y - down];
+        if (y - down >= appearance[plane].rows) continue;
+        const float* wanted = appearance[plane][y - down];
         Row product;
         for (int x = 0; x < kWidth; ++x) {
           for (int shift = 0; shift < kShifts; ++shift)
@@ -76,7 +76,7 @@ cv::Mat1f correlations(const Look& look, const Patch& patch) {
   return result;
 }
 
-struct Match {
+struct BallMatch {
   Pixel centre;
   double score = 0.0;
 };
@@ -93,14 +93,14 @@ class Follower {
   std::optional<Pixel> next(const VideoFrame& frame, int direction) {
     constexpr double kAsUsual = 0.88;  // Shares of the usual score.
     constexpr double kBelievable = 0.7;
-    constexpr double kLeastCorrelation = 0.4;
+    constexpr double kMinCorrelation = 0.4;
     const double frames = std::abs(frame.index - frame_);
-    Match match = search(frame, along_ + speed_ * frames);
+    BallMatch match = search(frame, along_ + speed_ * frames);
     if (match.score < kAsUsual * usual_score_) {
-      const Match afield = search_afield(frame, direction, frames);
+      const BallMatch afield = search_afield(frame, direction, frames);
       if (afield.score > match.score) match = afield;
     }
-    if (match.score < std::max(kBelievable * usual_score_, kLeastCorrelation)) return std::nullopt;
+    if (match.score < std::max(kBelievable * usual_score_, kMinCorrelation)) return std::nullopt;
     if (!is_in_picture(frame, match.centre)) return std::nullopt;
 
     const double before = along_;
@@ -114,9 +114,9 @@ class Follower {
 
  private:
   Look look_at(const VideoFrame& frame, Pixel centre) const {
-    const Patch patch =
+    const ColourPlanes image =
         sample_patch(clip_, frame, BallView(optics_, frame.index, centre), kLookGrid, kPlanes);
-    return normalised({patch[0], patch[1]});
+    return normalised({image[0], image[1]});
   }
 
   // Blur, the nut and the reflections change the ball. The first look keeps the blend from
@@ -143,7 +143,7 @@ class Follower {
                      centre.y - region.y, region.y + region.height - 1 - centre.y}) > 0.8 * margin;
   }
 
-  Match search(const VideoFrame& frame, double along) const {
+  BallMatch search(const VideoFrame& frame, double along) const {
     const Pixel on_line = optics_.scale.centre_at(frame.index, along * optics_.radius_m);
     const Pixel expected{on_line.x + off_line_.x, on_line.y + off_line_.y};
     if (!is_in_picture(frame, expected)) return {};
@@ -162,13 +162,13 @@ class Follower {
   }
 
   // From just behind the last place to as far as dropped frames or a gain of speed would take it.
-  Match search_afield(const VideoFrame& frame, int direction, double frames) const {
+  BallMatch search_afield(const VideoFrame& frame, int direction, double frames) const {
     constexpr double kStride = 2.0 * (kReachAlong - 1) / kPerRadius;
     constexpr double kFurthest = 32.0;  // In radii: more than any rod is long.
     const double reach = std::min(3.0 + (0.1 + 2 * std::abs(speed_)) * (frames + 4), kFurthest);
-    Match best;
+    BallMatch best;
     for (int stride = 0; stride * kStride <= reach; ++stride) {
-      const Match match = search(frame, along_ + direction * stride * kStride);
+      const BallMatch match = search(frame, along_ + direction * stride * kStride);
       if (match.score > best.score) best = match;
     }
     return best;

@@ -1,4 +1,4 @@
-// Follows the ball from frame to frame by its look, to about a tenth of its radius.
+// Follows the ball from frame to frame by its appearance, to about a tenth of its radius.
 #pragma once
 
 #include <cstddef>

@@ -5,7 +5,7 @@
 
 #include "base/input_error.h"
 #include "base/parallel.h"
-#include "tracking/mirror_ball/align_shots.h"
+#include "tracking/mirror_ball/align_patches.h"
 #include "tracking/mirror_ball/locate_ball.h"
 #include "tracking/mirror_ball/outline.h"
 #include "tracking/mirror_ball/rest_position.h"
@@ -16,8 +16,8 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kLeastShots = 6;
-constexpr double kLeastDiscrepancy = 0.02;  // Smaller ones only widen the scale's uncertainty.
+constexpr std::size_t kMinPatches = 6;
+constexpr double kMinDiscrepancy = 0.02;  // Smaller ones only widen the scale's uncertainty.
 // Two marks do not show perspective: a camera 0.7 m away and turned by 10 degrees bends this much.
 constexpr double kUnseenBendUPerM = 0.25;
 
@@ -38,9 +38,9 @@ RoughTrack find_track(const Clip& clip, const RoughPath& path, const MeasureOpti
   optics.radius_m = options.ball_radius_m.value();
   std::optional<LocatedBall> best = locate_ball(clip, optics, path, at_rest);
 
-  const PathPoint& sighting = path.points[path.points.size() / 2];
+  const PathPoint& detection = path.points[path.points.size() / 2];
   const double ratio =
-      path.radius_px / optics.scale.ball_radius_px(sighting.frame, sighting.centre);
+      path.radius_px / optics.scale.ball_radius_px(detection.frame, detection.centre);
   if (ratio < kSmallest || ratio > kLargest) {
     BallOptics resized = optics;
     resized.radius_m *= ratio;
@@ -54,10 +54,10 @@ RoughTrack find_track(const Clip& clip, const RoughPath& path, const MeasureOpti
   return std::move(best->track);
 }
 
-std::vector<PathPoint> centres_of(const Clip& clip, std::span<const Shot> shots) {
+std::vector<PathPoint> centres_of(const Clip& clip, std::span<const BallPatch> patches) {
   std::vector<PathPoint> centres;
-  for (const Shot& shot : shots) {
-    centres.push_back({clip.frames[shot.index].index, shot.view.pixel(shot.centre)});
+  for (const BallPatch& patch : patches) {
+    centres.push_back({clip.frames[patch.index].index, patch.view.pixel(patch.centre)});
   }
   return centres;
 }
@@ -70,34 +70,34 @@ double outline_u_px(double radius_px) {
 }
 
 // Takes out the offset that the aligned centres share. Returns the travel at which it was measured.
-double centre_on_outline(std::vector<Shot>& shots, const BallLook& look) {
-  const double travel = whole_travel(shots);
-  const Stretch slow = stretch_of(shots, 0.02 * travel, 0.3 * travel);
-  const Stretch fast = stretch_of(shots, 0.4 * travel, 0.8 * travel);
-  const MirrorFlow still(kShotGrid);
+double centre_on_outline(std::vector<BallPatch>& patches, const MirrorAppearance& appearance) {
+  const double travel = whole_travel(patches);
+  const PatchGroup slow = patches_between(patches, 0.02 * travel, 0.3 * travel);
+  const PatchGroup fast = patches_between(patches, 0.4 * travel, 0.8 * travel);
+  const MirrorFlow still(kPatchGrid);
   constexpr double kHorizonPull = 0.035;  // The mirrored horizon drew the search this far upwards.
-  const cv::Point2d start(0, look.is_mirror ? kHorizonPull : 0.0);
+  const cv::Point2d start(0, appearance.is_mirror ? kHorizonPull : 0.0);
   const cv::Point2d offset =
-      fit_outline(average_of(slow, kShotGrid, still, {}), average_of(fast, kShotGrid, still, {}),
-                  kShotGrid, start, softness_of(slow.front()->view.radius_px()),
-                  look.exposure * fast[fast.size() / 2]->speed);
-  for (Shot& shot : shots) shot.centre += offset;
+      fit_outline(average_of(slow, kPatchGrid, still, {}), average_of(fast, kPatchGrid, still, {}),
+                  kPatchGrid, start, softness_of(slow.front()->view.radius_px()),
+                  appearance.exposure * fast[fast.size() / 2]->speed);
+  for (BallPatch& patch : patches) patch.centre += offset;
   return mean_travel(slow);
 }
 
 // Reflections slide by radius / (2 * distance) of the travel.
-double slide_u(const BallOptics& optics, std::span<const Shot> shots) {
-  return optics.scale.distance_u() * shots.front().view.radius_px() / (2 * optics.scale.focal_px());
+double slide_u(const BallOptics& optics, std::span<const BallPatch> patches) {
+  return optics.scale.distance_u() * patches.front().view.radius_px() / (2 * optics.scale.focal_px());
 }
 
-std::vector<GroovePoint> groove_points(std::span<const Shot> shots,
+std::vector<GroovePoint> groove_points(std::span<const BallPatch> patches,
                                        std::span<const PathPoint> centres,
                                        const BallOptics& optics) {
   std::vector<GroovePoint> points;
-  for (std::size_t i = 0; i < shots.size(); ++i) {
+  for (std::size_t i = 0; i < patches.size(); ++i) {
     points.push_back({static_cast<double>(centres[i].frame),
                       optics.scale.along_m(centres[i].frame, centres[i].centre),
-                      shots[i].sigma * optics.radius_m / std::cos(shots[i].view.angle_rad())});
+                      patches[i].sigma * optics.radius_m / std::cos(patches[i].view.angle_rad())});
   }
   return points;
 }
@@ -143,7 +143,7 @@ void check_against_body(double travel_m, double size_ratio, const MeasureOptions
   InstrumentErrors& errors = measurement.errors;
   errors.scale_u = std::hypot(errors.scale_u, expected_m / travel_m - 1);
   errors.scale_discrepancy =
-      std::max({errors.scale_discrepancy, std::abs(travel_m / expected_m - 1), kLeastDiscrepancy});
+      std::max({errors.scale_discrepancy, std::abs(travel_m / expected_m - 1), kMinDiscrepancy});
   measurement.findings.push_back(
       {.kind = FindingKind::travel_mismatch,
        .figures = {{"measured_mm", 1e3 * travel_m}, {"expected_mm", 1e3 * expected_m}}});
@@ -153,66 +153,66 @@ void check_against_body(double travel_m, double size_ratio, const MeasureOptions
 
 BallMeasurement measure_ball(const Clip& clip, const RoughPath& path,
                              std::optional<double> release_frame, const MeasureOptions& options) {
-  if (clip.frames.size() < kLeastShots || path.points.size() < 2) throw_ball_lost(clip);
+  if (clip.frames.size() < kMinPatches || path.points.size() < 2) throw_ball_lost(clip);
   const CameraMotion motion = measure_camera_motion(clip, path);
   SceneOptions scene = scene_options(options);
   scene.needs_camera = true;
   BallOptics optics{std::get<LineScale>(calibrate_scene(clip, path, motion, scene))};
   optics.handedness = handedness_of(optics.scale, path);
-  const auto refit_camera = [&](std::span<const Shot> shots) {
-    optics.scale = optics.scale.refitted(centres_of(clip, shots),
-                                         outline_u_px(shots.front().view.radius_px()));
+  const auto refit_camera = [&](std::span<const BallPatch> patches) {
+    optics.scale = optics.scale.refitted(centres_of(clip, patches),
+                                         outline_u_px(patches.front().view.radius_px()));
   };
 
   const RoughTrack track = find_track(clip, path, options, optics);
   const double size_ratio = optics.radius_m / options.ball_radius_m.value();
-  std::vector<Shot> shots = plan_shots(clip, optics, track);
-  if (shots.size() < kLeastShots) throw_ball_lost(clip);
-  parallel_for(shots.size(), [&](std::size_t i) {
-    shots[i].patch = sample_patch(clip, clip.frames[shots[i].index], shots[i].view, kShotGrid);
+  std::vector<BallPatch> patches = plan_patches(clip, optics, track);
+  if (patches.size() < kMinPatches) throw_ball_lost(clip);
+  parallel_for(patches.size(), [&](std::size_t i) {
+    patches[i].image = sample_patch(clip, clip.frames[patches[i].index], patches[i].view, kPatchGrid);
   });
-  const BallLook look = align_roughly(shots);
-  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+  const MirrorAppearance appearance = align_roughly(patches);
+  if (patches.size() < kMinPatches) throw_ball_lost(clip);
 
-  const double centred_travel = centre_on_outline(shots, look);
+  const double centred_travel = centre_on_outline(patches, appearance);
   // The centre's height fixes the camera's distance, and that how far the reflections slide.
-  refit_camera(shots);
-  update_views(shots, clip, optics);
-  align_finely(shots, look);
-  if (shots.size() < kLeastShots) throw_ball_lost(clip);
+  refit_camera(patches);
+  update_views(patches, clip, optics);
+  align_finely(patches, appearance);
+  if (patches.size() < kMinPatches) throw_ball_lost(clip);
 
-  const TravelCues cues = measure_cues(shots, look);
+  const TravelCues cues = measure_cues(patches, appearance);
   const TravelCheck check =
-      look.is_mirror ? check_mirror(cues, slide_u(optics, shots)) : check_dull(cues);
-  for (Shot& shot : shots) {
-    shot.centre.x +=
-        check.best.share * (shot.travel - centred_travel) * std::cos(shot.view.angle_rad());
+      appearance.is_mirror ? check_mirror(cues, slide_u(optics, patches)) : check_dull(cues);
+  for (BallPatch& patch : patches) {
+    patch.centre.x +=
+        check.best.share * (patch.travel - centred_travel) * std::cos(patch.view.angle_rad());
   }
-  refit_camera(shots);
+  refit_camera(patches);
 
-  const std::vector<PathPoint> centres = centres_of(clip, shots);
-  const std::vector<GroovePoint> points = groove_points(shots, centres, optics);
+  const std::vector<PathPoint> centres = centres_of(clip, patches);
+  const std::vector<GroovePoint> points = groove_points(patches, centres, optics);
   const double rest_m = rest_position_m(points, release_frame);
   BallMeasurement measurement = describe_scene(optics.scale, motion, options.path);
   measurement.errors.scale_u = std::hypot(measurement.errors.scale_u, check.best.u);
   measurement.ruler_frame = centres[centres.size() / 2].frame;
   measurement.ruler = optics.scale.evidence(measurement.ruler_frame);
   measurement.positions.resize(clip.frames.size());
-  for (std::size_t i = 0; i < shots.size(); ++i) {
+  for (std::size_t i = 0; i < patches.size(); ++i) {
     const double radius_px =
         size_ratio * optics.scale.ball_radius_px(centres[i].frame, centres[i].centre);
-    measurement.positions[shots[i].index] = {
+    measurement.positions[patches[i].index] = {
         {centres[i].centre, radius_px}, points[i].along_m - rest_m, points[i].sigma_m};
   }
   if (check.disagreement > 0.0) {
     measurement.findings.push_back(
         {.kind = FindingKind::cues_disagree, .figures = {{"disagreement", check.disagreement}}});
   }
-  if (check.disagreement > kLeastDiscrepancy) {
+  if (check.disagreement > kMinDiscrepancy) {
     measurement.errors.scale_discrepancy = check.disagreement;
   }
   note_hidden_frames(clip, release_frame, measurement);
-  check_against_body(whole_travel(shots) * optics.radius_m, size_ratio, options, measurement);
+  check_against_body(whole_travel(patches) * optics.radius_m, size_ratio, options, measurement);
   return measurement;
 }
 

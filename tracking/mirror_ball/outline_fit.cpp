@@ -21,7 +21,7 @@ constexpr int kProfileSteps = 160;
 // and darker towards the ball.
 // Inside, it changes with the slant of the surface, sqrt(1 - r²), as a reflection does. An edge
 // finder would take that steep change for the outline, and put it too far in.
-struct Sector {
+struct RimSector {
   struct Sample {
     cv::Point2d place;
     double value = 0.0;
@@ -45,7 +45,7 @@ cv::Mat1f blurred_profiles(double softness) {
 }
 
 struct Arc {
-  const Patch* patch = nullptr;
+  const ColourPlanes* image = nullptr;
   int first_degrees = 0;  // From ahead (0) through down (90).
   int last_degrees = 0;
   double smear = 0.0;
@@ -69,18 +69,18 @@ std::vector<cv::Point> samples_towards(cv::Point2d way, cv::Point2d centre, cons
 }
 
 void add_sectors(const Arc& arc, const PatchGrid& grid, cv::Point2d centre, double softness,
-                 std::vector<Sector>& sectors) {
+                 std::vector<RimSector>& sectors) {
   constexpr int kGrooveColumns = 5;
   constexpr double kColourSoftness = 1.6;  // Colour is stored at half the resolution.
-  for (std::size_t plane = 0; plane < arc.patch->size(); ++plane) {
-    const cv::Mat1f& values = (*arc.patch)[plane];
+  for (std::size_t plane = 0; plane < arc.image->size(); ++plane) {
+    const cv::Mat1f& values = (*arc.image)[plane];
     cv::Mat1f groove;
     cv::reduce(values.colRange(values.cols - kGrooveColumns, values.cols), groove, 1,
                cv::REDUCE_AVG);
     for (int degrees = arc.first_degrees; degrees <= arc.last_degrees; degrees += kSectorDegrees) {
       const cv::Point2d way(std::cos(degrees * kRadiansPerDegree),
                             std::sin(degrees * kRadiansPerDegree));
-      Sector sector{
+      RimSector sector{
           .profiles = blurred_profiles(std::hypot(softness * (plane == 0 ? 1.0 : kColourSoftness),
                                                   arc.smear * way.x / std::sqrt(12.0))),
           .weight = plane == 0 ? 1.0 : 0.5};
@@ -94,7 +94,7 @@ void add_sectors(const Arc& arc, const PatchGrid& grid, cv::Point2d centre, doub
 }
 
 // The mean square that the best mix of the sector's shapes leaves.
-double misfit(const Sector& sector, cv::Point2d centre) {
+double misfit(const RimSector& sector, cv::Point2d centre) {
   constexpr int kShapes = 7;
   using Shapes = cv::Vec<double, kShapes>;
   cv::Matx<double, kShapes, kShapes> normal = decltype(normal)::eye() * 1e-6;
@@ -104,7 +104,7 @@ double misfit(const Sector& sector, cv::Point2d centre) {
   normal(kShapes - 1, kShapes - 1) = kShadowRidge;
   Shapes pull;
   double squares = 0.0;
-  for (const Sector::Sample& sample : sector.samples) {
+  for (const RimSector::Sample& sample : sector.samples) {
     const double radius = cv::norm(sample.place - centre);
     const auto step = static_cast<float>((radius - kProfileStart) / kProfileStep);
     const double ball = value_at(sector.profiles, step, 0);
@@ -120,24 +120,24 @@ double misfit(const Sector& sector, cv::Point2d centre) {
 }
 
 // Each sector has a noise of its own, so one that does not fit has little say.
-double cost(const std::vector<Sector>& sectors, cv::Point2d centre) {
+double cost(const std::vector<RimSector>& sectors, cv::Point2d centre) {
   constexpr double kNoise = 0.2;  // In grey levels squared.
   double sum = 0.0;
-  for (const Sector& sector : sectors)
+  for (const RimSector& sector : sectors)
     sum += sector.weight * std::log(misfit(sector, centre) + kNoise);
   return sum;
 }
 
 // Walks downhill in steps of `step`, and ends on the parabolas through the lowest point.
-cv::Point2d descend(const std::vector<Sector>& sectors, cv::Point2d centre, double step) {
-  constexpr int kMostSteps = 4;
+cv::Point2d descend(const std::vector<RimSector>& sectors, cv::Point2d centre, double step) {
+  constexpr int kMaxSteps = 4;
   double here = cost(sectors, centre);
   for (const cv::Point2d stride : {cv::Point2d(0, step), cv::Point2d(step, 0)}) {
     double before = cost(sectors, centre - stride);
     double after = cost(sectors, centre + stride);
     const cv::Point2d downhill = after < before ? stride : -stride;
     if (before < after) std::swap(before, after);
-    for (int i = 0; i < kMostSteps && after < here; ++i) {
+    for (int i = 0; i < kMaxSteps && after < here; ++i) {
       centre += downhill;
       before = std::exchange(here, after);
       after = cost(sectors, centre + downhill);
@@ -151,12 +151,12 @@ cv::Point2d descend(const std::vector<Sector>& sectors, cv::Point2d centre, doub
 
 }  // namespace
 
-cv::Point2d fit_outline(const Patch& slow, const Patch& fast, const PatchGrid& grid,
+cv::Point2d fit_outline(const ColourPlanes& slow, const ColourPlanes& fast, const PatchGrid& grid,
                         cv::Point2d start, double softness, double smear) {
   const Arc arcs[] = {{&slow, -97, 38, 0.0}, {&slow, 142, 172, 0.0}, {&fast, -127, -52, smear}};
   cv::Point2d centre = start;
   for (const double step : {0.03, 0.015, 0.01}) {
-    std::vector<Sector> sectors;
+    std::vector<RimSector> sectors;
     for (const Arc& arc : arcs) add_sectors(arc, grid, centre, softness, sectors);
     centre = descend(sectors, centre, step);
   }

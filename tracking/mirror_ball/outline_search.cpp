@@ -12,13 +12,13 @@ namespace {
 // The products aa, ab and bb of the relative gradients per radius, summed over the planes.
 using Structure = std::array<cv::Mat1f, 3>;
 
-Structure structure_of(const Patch& patch, const PatchGrid& grid) {
+Structure structure_of(const ColourPlanes& image, const PatchGrid& grid) {
   constexpr double kGradientSmoothing = 0.035;
   constexpr double kColourWeight = 1.7;
   constexpr int kGrooveColumns = 6;
   const cv::Mat1f light =
-      patch[0] + 0.15 * cv::mean(patch[0])[0] + 1.0;  // Tames the shadows' noise.
-  Patch relative{{{}, patch[1] / light * kColourWeight, patch[2] / light * kColourWeight}};
+      image[0] + 0.15 * cv::mean(image[0])[0] + 1.0;  // Tames the shadows' noise.
+  ColourPlanes relative{{{}, image[1] / light * kColourWeight, image[2] / light * kColourWeight}};
   cv::log(light, relative[0]);
   Structure sums;
   for (cv::Mat1f& sum : sums) sum = cv::Mat1f::zeros(grid.size());
@@ -72,9 +72,9 @@ double circle_score(const Structure& structure, const std::vector<cv::Point2f>& 
 
 }  // namespace
 
-OutlineMatch search_outline(const Patch& patch, const PatchGrid& grid, cv::Point2d near,
+OutlineMatch search_outline(const ColourPlanes& image, const PatchGrid& grid, cv::Point2d near,
                             double reach) {
-  const Structure structure = structure_of(patch, grid);
+  const Structure structure = structure_of(image, grid);
   const std::vector<cv::Point2f> directions = visible_directions();
   const int steps = cvRound(reach * grid.per_radius);
   OutlineMatch best{near, -std::numeric_limits<double>::infinity()};

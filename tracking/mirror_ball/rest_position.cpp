@@ -54,11 +54,11 @@ Start start_at(std::span<const GroovePoint> points, double release_frame) {
 
 // Up to a twentieth of the travel, over which two terms describe any start.
 std::span<const GroovePoint> opening_of(std::span<const GroovePoint> points) {
-  constexpr std::size_t kLeastPoints = 5;
+  constexpr std::size_t kMinPoints = 5;
   const auto [nearest, furthest] = std::ranges::minmax(points, {}, &GroovePoint::along_m);
   const double limit_m = nearest.along_m + 0.05 * (furthest.along_m - nearest.along_m);
   std::size_t count = points.size();
-  while (count > kLeastPoints && points[count - 1].along_m > limit_m) --count;
+  while (count > kMinPoints && points[count - 1].along_m > limit_m) --count;
   return points.first(count);
 }
 
@@ -80,12 +80,12 @@ double release_from_motion(std::span<const GroovePoint> opening) {
 }  // namespace
 
 double rest_position_m(std::span<const GroovePoint> points, std::optional<double> release_frame) {
-  constexpr std::size_t kLeastRestFrames = 3;
+  constexpr std::size_t kMinRestFrames = 3;
   const std::span<const GroovePoint> opening = opening_of(points);
   const double release = release_frame ? *release_frame : release_from_motion(opening);
   const auto resting = static_cast<std::size_t>(
       std::ranges::upper_bound(points, release, {}, &GroovePoint::frame) - points.begin());
-  if (resting < kLeastRestFrames) return start_at(opening, release).rest_m;
+  if (resting < kMinRestFrames) return start_at(opening, release).rest_m;
   return typical_m(points.first(resting).last(std::min(resting, kRestFrames)));
 }
 

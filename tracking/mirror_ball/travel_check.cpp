@@ -21,18 +21,18 @@ constexpr double kCleanChange = 0.03;
 constexpr double kBeyondChance = 2.5;  // In standard uncertainties.
 
 struct Averages {
-  Patch early;
-  Patch late;
+  ColourPlanes early;
+  ColourPlanes late;
   double apart = 0.0;  // In radii, square to the view.
 };
 
-Stretching stretching_of(const Averages& averages, const PatternLayout& layout, double error) {
-  Patch mean;
+ScaleError stretching_of(const Averages& averages, const TemplateLayout& layout, double error) {
+  ColourPlanes mean;
   for (std::size_t plane = 0; plane < mean.size(); ++plane) {
     mean[plane] = (averages.early[plane] + averages.late[plane]) / 2;
   }
-  const Pattern pattern(mean, kShotGrid, layout);
-  const MirrorFlow still(kShotGrid);
+  const CellTemplate pattern(mean, kPatchGrid, layout);
+  const MirrorFlow still(kPatchGrid);
   const Alignment early = pattern.align(averages.early, still, 0.0, {});
   const Alignment late = pattern.align(averages.late, still, 0.0, {});
   return {(late.shift.x - early.shift.x) / averages.apart,
@@ -62,33 +62,33 @@ double cue_density(double miss, double u) {
          kDoubt * normal_density(miss, std::hypot(kFalseCue, u));
 }
 
-TravelCheck with_disagreement(Stretching best, double miss, double miss_u) {
+TravelCheck with_disagreement(ScaleError best, double miss, double miss_u) {
   const double disagreement = std::abs(miss) > kBeyondChance * miss_u ? std::abs(miss) : 0.0;
   return {{best.share, std::hypot(best.u, disagreement)}, disagreement};
 }
 
 }  // namespace
 
-TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look) {
+TravelCues measure_cues(std::span<const BallPatch> patches, const MirrorAppearance& appearance) {
   constexpr double kCueSmoothing = 0.6;  // In samples.
-  const double travel = whole_travel(shots);
-  const Stretch early = stretch_of(shots, std::min(0.7, 0.1 * travel), 0.35 * travel);
-  const Stretch late = stretch_of(shots, 0.65 * travel, travel);
+  const double travel = whole_travel(patches);
+  const PatchGroup early = patches_between(patches, std::min(0.7, 0.1 * travel), 0.35 * travel);
+  const PatchGroup late = patches_between(patches, 0.65 * travel, travel);
   const BallView& first = early[early.size() / 2]->view;
   const BallView& last = late[late.size() / 2]->view;
-  const Blur blur{look.exposure, std::ranges::max(late, {}, &Shot::speed)->speed, kCueSmoothing};
+  const Blur blur{appearance.exposure, std::ranges::max(late, {}, &BallPatch::speed)->speed, kCueSmoothing};
   const MirrorFlow flow =
-      look.is_mirror ? MirrorFlow(kShotGrid, Mirrored::groove, first.angle_rad(), last.angle_rad())
-                     : MirrorFlow(kShotGrid);
-  const Averages averages{average_of(early, kShotGrid, flow, blur),
-                          average_of(late, kShotGrid, flow, blur),
+      appearance.is_mirror ? MirrorFlow(kPatchGrid, Mirrored::groove, first.angle_rad(), last.angle_rad())
+                     : MirrorFlow(kPatchGrid);
+  const Averages averages{average_of(early, kPatchGrid, flow, blur),
+                          average_of(late, kPatchGrid, flow, blur),
                           std::max(mean_travel(late) - mean_travel(early), 0.1) *
                               std::cos((first.angle_rad() + last.angle_rad()) / 2)};
-  const Stretching rim =
+  const ScaleError rim =
       stretching_of(averages, rim_layout(blur, first.radius_px()), kOutlineError);
   const double marks_u =
       kDragPerChange * std::max(face_change(averages.early, averages.late) - kCleanChange, 0.0);
-  if (!look.is_mirror) return {stretching_of(averages, hue_layout(), kOutlineError), rim, marks_u};
+  if (!appearance.is_mirror) return {stretching_of(averages, hue_layout(), kOutlineError), rim, marks_u};
   const cv::Mat1f brightest = cv::max(averages.early[0], averages.late[0]);
   const double groove_error = std::hypot(kGrooveError, kBlurErrorPx / first.radius_px());
   return {stretching_of(averages, groove_layout(brightest), groove_error), rim, marks_u};
@@ -118,7 +118,7 @@ TravelCheck check_mirror(const TravelCues& cues, double slide_u) {
   if (!(total > 0.0)) return {{0.0, kSteps * kStep}, kSteps * kStep};
   const double share = sum / total;
   const double variance = squares / total - share * share + (1 - rim_gain) * shared_u * shared_u;
-  const auto dissent = [&](const Stretching& cue) {
+  const auto dissent = [&](const ScaleError& cue) {
     return with_disagreement({share, std::sqrt(variance)}, cue.share - share,
                              std::hypot(cue.u, shared_u));
   };

@@ -7,28 +7,28 @@
 
 #include <span>
 
-#include "tracking/mirror_ball/align_shots.h"
+#include "tracking/mirror_ball/align_patches.h"
 
 namespace slipfit {
 
 // The share by which the true travel is longer than the measured one.
-struct Stretching {
+struct ScaleError {
   double share = 0.0;
   double u = 0.0;
 };
 
 struct TravelCues {
-  Stretching groove;  // By its image on a mirror ball, or by its colour around a dull one.
-  Stretching rim;
+  ScaleError groove;  // By its image on a mirror ball, or by its colour around a dull one.
+  ScaleError rim;
   double marks_u = 0.0;  // How far marks that turn with the ball may have dragged its luma.
 };
 
 struct TravelCheck {
-  Stretching best;
+  ScaleError best;
   double disagreement = 0.0;  // Of a cue with `best`, if beyond chance; it is part of best.u.
 };
 
-[[nodiscard]] TravelCues measure_cues(std::span<const Shot> shots, const BallLook& look);
+[[nodiscard]] TravelCues measure_cues(std::span<const BallPatch> patches, const MirrorAppearance& appearance);
 
 // `slide_u` is what the camera's uncertain distance leaves open of the reflections' slide, as a
 // share of the travel.

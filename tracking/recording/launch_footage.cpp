@@ -6,7 +6,7 @@
 
 #include "tracking/image/memory_lease.h"
 #include "tracking/image/parallel_read.h"
-#include "tracking/launches/ball_motion.h"
+#include "tracking/segmentation/ball_motion.h"
 
 namespace slipfit {
 namespace {
@@ -90,15 +90,15 @@ std::size_t ClipPlan::bytes() const {
 }
 
 ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch, const MeasureOptions& options,
-                   std::size_t most_bytes) {
+                   std::size_t max_bytes) {
   const double needed_radii = ruler_reach_radii(options);
   cv::Rect bounds =
       band_about(launch.path, std::max(needed_radii, kRulerReachRadii), info, options.hints);
   ClipPlan plan{.frames = launch.frames, .region = aligned(bounds, 1)};
-  if (plan.bytes() <= most_bytes) return plan;
+  if (plan.bytes() <= max_bytes) return plan;
   bounds = band_about(launch.path, needed_radii, info, options.hints);
   plan.region = aligned(bounds, 1);
-  while (plan.bytes() > most_bytes && plan.clip_frames() > 1) {
+  while (plan.bytes() > max_bytes && plan.clip_frames() > 1) {
     if (launch.path.radius_px / (plan.reduction.factor + 1) >= kAmpleRadiusPx) {
       plan.region = aligned(bounds, ++plan.reduction.factor);
     } else {

@@ -7,7 +7,7 @@
 
 #include "acquisition/video/video_source.h"
 #include "tracking/image/clip.h"
-#include "tracking/launches/found_launch.h"
+#include "tracking/segmentation/found_launch.h"
 #include "tracking/leds/led_light.h"
 #include "tracking/measure_options.h"
 
@@ -27,7 +27,7 @@ struct ClipPlan {
 };
 
 [[nodiscard]] ClipPlan plan_clip(const VideoInfo& info, const FoundLaunch& launch,
-                                 const MeasureOptions& options, std::size_t most_bytes);
+                                 const MeasureOptions& options, std::size_t max_bytes);
 
 struct LaunchFootage {
   Clip clip;  // A frame that could not be decoded is there, marked as damaged.

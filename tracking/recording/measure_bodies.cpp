@@ -8,7 +8,7 @@
 
 #include "base/input_error.h"
 #include "tracking/image/travel_line.h"
-#include "tracking/launches/scan_recording.h"
+#include "tracking/segmentation/scan_recording.h"
 #include "tracking/recording/body_footage.h"
 #include "tracking/recording/measurement_rows.h"
 #include "tracking/recording/repeated_frames.h"

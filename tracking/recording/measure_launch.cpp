@@ -15,12 +15,12 @@ namespace slipfit {
 namespace {
 
 constexpr double kRestSeconds = 0.04;  // Kept before the release.
-constexpr int kLeastRestFrames = 4;
+constexpr int kMinRestFrames = 4;
 
 RoughPath path_in_clip(RoughPath path, const ClipPlan& plan) {
-  for (PathPoint& sighting : path.points) {
-    sighting = {static_cast<int>(std::lround(plan.clip_frame(sighting.frame))),
-                plan.reduction.to_preview(sighting.centre)};
+  for (PathPoint& detection : path.points) {
+    detection = {static_cast<int>(std::lround(plan.clip_frame(detection.frame))),
+                plan.reduction.to_preview(detection.centre)};
   }
   const auto are_twins = [](const PathPoint& a, const PathPoint& b) { return a.frame == b.frame; };
   path.points.erase(std::unique(path.points.begin(), path.points.end(), are_twins),
@@ -82,7 +82,7 @@ std::vector<int> set_repeats_aside(LaunchFootage& footage, const RoughPath& path
 }
 
 int rest_frames(double frame_rate_hz) {
-  return std::max(kLeastRestFrames, static_cast<int>(kRestSeconds * frame_rate_hz));
+  return std::max(kMinRestFrames, static_cast<int>(kRestSeconds * frame_rate_hz));
 }
 
 void drop_frames_before(Clip& clip, double frame) {
@@ -151,7 +151,7 @@ void start_at_rest(Measurement& measurement, int rest_frames, const std::string&
   measurement = rows_of(measurement, first - frames.begin(), frames.size());
 }
 
-// The ruler is drawn on the overview, so with a swaying camera both must be of the same frame.
+// The ruler is drawn on the overview, so with a moving camera both must be of the same frame.
 Snapshot take_overview(const VideoSource& video, VideoFrame overview,
                        const BallMeasurement& measured, std::size_t evidence_bytes) {
   const bool sways =

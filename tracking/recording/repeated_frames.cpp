@@ -5,14 +5,14 @@
 #include <opencv2/core.hpp>
 
 #include "tracking/image/travel_line.h"
-#include "tracking/launches/ball_motion.h"
+#include "tracking/segmentation/ball_motion.h"
 
 namespace slipfit {
 namespace {
 
 // Below these speeds, in a frame, an encoder may itself leave the ball where it was.
-constexpr double kLeastSpeedRadii = 0.025;
-constexpr double kLeastSpeedPx = 0.6;
+constexpr double kMinSpeedRadii = 0.025;
+constexpr double kMinSpeedPx = 0.6;
 constexpr double kRepeatShare = 0.3;  // Of the change in the frames on either side.
 constexpr std::ptrdiff_t kLongestRun = 16;
 
@@ -53,8 +53,8 @@ std::vector<int> find_repeated_frames(const Clip& clip, const RoughPath& path) {
   constexpr double kNoiseLevels = 0.3;
   const BallMotion motion(path);
   const std::vector<double> changes = changes_about_ball(clip, motion, path.radius_px);
-  const double least_speed = std::max(kLeastSpeedRadii, kLeastSpeedPx / path.radius_px);
-  // The sightings of a ball at rest jitter, and a finger may join them.
+  const double least_speed = std::max(kMinSpeedRadii, kMinSpeedPx / path.radius_px);
+  // The detections of a ball at rest jitter, and a finger may join them.
   double under_way = motion.fastest_frame();
   while (under_way > motion.first_frame() && motion.speed_at(under_way) >= least_speed) --under_way;
   std::vector<int> repeated;
@@ -86,7 +86,7 @@ std::vector<int> confirmed_repeats(const std::vector<int>& repeated,
     const Pixel from = before->centre;
     const Pixel to = after->centre;
     // The way is that of two frames, or more, at the least speed.
-    const double least_px = 2.0 * std::max(kLeastSpeedRadii * after->radius_px(), kLeastSpeedPx);
+    const double least_px = 2.0 * std::max(kMinSpeedRadii * after->radius_px(), kMinSpeedPx);
     if (std::hypot(to.x - from.x, to.y - from.y) >= least_px) confirmed.push_back(frame);
   }
   return confirmed;

@@ -79,7 +79,7 @@ Snapshot close_up_of(const VideoFrame& frame, const Measurement& measurement) {
 }
 
 std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,
-                                   const Measurement& measurement, std::size_t most_bytes) {
+                                   const Measurement& measurement, std::size_t max_bytes) {
   const auto& ball = measurement.bodies.front();
   std::vector<std::size_t> seen;
   for (std::size_t row = 0; row < ball.size(); ++row) {
@@ -91,7 +91,7 @@ std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,
   };
   std::vector<Snapshot> close_ups{close_up(seen.front())};
   // The ball at rest is sharpest, so its picture is the largest.
-  const std::size_t count = std::min(seen.size(), most_bytes / close_ups.front().jpeg.size());
+  const std::size_t count = std::min(seen.size(), max_bytes / close_ups.front().jpeg.size());
   for (std::size_t i = 1; i < count; ++i) {
     close_ups.push_back(close_up(seen[i * (seen.size() - 1) / (count - 1)]));
   }

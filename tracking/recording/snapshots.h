@@ -20,9 +20,9 @@ namespace slipfit {
 // Around all the bodies, of which one at least is seen in this frame. The rows are consecutive.
 [[nodiscard]] Snapshot close_up_of(const VideoFrame& frame, const Measurement& measurement);
 
-// Around the ball, in as many frames as fit into `most_bytes`, spread evenly.
+// Around the ball, in as many frames as fit into `max_bytes`, spread evenly.
 [[nodiscard]] std::vector<Snapshot> close_ups_of(const Clip& clip, const ClipPlan& plan,
                                                  const Measurement& measurement,
-                                                 std::size_t most_bytes);
+                                                 std::size_t max_bytes);
 
 }  // namespace slipfit

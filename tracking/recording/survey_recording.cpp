@@ -3,7 +3,7 @@
 #include "base/input_error.h"
 #include "tracking/image/memory_lease.h"
 #include "tracking/image/parallel_read.h"
-#include "tracking/launches/scan_recording.h"
+#include "tracking/segmentation/scan_recording.h"
 #include "tracking/recording/measure_launch.h"
 
 namespace slipfit {

@@ -19,7 +19,7 @@
 namespace slipfit {
 namespace {
 
-constexpr std::uintmax_t kMostBytes = 16U << 20U;
+constexpr std::uintmax_t kMaxBytes = 16U << 20U;
 constexpr const char* kHowToSave =
     "Save camera_matrix and distortion_coefficients with cv::FileStorage, or remove "
     "camera.calibration_file from the rig file";
@@ -43,7 +43,7 @@ std::string calibration_text(const std::filesystem::path& path) {
     throw InputError(path.string(), "the calibration file cannot be opened",
                      "Check camera.calibration_file in the rig file");
   }
-  if (bytes > kMostBytes) {
+  if (bytes > kMaxBytes) {
     throw InputError(path.string(), "the calibration file is larger than 16 MiB", kHowToSave);
   }
   std::string text(std::istreambuf_iterator<char>(file), {});
@@ -99,8 +99,8 @@ bool is_fisheye(const NamedNumbers& root) {
 }
 
 void check_size(const std::string& file, const NamedNumbers& root, cv::Point2d centre,
-                cv::Size picture, int tolerance_px) {
-  constexpr double kFurthestCentre = 0.15;  // From the picture's middle, as a share of its size.
+                cv::Size image, int tolerance_px) {
+  constexpr double kFurthestCentre = 0.15;  // From the image's middle, as a share of its size.
   const std::string remedy =
       "Calibrate in the mode that was filmed, since slow motion often crops the sensor, or remove "
       "camera.calibration_file from the rig file";
@@ -111,20 +111,20 @@ void check_size(const std::string& file, const NamedNumbers& root, cv::Point2d c
       size.push_back(height);
     }
   }
-  if (size.size() == 2 && std::max(std::abs(size[0] - picture.width),
-                                   std::abs(size[1] - picture.height)) > tolerance_px) {
+  if (size.size() == 2 && std::max(std::abs(size[0] - image.width),
+                                   std::abs(size[1] - image.height)) > tolerance_px) {
     throw InputError(file,
                      fmt::format("the calibration is for pictures of {} x {}, and the video's are "
                                  "{} x {}",
-                                 size[0], size[1], picture.width, picture.height),
+                                 size[0], size[1], image.width, image.height),
                      remedy);
   }
-  if (size.size() != 2 && (std::abs(centre.x / picture.width - 0.5) > kFurthestCentre ||
-                           std::abs(centre.y / picture.height - 0.5) > kFurthestCentre)) {
+  if (size.size() != 2 && (std::abs(centre.x / image.width - 0.5) > kFurthestCentre ||
+                           std::abs(centre.y / image.height - 0.5) > kFurthestCentre)) {
     throw InputError(file,
                      fmt::format("the calibration's centre ({:.0f}, {:.0f}) does not suit the "
                                  "video's pictures of {} x {}",
-                                 centre.x, centre.y, picture.width, picture.height),
+                                 centre.x, centre.y, image.width, image.height),
                      remedy);
   }
 }
@@ -175,10 +175,10 @@ cv::Point2d LensCalibration::distorted(cv::Point2d ideal) const {
 }
 
 cv::Point2d LensCalibration::undistorted(cv::Point2d pixel) const {
-  constexpr int kMostSteps = 20;
+  constexpr int kMaxSteps = 20;
   constexpr double kSettledPx = 1e-6;
   cv::Point2d ideal = pixel;
-  for (int step = 0; step < kMostSteps; ++step) {  // Newton's method.
+  for (int step = 0; step < kMaxSteps; ++step) {  // Newton's method.
     const cv::Point2d here = distorted(ideal);
     const cv::Point2d miss = pixel - here;
     if (cv::norm(miss) < kSettledPx) break;
@@ -189,11 +189,11 @@ cv::Point2d LensCalibration::undistorted(cv::Point2d pixel) const {
   return ideal;
 }
 
-LensCalibration read_calibration_file(const std::filesystem::path& path, cv::Size picture,
+LensCalibration read_calibration_file(const std::filesystem::path& path, cv::Size image,
                                       int shrink_factor) {
   const NamedNumbers root = named_numbers(calibration_text(path));
   LensCalibration lens = calibration_in(path.string(), root);
-  check_size(path.string(), root, lens.centre, picture * shrink_factor, shrink_factor - 1);
+  check_size(path.string(), root, lens.centre, image * shrink_factor, shrink_factor - 1);
   const cv::Point2d half(0.5, 0.5);
   lens.focal_px /= shrink_factor;
   lens.centre = (lens.centre + half) / shrink_factor - half;

@@ -14,15 +14,15 @@ struct LensCalibration {
   std::array<double, 12> distortion{};
   bool fisheye = false;
 
-  // Between the picture and that of a pinhole camera with the same centre and focal_px.x.
+  // Between the image and that of a pinhole camera with the same centre and focal_px.x.
   [[nodiscard]] cv::Point2d distorted(cv::Point2d ideal) const;
   [[nodiscard]] cv::Point2d undistorted(cv::Point2d pixel) const;
 };
 
 // Reads YAML, XML or JSON as OpenCV, ROS and common scripts write it. Throws InputError, also if
-// the file was made for pictures of another size. `picture` and the result are in pixels that have
+// the file was made for images of another size. `image` and the result are in pixels that have
 // been shrunk by `shrink_factor`.
 [[nodiscard]] LensCalibration read_calibration_file(const std::filesystem::path& path,
-                                                    cv::Size picture, int shrink_factor = 1);
+                                                    cv::Size image, int shrink_factor = 1);
 
 }  // namespace slipfit

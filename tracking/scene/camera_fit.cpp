@@ -17,7 +17,7 @@ namespace {
 
 using Unknowns = Eigen::Matrix<double, kUnknowns, 1>;
 using Jacobian = Eigen::Matrix<double, Eigen::Dynamic, kUnknowns>;
-using Normal = Eigen::Matrix<double, kUnknowns, kUnknowns>;
+using NormalMatrix = Eigen::Matrix<double, kUnknowns, kUnknowns>;
 
 struct Geometry {
   Camera camera;
@@ -50,7 +50,7 @@ class CameraProblem {
     up_side_ = span.cross(view.upward) > 0.0 ? 1.0 : -1.0;
     unit_px_ = half_diagonal_px(view);
     middle_ = view.lens ? view.lens->centre
-                        : cv::Point2d(view.picture.width - 1.0, view.picture.height - 1.0) / 2.0;
+                        : cv::Point2d(view.image.width - 1.0, view.image.height - 1.0) / 2.0;
   }
 
   [[nodiscard]] Unknowns first_guess() const {
@@ -151,7 +151,7 @@ class CameraProblem {
     const Geometry scene = geometry(x);
     double sum = 0.0;
     for (const RulerPoint& tick : view_.points.ticks) {
-      sum += std::pow(tick_miss_px(scene, x, tick) / tick.sigma_px, 2);
+      sum += std::pow(tick_residual_px(scene, x, tick) / tick.sigma_px, 2);
     }
     const double misfit = std::sqrt(sum / static_cast<double>(view_.points.ticks.size()));
     if (!(misfit > kTolerated)) return false;
@@ -174,7 +174,7 @@ class CameraProblem {
         .above_mm = x[kAbove],
         .is_flat = is_flat_};
     for (const RulerPoint& tick : view_.points.ticks) {
-      fit.rms_px += std::pow(tick_miss_px(scene, x, tick), 2);
+      fit.rms_px += std::pow(tick_residual_px(scene, x, tick), 2);
     }
     fit.rms_px = std::sqrt(fit.rms_px / static_cast<double>(view_.points.ticks.size()));
 
@@ -192,7 +192,7 @@ class CameraProblem {
     return x;
   }
 
-  double tick_miss_px(const Geometry& scene, const Unknowns& x, const RulerPoint& tick) const {
+  double tick_residual_px(const Geometry& scene, const Unknowns& x, const RulerPoint& tick) const {
     const cv::Vec3d ray = scene.camera.ray(tick.place);
     if (view_.points.from_marks) return (scene.edge.along_mm(ray) - tick.x_mm) * px_per_mm_;
     const cv::Vec3d on_ruler =
@@ -205,20 +205,20 @@ class CameraProblem {
     const Geometry scene = geometry(x);
     const Camera& camera = scene.camera;
     for (const RulerPoint& tick : view_.points.ticks) {
-      *residual++ = tick_miss_px(scene, x, tick) / (tick.sigma_px * tick_widening_);
+      *residual++ = tick_residual_px(scene, x, tick) / (tick.sigma_px * tick_widening_);
     }
     const cv::Vec3d edge = scene.edge.image() * (up_side_ * camera.focal_px);
     for (const RulerPoint& point : view_.points.edge) {
       *residual++ = (edge.dot(camera.ray(point.place)) - x[kHiddenEdge]) / point.sigma_px;
     }
     const cv::Vec3d body = scene.body.image() * camera.focal_px;
-    double mean_miss = 0.0;
+    double mean_residual = 0.0;
     for (const cv::Point2d& centre : body_.centres) {
-      mean_miss += body.dot(camera.ray(centre)) / static_cast<double>(body_.centres.size());
+      mean_residual += body.dot(camera.ray(centre)) / static_cast<double>(body_.centres.size());
     }
-    *residual++ = mean_miss / body_.shared_u_px;
+    *residual++ = mean_residual / body_.shared_u_px;
     for (const cv::Point2d& centre : body_.centres) {
-      *residual++ = (body.dot(camera.ray(centre)) - mean_miss) / body_.scatter_px;
+      *residual++ = (body.dot(camera.ray(centre)) - mean_residual) / body_.scatter_px;
     }
     for (int i = 0; i < kUnknowns; ++i) *residual++ = priors[i].residual(x[i]);
     // The groove hides the body from below, and "toward the camera" names the side that it is on.
@@ -239,8 +239,8 @@ class CameraProblem {
     Eigen::VectorXd residuals(NumResiduals());
     Jacobian jacobian(NumResiduals(), kUnknowns);
     (*this)(x.data(), residuals.data(), jacobian.data());
-    const Normal normal = jacobian.transpose() * jacobian;
-    return std::sqrt(gradient.dot(Eigen::LDLT<Normal>(normal).solve(gradient)));
+    const NormalMatrix normal = jacobian.transpose() * jacobian;
+    return std::sqrt(gradient.dot(Eigen::LDLT<NormalMatrix>(normal).solve(gradient)));
   }
 
   const RulerView& view_;
@@ -285,7 +285,7 @@ CameraFit refit_camera(const RulerView& view, const BodyLine& body, const Camera
   const double gain = cost - problem.solve_afresh(x);
   const double mismatch_mm = std::abs(x[kHiddenEdge]) / problem.px_per_mm();
   if (gain < kSignificantCost || mismatch_mm < kWidestHiddenEdgeMm) return fit;
-  // One of the two offsets is wrong, and the picture cannot tell which.
+  // One of the two offsets is wrong, and the image cannot tell which.
   for (const CameraUnknown offset : {kToward, kAbove}) {
     problem.priors[offset].u = std::hypot(problem.priors[offset].u, mismatch_mm);
   }

@@ -1,7 +1,7 @@
-// Fits a camera, the ruler's plane and the body's line in space to what the picture shows.
+// Fits a camera, the ruler's plane and the body's line in space to what the image shows.
 //
 // The ruler alone gives the scale at the ruler, which is some 2 % off that at the body. The ticks'
-// convergence tells how the scale changes across the picture; the gap between the body's line and
+// convergence tells how the scale changes across the image; the gap between the body's line and
 // the ruler's edge tells the camera's elevation; together they fix its distance.
 #pragma once
 
@@ -26,7 +26,7 @@ struct BodyLine {
 struct RulerView {
   RulerPoints points;
   cv::Point2d upward;  // The unit vector across the body's line that points up in the lab.
-  cv::Size picture;
+  cv::Size image;
   std::optional<LensCalibration> lens;
   Rig::Ruler offset;
   double body_radius_mm = 0.0;

@@ -13,7 +13,7 @@ double CameraPrior::residual(double x) const {
 }
 
 double half_diagonal_px(const RulerView& view) {
-  return 0.5 * std::hypot(view.picture.width, view.picture.height);
+  return 0.5 * std::hypot(view.image.width, view.image.height);
 }
 
 CameraPrior log_focal_prior(cv::Size image, const std::optional<LensCalibration>& lens) {
@@ -24,12 +24,12 @@ CameraPrior log_focal_prior(cv::Size image, const std::optional<LensCalibration>
 
 std::array<CameraPrior, kUnknowns> priors_for(const RulerView& view) {
   std::array<CameraPrior, kUnknowns> priors;
-  priors[kLogFocal] = log_focal_prior(view.picture, view.lens);
+  priors[kLogFocal] = log_focal_prior(view.image, view.lens);
   if (view.lens) {
     priors[kCentreX] = priors[kCentreY] = {0.0, 0.003};
     priors[kRadial1] = {0.0, 0.002, true};
     priors[kRadial2] = {0.0, 0.0005};
-  } else {  // A cropped picture moves the centre.
+  } else {  // A cropped image moves the centre.
     priors[kCentreX] = priors[kCentreY] = {0.0, 0.015, true};
     priors[kRadial1] = {0.0, 0.04, true};
     priors[kRadial2] = {0.0, 0.003, true};
@@ -47,8 +47,8 @@ std::array<CameraPrior, kUnknowns> priors_for(const RulerView& view) {
   priors[kPrintSlant] = {0.0, 0.002, true};
   // With no offset given, the edge is taken to be level with the body's centre and near the groove.
   const auto offset = [](const std::optional<Uncertain>& given_m, double unknown_u_mm) {
-    constexpr double kLeastUMm = 1e-3;
-    return given_m ? CameraPrior{1e3 * given_m->value, std::max(1e3 * given_m->u, kLeastUMm)}
+    constexpr double kMinUMm = 1e-3;
+    return given_m ? CameraPrior{1e3 * given_m->value, std::max(1e3 * given_m->u, kMinUMm)}
                    : CameraPrior{0.0, unknown_u_mm};
   };
   priors[kToward] = offset(view.offset.toward_camera_m, 5.0 * view.body_radius_mm);

@@ -1,4 +1,4 @@
-// The camera fit's unknowns, and what is known of each before the picture is seen: what cameras and
+// The camera fit's unknowns, and what is known of each before the image is seen: what cameras and
 // labs are like, and the rig file.
 #pragma once
 
@@ -10,17 +10,17 @@ namespace slipfit {
 
 enum CameraUnknown {
   kLogFocal,
-  kCentreX,  // From the picture's middle or the calibration's centre, in half diagonals.
+  kCentreX,  // From the image's middle or the calibration's centre, in half diagonals.
   kCentreY,
   kRadial1,
   kRadial2,  // Beyond what undoes a purely cubic distortion.
   kOriginX,  // Where the ruler's x = 0 is seen, in the same way.
   kOriginY,
   kLogScale,    // Focal length over depth there, in px/mm.
-  kRoll,        // The ruler's direction in the picture,
+  kRoll,        // The ruler's direction in the image,
   kYaw,         // and out of it.
   kElevation,   // Of the camera, about the ruler.
-  kHiddenEdge,  // From the graduated edge up the picture to the edge that is seen, in px.
+  kHiddenEdge,  // From the graduated edge up the image to the edge that is seen, in px.
   kToward,      // The rig's offset, in mm.
   kAbove,
   kSkew,        // Between the groove and the ruler, in the ruler's plane.

@@ -51,11 +51,11 @@ BodyLine body_line(const CameraMotion& motion, const RulerView& view,
 
 // Ticks that were miscounted, or an impossible offset, leave no camera that fits.
 bool is_credible(const RulerView& view, const CameraFit& fit) {
-  constexpr double kWorstMissMm = 0.3;
+  constexpr double kMaxResidualMm = 0.3;
   constexpr double kWorstScaleU = 0.25;
   const double px_per_mm = fit.camera.focal_px / fit.edge.origin[2];
   return fit.scale_u < kWorstScaleU &&
-         (view.points.from_marks || fit.rms_px < kWorstMissMm * px_per_mm);
+         (view.points.from_marks || fit.rms_px < kMaxResidualMm * px_per_mm);
 }
 
 }  // namespace
@@ -65,13 +65,13 @@ LineScale::LineScale(const Clip& clip, const RoughPath& path, const CameraMotion
   constexpr double kRoughRadii = 0.25;  // How far the rough path may lie from the body's centre.
   RulerView view{.points = std::move(ruler),
                  .upward = upward_direction(path),
-                 .picture = {clip.view.picture_width, clip.view.picture_height},
+                 .image = {clip.view.picture_width, clip.view.picture_height},
                  .offset = options.ruler};
   view.body_radius_mm = options.body_radius_m ? *options.body_radius_m / kMillimetre
                                               : path.radius_px / px_per_mm_of(view.points);
   if (options.calibration_file) {
     view.lens =
-        read_calibration_file(*options.calibration_file, view.picture, clip.view.shrink_factor);
+        read_calibration_file(*options.calibration_file, view.image, clip.view.shrink_factor);
   }
   for (auto* points : {&view.points.ticks, &view.points.edge}) {
     for (RulerPoint& point : *points) point.place = undistorted(view, point.place);

@@ -1,6 +1,6 @@
 // Turns pixels into metres along a straight path, by a camera that is fitted to a ruler beside it.
 //
-// Frames are numbered as in the video, and pixels are those of the whole picture in that frame:
+// Frames are numbered as in the video, and pixels are those of the whole image in that frame:
 // the camera's motion is taken out here.
 #pragma once
 

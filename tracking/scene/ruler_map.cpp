@@ -60,16 +60,16 @@ cv::Vec<double, N> solve(const std::vector<Equation<N>>& equations, const cv::Ve
   return solution;
 }
 
-bool shows_cell(const cv::Mat& picture, const RulerMap& map, double x_mm, double cell_mm) {
-  const cv::Rect2d inside(0.0, 0.0, picture.cols - 1.0, picture.rows - 1.0);
+bool shows_cell(const cv::Mat& image, const RulerMap& map, double x_mm, double cell_mm) {
+  const cv::Rect2d inside(0.0, 0.0, image.cols - 1.0, image.rows - 1.0);
   constexpr double kWindowReach = 0.8;  // Beyond this share of a cell, the window is nearly shut.
-  constexpr double kLeastPxPerMm = 0.8;
+  constexpr double kMinPxPerMm = 0.8;
   return inside.contains(map.at(x_mm - kWindowReach * cell_mm, 0.0)) &&
          inside.contains(map.at(x_mm + kWindowReach * cell_mm, 0.0)) &&
-         map.px_per_mm(x_mm) > kLeastPxPerMm;
+         map.px_per_mm(x_mm) > kMinPxPerMm;
 }
 
-cv::Mat straightened(const cv::Mat& picture, const RulerMap& map, const RulerBand& band,
+cv::Mat straightened(const cv::Mat& image, const RulerMap& map, const RulerBand& band,
                      double from_mm, int cells, double cell_mm) {
   cv::Mat places(band.rows, cells * kSamples, CV_32FC2);
   for (int column = 0; column < places.cols; ++column) {
@@ -80,7 +80,7 @@ cv::Mat straightened(const cv::Mat& picture, const RulerMap& map, const RulerBan
       places.at<cv::Point2f>(row, column) = top + row * step;
   }
   cv::Mat strip;
-  cv::remap(picture, strip, places, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REPLICATE);
+  cv::remap(image, strip, places, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REPLICATE);
   return strip;
 }
 
@@ -120,7 +120,7 @@ std::vector<Harmonics> row_spectra(const cv::Mat& strip, double cell_px) {
 
 }  // namespace
 
-RulerMap::RulerMap(const PictureAxes& axes, double px_per_mm, double slant)
+RulerMap::RulerMap(const ImageAxes& axes, double px_per_mm, double slant)
     : axes_(axes), first_px_per_mm_(px_per_mm), first_slant_(slant) {
   refit({}, {});
 }
@@ -138,16 +138,16 @@ double RulerMap::px_per_mm(double x_mm) const {
 }
 
 double RulerMap::stretch(double x_mm) const {
-  constexpr double kLeastRatio = 0.01;  // Far beyond the ruler a polynomial may turn back.
-  return std::sqrt(std::max(px_per_mm(x_mm) / px_per_mm(0.0), kLeastRatio));
+  constexpr double kMinRatio = 0.01;  // Far beyond the ruler a polynomial may turn back.
+  return std::sqrt(std::max(px_per_mm(x_mm) / px_per_mm(0.0), kMinRatio));
 }
 
-double RulerMap::miss_across_px(const RulerPoint& point) const {
+double RulerMap::residual_across_px(const RulerPoint& point) const {
   return axes_.v_of(point.place) - across_.dot(powers<5>(point.x_mm));
 }
 
-double RulerMap::miss_along_px(const RulerPoint& point) const {
-  const double w_px = miss_across_px(point) / stretch(point.x_mm);
+double RulerMap::residual_along_px(const RulerPoint& point) const {
+  const double w_px = residual_across_px(point) / stretch(point.x_mm);
   return axes_.u_of(point.place) - along_.dot(along_terms(point.x_mm, w_px));
 }
 
@@ -161,7 +161,7 @@ void RulerMap::refit(std::span<const RulerPoint> ticks, std::span<const RulerPoi
 
   std::vector<Equation<9>> along;
   for (const RulerPoint& point : ticks) {
-    const double w_px = miss_across_px(point) / stretch(point.x_mm);
+    const double w_px = residual_across_px(point) / stretch(point.x_mm);
     along.push_back({along_terms(point.x_mm, w_px), axes_.u_of(point.place), point.sigma_px});
   }
   cv::Vec<double, 9> spread;
@@ -169,15 +169,15 @@ void RulerMap::refit(std::span<const RulerPoint> ticks, std::span<const RulerPoi
   along_ = solve<9>(along, {0, unit_px, 0, 0, 0, 0, first_slant_, 0, 0}, spread);
 }
 
-std::vector<CellSpectrum> cell_spectra(const cv::Mat& picture, const RulerMap& map,
+std::vector<CellSpectrum> cell_spectra(const cv::Mat& image, const RulerMap& map,
                                        const RulerBand& band, int reach, double cell_mm) {
-  if (!shows_cell(picture, map, 0.0, cell_mm)) return {};
+  if (!shows_cell(image, map, 0.0, cell_mm)) return {};
   int first = 0;
   int last = 0;
-  while (first > -reach && shows_cell(picture, map, (first - 1) * cell_mm, cell_mm)) --first;
-  while (last < reach && shows_cell(picture, map, (last + 1) * cell_mm, cell_mm)) ++last;
+  while (first > -reach && shows_cell(image, map, (first - 1) * cell_mm, cell_mm)) --first;
+  while (last < reach && shows_cell(image, map, (last + 1) * cell_mm, cell_mm)) ++last;
   const cv::Mat strip =
-      straightened(picture, map, band, (first - 1) * cell_mm, last - first + 2, cell_mm);
+      straightened(image, map, band, (first - 1) * cell_mm, last - first + 2, cell_mm);
   std::vector<CellSpectrum> cells;
   for (int cell = first; cell <= last; ++cell) {
     const int column = (cell - first) * kSamples;

@@ -1,4 +1,4 @@
-// A smooth map from a ruler's graduation to the picture, and the picture's spectra through it.
+// A smooth map from a ruler's graduation to the image, and the image's spectra through it.
 #pragma once
 
 #include <array>
@@ -28,14 +28,14 @@ struct RulerPoint {
 // U, V and the ticks' slant S are polynomials, so no camera is assumed yet.
 class RulerMap {
  public:
-  RulerMap(const PictureAxes& axes, double px_per_mm, double slant);
+  RulerMap(const ImageAxes& axes, double px_per_mm, double slant);
 
   [[nodiscard]] cv::Point2d at(double x_mm, double w_px) const;
   [[nodiscard]] double px_per_mm(double x_mm) const;
-  [[nodiscard]] const PictureAxes& axes() const { return axes_; }
+  [[nodiscard]] const ImageAxes& axes() const { return axes_; }
   // How far a point lies from the tick at its x, and from the line w = 0.
-  [[nodiscard]] double miss_along_px(const RulerPoint& point) const;
-  [[nodiscard]] double miss_across_px(const RulerPoint& point) const;
+  [[nodiscard]] double residual_along_px(const RulerPoint& point) const;
+  [[nodiscard]] double residual_across_px(const RulerPoint& point) const;
 
   // Fits the polynomials to points on ticks and on the line w = 0, with little heed to wild ones.
   // Terms that a short stretch of ruler leaves open stay small.
@@ -44,7 +44,7 @@ class RulerMap {
  private:
   [[nodiscard]] double stretch(double x_mm) const;
 
-  PictureAxes axes_;
+  ImageAxes axes_;
   double first_px_per_mm_;
   double first_slant_;
   cv::Vec<double, 9> along_;   // U's six coefficients, then S's three.
@@ -69,8 +69,8 @@ struct CellSpectrum {
   std::vector<Harmonics> rows;
 };
 
-// Of the cells from -reach to reach that lie within `picture` (CV_32FC1).
-[[nodiscard]] std::vector<CellSpectrum> cell_spectra(const cv::Mat& picture, const RulerMap& map,
+// Of the cells from -reach to reach that lie within `image` (CV_32FC1).
+[[nodiscard]] std::vector<CellSpectrum> cell_spectra(const cv::Mat& image, const RulerMap& map,
                                                      const RulerBand& band, int reach,
                                                      double cell_mm = kCellMm);
 

@@ -12,7 +12,7 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kFewestCells = 8;  // Of 10 cm, whose two end cells are not trusted.
+constexpr std::size_t kMinCells = 8;  // Of 10 cm, whose two end cells are not trusted.
 // Each round looks this many cells to either side: as far as the last round's fit predicts well.
 constexpr std::array kReaches{1, 2, 4, 7, 12, 19, 30, 30, 30};
 
@@ -57,11 +57,11 @@ std::vector<std::optional<CellMatch>> trusted_matches(const TickPattern& pattern
 }
 
 // Matches the cells within `reach` to the pattern of those known so far, and refits the map.
-std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band, int reach,
+std::optional<TickPattern> extend(const cv::Mat& image, const RulerBand& band, int reach,
                                   Graduation& ruler) {
-  constexpr double kLeastSigmaPx = 0.02;
+  constexpr double kMinSigmaPx = 0.02;
   constexpr double kSpineSigmaRows = 0.3;
-  const std::vector<CellSpectrum> cells = cell_spectra(picture, ruler.map, band, reach);
+  const std::vector<CellSpectrum> cells = cell_spectra(image, ruler.map, band, reach);
   std::vector<CellSpectrum> known;
   for (const CellSpectrum& cell : cells) {
     if (ruler.cells_mm.contains(cell.x_mm)) known.push_back(cell);
@@ -85,7 +85,7 @@ std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band,
       if (!zone) continue;
       ruler.ticks[z].push_back(
           {cell.x_mm, ruler.map.at(cell.x_mm + zone->shift_mm, zone->w_px),
-           std::hypot(zone->sigma_mm * ruler.map.px_per_mm(cell.x_mm), kLeastSigmaPx)});
+           std::hypot(zone->sigma_mm * ruler.map.px_per_mm(cell.x_mm), kMinSigmaPx)});
     }
   }
   const RulerMap before = ruler.map;
@@ -101,37 +101,37 @@ std::optional<TickPattern> extend(const cv::Mat& picture, const RulerBand& band,
 
 // Scales the points' sigmas to the scatter that they really have, and drops the wild ones.
 template <typename Miss>
-void weigh_by_scatter(std::vector<RulerPoint>& points, double least_sigma_px, Miss miss_px) {
+void weigh_by_scatter(std::vector<RulerPoint>& points, double least_sigma_px, Miss residual_px) {
   constexpr double kWildSigmas = 4.0;
   // Neighbouring cells share pixels, and the fit has absorbed some of their scatter.
   constexpr double kCaution = 1.3;
-  std::vector<double> misses;
+  std::vector<double> residuals;
   for (const RulerPoint& point : points)
-    misses.push_back(std::abs(miss_px(point)) / point.sigma_px);
-  const double factor = kCaution * kSigmasPerMedianDeviation * median_of(misses);
+    residuals.push_back(std::abs(residual_px(point)) / point.sigma_px);
+  const double factor = kCaution * kSigmasPerMedianDeviation * median_of(residuals);
   for (RulerPoint& point : points)
     point.sigma_px = std::max(factor * point.sigma_px, least_sigma_px);
   std::erase_if(points, [&](const RulerPoint& point) {
-    return std::abs(miss_px(point)) > kWildSigmas * point.sigma_px;
+    return std::abs(residual_px(point)) > kWildSigmas * point.sigma_px;
   });
 }
 
 RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   constexpr double kCombEdgePx = 0.5;
   constexpr double kBrightnessEdgePx = 2.0;  // A shadow's edge may have been taken for it.
-  constexpr double kLeastTickSigmaPx = 0.01;
-  constexpr double kLeastSpineSigmaPx = 0.2;  // The ticks' ends drift as the focus changes.
+  constexpr double kMinTickSigmaPx = 0.01;
+  constexpr double kMinSpineSigmaPx = 0.2;  // The ticks' ends drift as the focus changes.
   const RulerMap& map = ruler.map;
   for (int round = 0; round < 2; ++round) {
     ruler.map.refit(ruler.all_ticks(), ruler.spine);
     for (auto& zone : ruler.ticks) {
-      weigh_by_scatter(zone, kLeastTickSigmaPx,
-                       [&](const RulerPoint& point) { return map.miss_along_px(point); });
+      weigh_by_scatter(zone, kMinTickSigmaPx,
+                       [&](const RulerPoint& point) { return map.residual_along_px(point); });
     }
   }
-  weigh_by_scatter(ruler.spine, kLeastSpineSigmaPx,
-                   [&](const RulerPoint& point) { return map.miss_across_px(point); });
-  // In a coarse or blurred picture the zones run into each other and into the digits. That errs
+  weigh_by_scatter(ruler.spine, kMinSpineSigmaPx,
+                   [&](const RulerPoint& point) { return map.residual_across_px(point); });
+  // In a coarse or blurred image the zones run into each other and into the digits. That errs
   // smoothly along the ruler, so the scatter does not show it.
   constexpr double kCoarsePxPerMm = 2.4;
   constexpr double kCoarseWidening = 1.5;
@@ -143,7 +143,7 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
   }
   const double edge_w_px = pattern.edge_w_px(map.px_per_mm(0.0));
   for (RulerPoint& point : ruler.spine) {
-    point.place = map.at(point.x_mm, edge_w_px + map.miss_across_px(point));
+    point.place = map.at(point.x_mm, edge_w_px + map.residual_across_px(point));
   }
   return {.ticks = ruler.all_ticks(),
           .edge = ruler.spine,
@@ -152,18 +152,18 @@ RulerPoints points_of(Graduation ruler, const TickPattern& pattern) {
           .resolves_millimetres = pattern.resolves_millimetres()};
 }
 
-std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& seed) {
+std::optional<RulerPoints> follow_seed(const cv::Mat& image, const TickSeed& seed) {
   constexpr int kReachToJudge = 4;
   constexpr int kReachToEnd = 19;  // Past any gap that a hand leaves.
   constexpr double kSettledMm = 0.03;
-  const std::optional<RulerMap> map = map_from_seed(picture, seed);
+  const std::optional<RulerMap> map = map_from_seed(image, seed);
   if (!map) return std::nullopt;
   RulerBand band = band_around(seed);
   Graduation ruler{*map};
   std::optional<TickPattern> pattern;
   for (const int reach : kReaches) {
     const std::size_t cells_before = ruler.cells_mm.size();
-    pattern = extend(picture, band, reach, ruler);
+    pattern = extend(image, band, reach, ruler);
     if (!pattern || (reach > kReachToJudge && !pattern->is_metric())) return std::nullopt;
     if (reach == kReachToJudge) band = pattern->narrowed_band();
     // The last round must have seen every cell through a map that already fitted.
@@ -171,33 +171,33 @@ std::optional<RulerPoints> follow_seed(const cv::Mat& picture, const TickSeed& s
         ruler.cells_mm.size() <= cells_before && ruler.last_move_mm < kSettledMm;
     if (reach >= kReachToEnd && is_settled) break;
   }
-  if (!pattern || ruler.cells_mm.size() < kFewestCells) return std::nullopt;
+  if (!pattern || ruler.cells_mm.size() < kMinCells) return std::nullopt;
   // Where millimetres are not resolved, the 5 mm ticks could have been taken for the 10 mm ones.
   if (!pattern->resolves_millimetres() &&
       pattern->may_have_longer_period(
-          cell_spectra(picture, ruler.map, band, kReachToJudge, 2.0 * kCellMm))) {
+          cell_spectra(image, ruler.map, band, kReachToJudge, 2.0 * kCellMm))) {
     return std::nullopt;
   }
   return points_of(ruler, *pattern);
 }
 
-// Softens a picture with more detail than the samples of a cell can hold, so that none is aliased.
-cv::Mat band_limited(const cv::Mat& picture, double px_per_mm) {
+// Softens an image with more detail than the samples of a cell can hold, so that none is aliased.
+cv::Mat band_limited(const cv::Mat& image, double px_per_mm) {
   constexpr double kSharpestPxPerMm = 7.0;
   constexpr double kBlurMm = 0.08;
-  if (px_per_mm < kSharpestPxPerMm) return picture;
+  if (px_per_mm < kSharpestPxPerMm) return image;
   cv::Mat softened;
-  cv::GaussianBlur(picture, softened, {}, kBlurMm * px_per_mm);
+  cv::GaussianBlur(image, softened, {}, kBlurMm * px_per_mm);
   return softened;
 }
 
 }  // namespace
 
-std::optional<RulerPoints> find_ruler_points(const cv::Mat& picture,
+std::optional<RulerPoints> find_ruler_points(const cv::Mat& image,
                                              std::span<const SeedSearch> searches) {
   constexpr double kRivalShare = 0.7;
   if (searches.empty()) return std::nullopt;
-  const cv::Mat softened = band_limited(picture, searches.front().px_per_mm);
+  const cv::Mat softened = band_limited(image, searches.front().px_per_mm);
   std::optional<RulerPoints> coarse;  // Stands only if no other scale shows the millimetres.
   for (const SeedSearch& search : searches) {
     const bool is_likely_scale = search.px_per_mm == searches.front().px_per_mm;

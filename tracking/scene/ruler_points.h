@@ -27,10 +27,10 @@ struct RulerPoints {
   return cv::norm(edge.back().place - edge.front().place) / (edge.back().x_mm - edge.front().x_mm);
 }
 
-// Tries the searches in turn on `picture` (CV_32FC1). Empty if none leads to a graduation in
+// Tries the searches in turn on `image` (CV_32FC1). Empty if none leads to a graduation in
 // millimetres that is at least 10 cm long. One whose millimetres are blurred away counts only at
 // about the first search's scale.
-[[nodiscard]] std::optional<RulerPoints> find_ruler_points(const cv::Mat& picture,
+[[nodiscard]] std::optional<RulerPoints> find_ruler_points(const cv::Mat& image,
                                                            std::span<const SeedSearch> searches);
 
 }  // namespace slipfit

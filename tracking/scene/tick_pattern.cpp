@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kRadiansPerMm = 2.0 * std::numbers::pi / kCellMm;  // Of the first harmonic.
 constexpr double kTiny = 1e-9;
-constexpr double kLeastFade = 0.15;  // Of a harmonic over the one before, in a blurred picture.
+constexpr double kMinFade = 0.15;  // Of a harmonic over the one before, in a blurred image.
 
 TickZone zone_of(int harmonic) {
   if (harmonic % kMillimetreHarmonic == 0) return kMillimetreZone;
@@ -69,7 +69,7 @@ TickPattern::TickPattern(std::span<const CellSpectrum> cells, const RulerBand& b
     for (const CellSpectrum& cell : cells) {
       for (int k = 0; k < kHarmonics; ++k) rows_[r][k] += cell.rows[r][k].real() / count;
     }
-    std::vector<double> misses;
+    std::vector<double> residuals;
     for (const CellSpectrum& cell : cells) {
       double miss = 0.0;
       for (int k = 2; k < kHarmonics; ++k) {
@@ -77,9 +77,9 @@ TickPattern::TickPattern(std::span<const CellSpectrum> cells, const RulerBand& b
         variances[r][k] += cell.rows[r][k].imag() * cell.rows[r][k].imag() / count;
         miss += std::norm(cell.rows[r][k] - rows_[r][k]);
       }
-      misses.push_back(miss);
+      residuals.push_back(miss);
     }
-    row_noise.push_back(median_of(misses));
+    row_noise.push_back(median_of(residuals));
   }
   keep_tick_rows(row_noise, variances);
   for (int k = 2; k < kHarmonics; ++k) {
@@ -142,7 +142,7 @@ void TickPattern::keep_tick_rows(const std::vector<double>& noise,
 }
 
 void TickPattern::describe_zones(int cell_count) {
-  constexpr double kLeastSignalToNoise = 3.0;  // Noise alone gives the mean a ratio of about 1.
+  constexpr double kMinSignalToNoise = 3.0;  // Noise alone gives the mean a ratio of about 1.
   std::array<double, kTickZones> chance{};
   std::array<double, kTickZones> weight{};
   for (int k = 2; k < kHarmonics; ++k) {
@@ -157,7 +157,7 @@ void TickPattern::describe_zones(int cell_count) {
   }
   for (int z = 0; z < kTickZones; ++z) {
     zones_[z].centre_row /= weight[z] + kTiny;
-    zones_[z].shown = zones_[z].energy > kLeastSignalToNoise * chance[z] + kTiny;
+    zones_[z].shown = zones_[z].energy > kMinSignalToNoise * chance[z] + kTiny;
   }
 }
 
@@ -174,8 +174,8 @@ Harmonics TickPattern::overlap(const CellSpectrum& cell, int row_shift) const {
 // ruler. Weighting the rows by A cancels that, whatever the blur, since the sum of A A' is zero.
 std::optional<CellMatch> TickPattern::match(const CellSpectrum& cell) const {
   constexpr int kRowReach = 3;
-  constexpr double kLeastGain = 0.35;
-  constexpr double kLeastCorrelation = 0.5;
+  constexpr double kMinGain = 0.35;
+  constexpr double kMinCorrelation = 0.5;
   int row_shift = 0;
   double shift_mm = 0.0;
   double most = 0.0;
@@ -209,7 +209,7 @@ std::optional<CellMatch> TickPattern::match(const CellSpectrum& cell) const {
     }
   }
   CellMatch found{.correlation = shared / std::sqrt(expected * seen)};
-  if (shared < kLeastGain * expected || found.correlation < kLeastCorrelation) return std::nullopt;
+  if (shared < kMinGain * expected || found.correlation < kMinCorrelation) return std::nullopt;
 
   const double before = agreement(aligned(row_shift - 1));
   const double after = agreement(aligned(row_shift + 1));
@@ -227,7 +227,7 @@ std::optional<CellMatch> TickPattern::match(const CellSpectrum& cell) const {
       usual_curvature += 1.0 * k * k * energy_[k];
       variance += 1.0 * k * k * energy_[k] * noise_[k];
     }
-    if (!zones_[z].shown || curvature <= 0.5 * kLeastGain * usual_curvature) continue;
+    if (!zones_[z].shown || curvature <= 0.5 * kMinGain * usual_curvature) continue;
     found.zones[z] = {shift_mm + slope / (curvature * kRadiansPerMm),
                       band_.w_px(zones_[z].centre_row + row_shift),
                       std::sqrt(variance) / (curvature * kRadiansPerMm)};
@@ -253,39 +253,39 @@ int TickPattern::comb_row() const {
 
 // Long ticks have a tenth harmonic too, but never one that rises above their sixth and eighth.
 bool TickPattern::resolves_millimetres() const {
-  constexpr double kLeastRise = 1.5;    // About 5 in a sharp picture.
-  constexpr double kLeastShare = 0.01;  // Of all the long ticks.
+  constexpr double kMinRise = 1.5;    // About 5 in a sharp image.
+  constexpr double kMinShare = 0.01;  // Of all the long ticks.
   const int row = comb_row();
-  return shows(kMillimetreZone) && comb(row) > kLeastShare * std::abs(total(2)) &&
-         comb(row) > kLeastRise * std::max(std::abs(rows_[row][6]), std::abs(rows_[row][8]));
+  return shows(kMillimetreZone) && comb(row) > kMinShare * std::abs(total(2)) &&
+         comb(row) > kMinRise * std::max(std::abs(rows_[row][6]), std::abs(rows_[row][8]));
 }
 
 bool TickPattern::is_metric() const {
   // Within a zone, harmonics fade smoothly. Ticks at a third, a quarter, a fifth or an eighth of
   // the cell would raise theirs to more than twice the one before.
-  constexpr double kMostRise = 1.5;
-  constexpr double kLeastZoneGapPx = 0.4;
-  constexpr double kLeastClarity = 1.0;
+  constexpr double kMaxRise = 1.5;
+  constexpr double kMinZoneGapPx = 0.4;
+  constexpr double kMinClarity = 1.0;
   const auto share = [&](int harmonic) { return total(harmonic) / total(2); };
   const double odd = std::abs(share(3));  // Negative if x = 0 is on a 5 mm tick.
-  const bool smooth = share(4) > kLeastFade && share(4) < kMostRise && odd < 1.0 &&
-                      share(6) < kMostRise * share(4) &&
-                      share(8) < kMostRise * std::max(share(6), 0.5 * share(4)) &&
-                      std::abs(share(5)) < kMostRise * std::max(odd, kLeastFade);
+  const bool smooth = share(4) > kMinFade && share(4) < kMaxRise && odd < 1.0 &&
+                      share(6) < kMaxRise * share(4) &&
+                      share(8) < kMaxRise * std::max(share(6), 0.5 * share(4)) &&
+                      std::abs(share(5)) < kMaxRise * std::max(odd, kMinFade);
   const auto apart = [&](TickZone zone) {
     const double gap_rows = std::abs(zones_[zone].centre_row - zones_[kFiveZone].centre_row);
-    return shows(zone) && gap_rows * band_.step_px > kLeastZoneGapPx;
+    return shows(zone) && gap_rows * band_.step_px > kMinZoneGapPx;
   };
   const bool has_two_lengths =
-      resolves_millimetres() ? apart(kMillimetreZone) : apart(kTenZone) && odd > kLeastFade;
-  return smooth && shows(kFiveZone) && has_two_lengths && clarity_ > kLeastClarity;
+      resolves_millimetres() ? apart(kMillimetreZone) : apart(kTenZone) && odd > kMinFade;
+  return smooth && shows(kFiveZone) && has_two_lengths && clarity_ > kMinClarity;
 }
 
 bool TickPattern::may_have_longer_period(std::span<const CellSpectrum> double_cells) const {
-  constexpr double kLeastCoherence = 0.6;
-  constexpr double kLeastShare = 0.005;  // Of the pattern's strongest row.
-  constexpr std::size_t kFewestDoubleCells = 5;
-  if (double_cells.size() < kFewestDoubleCells) return true;
+  constexpr double kMinCoherence = 0.6;
+  constexpr double kMinShare = 0.005;  // Of the pattern's strongest row.
+  constexpr std::size_t kMinDoubleCells = 5;
+  if (double_cells.size() < kMinDoubleCells) return true;
   const auto count = static_cast<float>(double_cells.size());
   double strongest = 0.0;
   for (const Amplitudes& row : rows_) strongest = std::max(strongest, power_of(row));
@@ -300,7 +300,7 @@ bool TickPattern::may_have_longer_period(std::span<const CellSpectrum> double_ce
       }
       coherent += std::norm(mean);
     }
-    if (coherent > kLeastCoherence * all && coherent > kLeastShare * strongest) return true;
+    if (coherent > kMinCoherence * all && coherent > kMinShare * strongest) return true;
   }
   return false;
 }

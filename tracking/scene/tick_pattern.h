@@ -1,4 +1,4 @@
-// What one cell of this ruler looks like, learned from the picture, and where each cell shows it.
+// What one cell of this ruler looks like, learned from the image, and where each cell shows it.
 //
 // No single tick is ever detected. Ticks are symmetric about x = 0, so the pattern is the real part
 // of the cells' mean spectrum, and a cell's phase against it tells where the cell lies.

@@ -16,14 +16,14 @@ constexpr double kTickReachMm = 4.0;  // From the 5 mm ticks' row to those of th
 constexpr double kTwoPi = 2.0 * std::numbers::pi;
 
 // Each row's amplitude spectrum over its own local mean, less 1: about 0, but at sharp peaks.
-cv::Mat row_peaks(const cv::Mat& picture, const SeedSearch& search, const RulerBand& band) {
+cv::Mat row_peaks(const cv::Mat& image, const SeedSearch& search, const RulerBand& band) {
   constexpr int kLocalBins = 13;       // 0.2 cycles/mm, the gap between 5 mm harmonics.
   constexpr double kFloorShare = 0.3;  // Of the mean amplitude: keeps blank rows from counting.
   const cv::Point2d column = search.axes.along * kSampleMm * search.px_per_mm;
   const cv::Point2d row = search.axes.across() * band.step_px;
   const cv::Point2d corner = search.axes.at(0.0, band.first_px) - column * (kWindowSamples / 2);
   cv::Mat strip;
-  cv::warpAffine(picture, strip, cv::Matx23d(column.x, row.x, corner.x, column.y, row.y, corner.y),
+  cv::warpAffine(image, strip, cv::Matx23d(column.x, row.x, corner.x, column.y, row.y, corner.y),
                  {kWindowSamples, band.rows}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
                  cv::BORDER_REPLICATE);
   cv::Mat window(1, kWindowSamples, CV_32FC1);
@@ -98,9 +98,9 @@ std::vector<Harmonics> levelled_mean(const std::vector<CellSpectrum>& cells) {
 
 }  // namespace
 
-std::vector<TickSeed> find_tick_seeds(const cv::Mat& picture, const SeedSearch& search) {
-  constexpr std::size_t kMostSeeds = 4;
-  constexpr double kLeastScore = 2.5;
+std::vector<TickSeed> find_tick_seeds(const cv::Mat& image, const SeedSearch& search) {
+  constexpr std::size_t kMaxSeeds = 4;
+  constexpr double kMinScore = 2.5;
   constexpr double kRowMm = 0.4;
   constexpr int kSameScaleSteps = 8;
   const double step_px = std::max(1.0, kRowMm * search.px_per_mm);
@@ -112,14 +112,14 @@ std::vector<TickSeed> find_tick_seeds(const cv::Mat& picture, const SeedSearch& 
     scales.push_back(search.px_per_mm * std::exp(step * kScaleStep));
   }
   const int reach_rows = cvCeil(kTickReachMm * search.px_per_mm / step_px);
-  cv::Mat scores = comb_scores(row_peaks(picture, search, band), search, scales, reach_rows);
+  cv::Mat scores = comb_scores(row_peaks(image, search, band), search, scales, reach_rows);
 
   std::vector<TickSeed> seeds;
-  while (seeds.size() < kMostSeeds) {
+  while (seeds.size() < kMaxSeeds) {
     double score = 0.0;
     cv::Point best;
     cv::minMaxLoc(scores, nullptr, &score, nullptr, &best);
-    if (score < kLeastScore) break;
+    if (score < kMinScore) break;
     seeds.push_back(
         {{search.axes.at(0.0, band.w_px(best.y)), search.axes.along}, scales[best.x], score});
     const cv::Point reach(kSameScaleSteps, reach_rows);
@@ -136,12 +136,12 @@ RulerBand band_around(const TickSeed& seed) {
   return {-reach * step_px, step_px, 2 * reach + 1};
 }
 
-std::optional<RulerMap> map_from_seed(const cv::Mat& picture, const TickSeed& seed) {
+std::optional<RulerMap> map_from_seed(const cv::Mat& image, const TickSeed& seed) {
   constexpr int kSlantSteps = 30;  // To either side,
   constexpr double kSlantStep = 0.05;
   constexpr int kPhaseSteps = 64;  // and over the 5 mm between long ticks.
   const RulerBand band = band_around(seed);
-  const auto cells = cell_spectra(picture, RulerMap(seed.axes, seed.px_per_mm, 0.0), band, 1);
+  const auto cells = cell_spectra(image, RulerMap(seed.axes, seed.px_per_mm, 0.0), band, 1);
   if (cells.empty()) return std::nullopt;
   const std::vector<Harmonics> rows = levelled_mean(cells);
   const double cell_px = kCellMm * seed.px_per_mm;

@@ -16,13 +16,13 @@ namespace slipfit {
 namespace {
 
 constexpr int kRun = 128;  // Pixels sorted side by side, which the compiler vectorises.
-using Run = std::array<std::uint8_t, kRun>;
+using PixelRun = std::array<std::uint8_t, kRun>;
 
-// From when the ball has left its place, and the hand with it, to its last sighting.
+// From when the ball has left its place, and the hand with it, to its last detection.
 std::vector<const VideoFrame*> frames_in_motion(const Clip& clip, const RoughPath& path) {
   const cv::Point2d rest = to_point(path.points.front().centre);
-  const auto moved = std::ranges::find_if(path.points, [&](const PathPoint& sighting) {
-    return cv::norm(to_point(sighting.centre) - rest) > path.radius_px;
+  const auto moved = std::ranges::find_if(path.points, [&](const PathPoint& detection) {
+    return cv::norm(to_point(detection.centre) - rest) > path.radius_px;
   });
   const int first = moved == path.points.end() ? 0 : moved->frame;
   std::vector<const VideoFrame*> frames;
@@ -49,7 +49,7 @@ class StabilizedFrame {
                             picture_from_clip;
   }
 
-  void read(int x, int y, Run& run) const {
+  void read(int x, int y, PixelRun& run) const {
     if (!frame_from_reference_) {
       std::memcpy(run.data(), luma_.ptr(y, x), std::min(kRun, luma_.cols - x));
       return;
@@ -106,7 +106,7 @@ std::vector<std::pair<int, int>> sorting_network() {
   return pairs;
 }
 
-void order(Run& __restrict low, Run& __restrict high) {
+void order(PixelRun& __restrict low, PixelRun& __restrict high) {
   for (int x = 0; x < kRun; ++x) {
     const std::uint8_t a = low[x];
     const std::uint8_t b = high[x];
@@ -117,7 +117,7 @@ void order(Run& __restrict low, Run& __restrict high) {
 
 void average_row(const std::vector<StabilizedFrame>& frames, int y, cv::Mat& background) {
   static const auto network = sorting_network();
-  std::array<Run, kBackgroundSamples> runs{};
+  std::array<PixelRun, kBackgroundSamples> runs{};
   for (int start = 0; start < background.cols; start += kRun) {
     const int width = std::min(kRun, background.cols - start);
     for (int i = 0; i < kBackgroundSamples; ++i) frames[i].read(start, y, runs[i]);

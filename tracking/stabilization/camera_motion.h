@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "tracking/image/homography.h"
 
 namespace slipfit {
 
@@ -30,8 +31,8 @@ struct CameraMotion {
     return reference_from_frame[std::clamp(frame - first_frame, 0, last)];
   }
   static Pixel apply(const cv::Matx33d& homography, Pixel pixel) {
-    const cv::Vec3d mapped = homography * cv::Vec3d(pixel.x, pixel.y, 1.0);
-    return {mapped[0] / mapped[2], mapped[1] / mapped[2]};
+    const cv::Point2d point = mapped(homography, {pixel.x, pixel.y});
+    return {point.x, point.y};
   }
 };
 

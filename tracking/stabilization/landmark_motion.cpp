@@ -13,27 +13,20 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kFewestLandmarks = 6;
+constexpr std::size_t kMinLandmarks = 6;
 
-cv::Point2d transformed(const cv::Matx33d& homography, cv::Point2d point) {
-  const cv::Vec3d image = homography * cv::Vec3d(point.x, point.y, 1.0);
-  return {image[0] / image[2], image[1] / image[2]};
-}
-
-cv::Matx33d translation(cv::Point2d by) { return {1, 0, by.x, 0, 1, by.y, 0, 0, 1}; }
-
-struct Match {
+struct LandmarkMatch {
   cv::Point2d reference;
   cv::Point2d seen;
 };
 
 // The homography that takes each `reference` to its `seen`, by reweighted least squares. Places are
 // measured from `centre` in `unit_px`, so that its terms are of like size.
-cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre, double unit_px) {
+cv::Matx33d fit_homography(const std::vector<LandmarkMatch>& matches, cv::Point2d centre, double unit_px) {
   using Terms = cv::Vec<double, 8>;
   constexpr int kRounds = 5;
-  constexpr double kLeastScatterPx = 0.02;
-  // Sway mostly shifts, turns and zooms the picture. Where a hand covers some landmarks, the
+  constexpr double kMinScatterPx = 0.02;
+  // Sway mostly shifts, turns and zooms the image. Where a hand covers some landmarks, the
   // other terms are held near zero, as if by a tenth of a landmark.
   constexpr double kStiffness = 0.1;
   cv::Matx<double, 8, 8> stiffness;
@@ -44,7 +37,7 @@ cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre
   constexpr double kCauchyWidth = 2.0;
   std::vector<double> shifts_x;
   std::vector<double> shifts_y;
-  for (const Match& match : matches) {
+  for (const LandmarkMatch& match : matches) {
     shifts_x.push_back((match.seen.x - match.reference.x) / unit_px);
     shifts_y.push_back((match.seen.y - match.reference.y) / unit_px);
   }
@@ -56,11 +49,11 @@ cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre
   };
   cv::Matx33d fit = homography({0, 0, median_of(shifts_x), 0, 0, median_of(shifts_y), 0, 0});
   for (int round = 0; round < kRounds; ++round) {
-    std::vector<double> misses;
-    for (const Match& match : matches) {
-      misses.push_back(cv::norm(transformed(fit, match.reference) - match.seen));
+    std::vector<double> residuals;
+    for (const LandmarkMatch& match : matches) {
+      residuals.push_back(cv::norm(mapped(fit, match.reference) - match.seen));
     }
-    const double width = kCauchyWidth * std::max(median_of(misses), kLeastScatterPx);
+    const double width = kCauchyWidth * std::max(median_of(residuals), kMinScatterPx);
     cv::Matx<double, 8, 8> normal = stiffness;
     Terms right;
     for (std::size_t i = 0; i < matches.size(); ++i) {
@@ -68,7 +61,7 @@ cv::Matx33d fit_homography(const std::vector<Match>& matches, cv::Point2d centre
       const cv::Point2d to = (matches[i].seen - centre) / unit_px;
       const Terms x_row(from.x, from.y, 1, 0, 0, 0, -from.x * to.x, -from.y * to.x);
       const Terms y_row(0, 0, 0, from.x, from.y, 1, -from.x * to.y, -from.y * to.y);
-      const double weight = 1.0 / (1.0 + std::pow(misses[i] / width, 2));
+      const double weight = 1.0 / (1.0 + std::pow(residuals[i] / width, 2));
       normal += weight * (x_row * x_row.t() + y_row * y_row.t());
       right += weight * (x_row * shifts_x[i] + y_row * shifts_y[i]);
     }
@@ -83,19 +76,19 @@ class SceneFollower {
   SceneFollower(const cv::Mat& reference, const TravelLine& line, double ball_radius_px)
       : line_(line), landmarks_(choose_landmarks(reference, line.axes, ball_radius_px)) {}
 
-  [[nodiscard]] bool has_landmarks() const { return landmarks_.size() >= kFewestLandmarks; }
+  [[nodiscard]] bool has_landmarks() const { return landmarks_.size() >= kMinLandmarks; }
 
   // The homography from the reference frame to this one.
   [[nodiscard]] std::optional<cv::Matx33d> locate(const VideoFrame& frame,
                                                   const cv::Matx33d& guess) const {
     constexpr int kJoltPx = 16;
     if (frame.damaged) return std::nullopt;
-    std::vector<Match> matches = find_all(frame.luma, guess, 0);
+    std::vector<LandmarkMatch> matches = find_all(frame.luma, guess, 0);
     if (3 * matches.size() < landmarks_.size()) {
-      std::vector<Match> after_jolt = find_all(frame.luma, guess, kJoltPx);
+      std::vector<LandmarkMatch> after_jolt = find_all(frame.luma, guess, kJoltPx);
       if (after_jolt.size() > 2 * matches.size()) matches = std::move(after_jolt);
     }
-    if (matches.size() < kFewestLandmarks) return std::nullopt;
+    if (matches.size() < kMinLandmarks) return std::nullopt;
     return fit_homography(matches, line_.axes.origin,
                           std::max(frame.luma.cols, frame.luma.rows) / 2.0);
   }
@@ -103,16 +96,16 @@ class SceneFollower {
   // Whether the frame is displaced by more than noise and compression can feign.
   [[nodiscard]] bool has_moved(const VideoFrame& frame) const {
     constexpr double kStillPx = 0.12;
-    constexpr double kLeastSignificance = 2.0;
+    constexpr double kMinSignificance = 2.0;
     const std::optional<cv::Matx33d> fit = locate(frame, cv::Matx33d::eye());
     if (!fit) return !frame.damaged;
     std::vector<double> shifts;
-    std::vector<double> misses;
-    for (const Match& match : find_all(frame.luma, *fit, 0)) {
+    std::vector<double> residuals;
+    for (const LandmarkMatch& match : find_all(frame.luma, *fit, 0)) {
       shifts.push_back(cv::norm(match.seen - match.reference));
-      misses.push_back(cv::norm(match.seen - transformed(*fit, match.reference)));
+      residuals.push_back(cv::norm(match.seen - mapped(*fit, match.reference)));
     }
-    return median_of(shifts) > std::max(kStillPx, kLeastSignificance * median_of(misses));
+    return median_of(shifts) > std::max(kStillPx, kMinSignificance * median_of(residuals));
   }
 
   // The most that the homography moves a place on the ball's path.
@@ -120,16 +113,16 @@ class SceneFollower {
     double largest = 0.0;
     for (const double share : {-0.5, 0.0, 0.5}) {
       const cv::Point2d place = line_.axes.at(share * line_.length_px, 0.0);
-      largest = std::max(largest, cv::norm(transformed(homography, place) - place));
+      largest = std::max(largest, cv::norm(mapped(homography, place) - place));
     }
     return largest;
   }
 
  private:
-  std::vector<Match> find_all(const cv::Mat& luma, const cv::Matx33d& guess, int reach_px) const {
-    std::vector<Match> matches;
+  std::vector<LandmarkMatch> find_all(const cv::Mat& luma, const cv::Matx33d& guess, int reach_px) const {
+    std::vector<LandmarkMatch> matches;
     for (const Landmark& landmark : landmarks_) {
-      const cv::Point2d expected = transformed(guess, landmark.centre());
+      const cv::Point2d expected = mapped(guess, landmark.centre());
       const auto seen = reach_px > 0 ? landmark.search(luma, expected, reach_px)
                                      : landmark.follow(luma, expected);
       if (seen) matches.push_back({landmark.centre(), *seen});

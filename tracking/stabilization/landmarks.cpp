@@ -39,10 +39,10 @@ bool holds_patch(const cv::Mat& luma, cv::Point2d centre) {
          centre.y < luma.rows - 1 - kHalfSide;
 }
 
-using Patch = cv::Matx<float, kSide, kSide>;
+using LandmarkPatch = cv::Matx<float, kSide, kSide>;
 
 // As cv::getRectSubPix, in a form that the compiler vectorises.
-Patch patch_at(const cv::Mat& luma, cv::Point2d centre) {
+LandmarkPatch patch_at(const cv::Mat& luma, cv::Point2d centre) {
   const cv::Point corner(cvFloor(centre.x - kHalfSide), cvFloor(centre.y - kHalfSide));
   const auto rightwards = static_cast<float>(centre.x - kHalfSide - corner.x);
   const auto downwards = static_cast<float>(centre.y - kHalfSide - corner.y);
@@ -54,14 +54,14 @@ Patch patch_at(const cv::Mat& luma, cv::Point2d centre) {
           static_cast<float>(row[x]) + rightwards * static_cast<float>(row[x + 1] - row[x]);
     }
   }
-  Patch patch;
+  LandmarkPatch patch;
   for (int i = 0; i < kSide * kSide; ++i) {
     patch.val[i] = rows.val[i] + downwards * (rows.val[i + kSide] - rows.val[i]);
   }
   return patch;
 }
 
-double dot(const Patch& patch, const float* weights) {
+double dot(const LandmarkPatch& patch, const float* weights) {
   std::array<float, kSide> columns{};
   for (int y = 0; y < kSide; ++y) {
     for (int x = 0; x < kSide; ++x) columns[x] += patch(y, x) * weights[y * kSide + x];
@@ -100,21 +100,21 @@ Landmark::Landmark(const cv::Mat& luma, cv::Point corner)
 }
 
 std::optional<cv::Point2d> Landmark::follow(const cv::Mat& luma, cv::Point2d guess) const {
-  constexpr int kMostSteps = 6;
+  constexpr int kMaxSteps = 6;
   constexpr double kSettledPx = 0.05;
-  constexpr double kLeastCorrelation = 0.8;
-  for (int step = 0; step < kMostSteps && holds_patch(luma, guess); ++step) {
-    const Patch seen = patch_at(luma, guess);
+  constexpr double kMinCorrelation = 0.8;
+  for (int step = 0; step < kMaxSteps && holds_patch(luma, guess); ++step) {
+    const LandmarkPatch seen = patch_at(luma, guess);
     const double contrast = dot(seen, patch_.ptr<float>());
     if (contrast <= 0.0) break;
     const cv::Point2d shift(dot(seen, shift_x_.ptr<float>()) / contrast,
                             dot(seen, shift_y_.ptr<float>()) / contrast);
     guess -= shift;
     if (cv::norm(shift) > kSettledPx) continue;
-    static const Patch ones = Patch::ones();
+    static const LandmarkPatch ones = LandmarkPatch::ones();
     const double sum = dot(seen, ones.val);
     const double spread = std::sqrt(dot(seen, seen.val) - sum * sum / (kSide * kSide));
-    if (contrast > kLeastCorrelation * spread) return guess;
+    if (contrast > kMinCorrelation * spread) return guess;
     break;
   }
   return std::nullopt;
@@ -132,14 +132,14 @@ std::optional<cv::Point2d> Landmark::search(const cv::Mat& luma, cv::Point2d gue
   return follow(luma, guess + cv::Point2d(best.x - reach_px, best.y - reach_px));
 }
 
-std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const PictureAxes& axes,
+std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const ImageAxes& axes,
                                        double ball_radius_px) {
   constexpr int kStretches = 16;  // Along the line; each gives its best few on either side.
   constexpr std::size_t kPerStretch = 2;
   constexpr double kGrooveRadii = 1.0;  // Nearer than this, the groove mirrors what moves.
   constexpr double kNearRadii = 3.0;    // Further than this, a patch counts for less and less.
   constexpr double kFarRadii = 9.0;
-  constexpr double kLeastStrength = kSide * kSide / 4.0;  // One grey level a pixel.
+  constexpr double kMinStrength = kSide * kSide / 4.0;  // One grey level a pixel.
   struct Candidate {
     double worth;
     cv::Point corner;
@@ -153,7 +153,7 @@ std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const PictureAxes& a
       const double radii = (std::abs(axes.v_of(centre)) - kHalfSide) / ball_radius_px;
       if (radii < kGrooveRadii || radii > kFarRadii) continue;
       const double strength = corner_strength(luma, {x, y});
-      if (strength < kLeastStrength) continue;
+      if (strength < kMinStrength) continue;
       stretches[{std::lround(axes.u_of(centre) / stretch_px), axes.v_of(centre) > 0.0}].push_back(
           {strength / (1.0 + std::pow(radii / kNearRadii, 4)), {x, y}});
     }

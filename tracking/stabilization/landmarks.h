@@ -33,7 +33,7 @@ class Landmark {
 
 // Patches with contrast in both directions, spread along the line and close to it, so that they lie
 // at about the ball's depth. `axes` are in pixels of `luma`.
-[[nodiscard]] std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const PictureAxes& axes,
+[[nodiscard]] std::vector<Landmark> choose_landmarks(const cv::Mat& luma, const ImageAxes& axes,
                                                      double ball_radius_px);
 
 }  // namespace slipfit

@@ -9,16 +9,16 @@
 namespace slipfit {
 namespace {
 
-constexpr double kReachShare = 0.06;  // Of the picture's longer side.
-constexpr int kLeastReachPx = 24;
+constexpr double kReachShare = 0.06;  // Of the image's longer side.
+constexpr int kMinReachPx = 24;
 constexpr int kLargestPatchPx = 128;
 constexpr int kAnchorReaches = 3;  // Landmarks this near move as the patch does.
-constexpr std::size_t kFewestAnchors = 3;
+constexpr std::size_t kMinAnchors = 3;
 constexpr int kJoltPx = 12;
 // Landmarks that stay lost for this many frames are not merely covered: the view has changed.
 constexpr int kPatienceFrames = 60;
 
-cv::Rect square_about(cv::Point centre, int reach) {
+cv::Rect even_square(cv::Point centre, int reach) {
   return {centre.x - reach, centre.y - reach, 2 * reach, 2 * reach};
 }
 
@@ -29,14 +29,14 @@ PatchFollower::PatchFollower(Pixel centre, int picture_width, int picture_height
              std::clamp(cvRound(centre.y), 0, picture_height - 1)),
       centre_(start_) {
   const int reach =
-      std::max(kLeastReachPx, cvRound(kReachShare * std::max(picture_width, picture_height)));
+      std::max(kMinReachPx, cvRound(kReachShare * std::max(picture_width, picture_height)));
   factor_ = (2 * reach - 1) / kLargestPatchPx + 1;
   reach_px_ = reach / factor_ * factor_;
 }
 
 cv::Mat PatchFollower::next(const VideoFrame& frame) {
   follow(frame.luma);
-  const cv::Rect seen = square_about(centre_, reach_px_ + 1) & cv::Rect({}, frame.luma.size());
+  const cv::Rect seen = even_square(centre_, reach_px_ + 1) & cv::Rect({}, frame.luma.size());
   const cv::Size size(2 * reach_px_, 2 * reach_px_);
   cv::Mat patch;
   cv::getRectSubPix(to_rgb(frame, {seen.x, seen.y, seen.width, seen.height}), size,
@@ -54,7 +54,7 @@ Circle PatchFollower::to_picture(const Circle& in_patch) const {
 
 void PatchFollower::choose_anchors(const cv::Mat& luma) {
   const cv::Rect window =
-      square_about(centre_, kAnchorReaches * reach_px_) & cv::Rect({}, luma.size());
+      even_square(centre_, kAnchorReaches * reach_px_) & cv::Rect({}, luma.size());
   const cv::Point2d centre = centre_ - cv::Point2d(window.tl());
   anchors_.clear();
   // The LED takes the place of a ball, which the landmarks keep clear of.
@@ -79,7 +79,7 @@ void PatchFollower::follow(const cv::Mat& luma) {
     }
   }
   if (3 * xs.size() > anchors_.size()) frames_until_renewal_ = kPatienceFrames;
-  if (xs.size() >= kFewestAnchors) {
+  if (xs.size() >= kMinAnchors) {
     centre_ = {std::clamp(median_of(xs), 0.0, luma.cols - 1.0),
                std::clamp(median_of(ys), 0.0, luma.rows - 1.0)};
   }

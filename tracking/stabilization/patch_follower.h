@@ -15,8 +15,8 @@ class PatchFollower {
   // `centre` is a pixel of the first frame that next() is given.
   PatchFollower(Pixel centre, int picture_width, int picture_height);
 
-  // CV_8UC3, square, about an eighth of the picture across, and shrunk if the picture is large.
-  // Beyond the picture's edge its last pixels are repeated.
+  // CV_8UC3, square, about an eighth of the image across, and shrunk if the image is large.
+  // Beyond the image's edge its last pixels are repeated.
   [[nodiscard]] cv::Mat next(const VideoFrame& frame);
 
   // From a patch to the first frame.
@@ -35,7 +35,7 @@ class PatchFollower {
   cv::Point start_;
   cv::Point2d centre_;
   int factor_;
-  int reach_px_;  // From a patch's centre to its edge, in the picture.
+  int reach_px_;  // From a patch's centre to its edge, in the image.
   std::vector<Anchor> anchors_;
   int frames_until_renewal_ = 0;
 };

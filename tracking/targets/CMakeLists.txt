@@ -2,9 +2,7 @@ target_sources(slipfit_tracking PRIVATE
   ball_appearance.cpp
   ball_refiner.cpp
   body_template.cpp
-  camera_drift.cpp
   chunk_search.cpp
-  colour_picture.cpp
   detections.cpp
   frame_cache.cpp
   joint_alignment.cpp

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/statistics.h"
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 
 namespace slipfit {
 namespace {

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/statistics.h"
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 #include "tracking/targets/scene.h"
 
 namespace slipfit {

@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "tracking/targets/camera_drift.h"
-#include "tracking/targets/colour_picture.h"
+#include "tracking/stabilization/camera_drift.h"
+#include "tracking/image/colour_picture.h"
 
 namespace slipfit {
 

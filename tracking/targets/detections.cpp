@@ -7,7 +7,7 @@
 
 #include "base/statistics.h"
 #include "tracking/image/round_blobs.h"
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 
 namespace slipfit {
 namespace {

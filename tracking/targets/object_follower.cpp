@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 #include "tracking/targets/detections.h"
 #include "tracking/targets/scene.h"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 
 namespace slipfit {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "tracking/targets/camera_drift.h"
-#include "tracking/targets/colour_picture.h"
+#include "tracking/stabilization/camera_drift.h"
+#include "tracking/image/colour_picture.h"
 
 namespace slipfit {
 

@@ -6,7 +6,7 @@
 
 #include "tests/test_files.h"
 #include "tests/tracking/launches/drawn_rig.h"
-#include "tracking/launches/scan_recording.h"
+#include "tracking/segmentation/scan_recording.h"
 
 namespace slipfit::testing {
 namespace {

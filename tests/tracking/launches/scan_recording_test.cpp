@@ -1,4 +1,4 @@
-#include "tracking/launches/scan_recording.h"
+#include "tracking/segmentation/scan_recording.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "tracking/launches/ball_path.h"
+#include "tracking/segmentation/ball_path.h"
 
 #include <doctest/doctest.h>
 
@@ -42,7 +42,7 @@ std::vector<VideoFrame> film(const std::function<void(cv::Mat&, double)>& draw,
     cv::Mat luma = scene.clone();
     draw(luma, i / (kPreviews - 1.0));
     const cv::Matx23d sway(0, 0, sway_px * std::sin(i / 5.0), 0, 0, sway_px * std::cos(i / 7.0));
-    cv::warpAffine(luma.clone(), luma, camera + sway, luma.size(), cv::INTER_LINEAR,
+    cv::warpAffine(luma.clone(), luma, camera + camera_shift, luma.size(), cv::INTER_LINEAR,
                    cv::BORDER_REPLICATE);
     cv::Mat noise(luma.size(), CV_8UC1);
     random.fill(noise, cv::RNG::UNIFORM, 0, 6);
@@ -62,10 +62,10 @@ TEST_CASE("the lower ball is found whichever way the camera is held") {
     REQUIRE(path);
     CHECK(path->points.size() >= 8);
     CHECK(path->radius_px == doctest::Approx(2 * kRadius).epsilon(0.35));
-    for (const PathPoint& sighting : path->points) {
-      const cv::Point2d truth = lower_ball(sighting.frame / (3 * (kPreviews - 1.0)));
+    for (const PathPoint& detection : path->points) {
+      const cv::Point2d truth = lower_ball(detection.frame / (3 * (kPreviews - 1.0)));
       const cv::Vec2d seen = 2 * (camera * cv::Vec3d(truth.x, truth.y, 1));
-      CHECK(std::hypot(sighting.centre.x - seen[0], sighting.centre.y - seen[1]) < kRadius * 1.5);
+      CHECK(std::hypot(detection.centre.x - seen[0], detection.centre.y - seen[1]) < kRadius * 1.5);
     }
     const cv::Vec2d up = cv::normalize(camera * cv::Vec3d(0, -1, 0));
     CHECK(up.dot({path->upward.x, path->upward.y}) > 0.95);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tracking/launches/ball_path.h"
+#include "tracking/segmentation/ball_path.h"
 #include "tracking/mirror_ball/measure_ball.h"
 
 namespace slipfit::testing {

@@ -10,24 +10,24 @@ namespace slipfit {
 namespace {
 
 TEST_CASE("a far reflection at the ball's middle slides by the sine of half the turn") {
-  const MirrorFlow flow(kShotGrid, Mirrored::room, -0.3, 0.3);
-  const cv::Point middle(kShotGrid.half_width, kShotGrid.half_height);
+  const MirrorFlow flow(kPatchGrid, Mirrored::room, -0.3, 0.3);
+  const cv::Point middle(kPatchGrid.half_width, kPatchGrid.half_height);
   const cv::Point2f moved = flow.moved(middle, 0.3) - cv::Point2f(middle);
-  CHECK(moved.x / kShotGrid.per_radius == doctest::Approx(std::sin(0.15)).epsilon(1e-4));
+  CHECK(moved.x / kPatchGrid.per_radius == doctest::Approx(std::sin(0.15)).epsilon(1e-4));
   CHECK(std::abs(moved.y) < 1e-4);
 }
 
 TEST_CASE("the groove's image slides right up to the outline, and nothing beyond it does") {
-  const MirrorFlow flow(kShotGrid, Mirrored::groove, -0.3, 0.3);
+  const MirrorFlow flow(kPatchGrid, Mirrored::groove, -0.3, 0.3);
   const auto slide = [&](int samples_ahead) {
-    const cv::Point at(kShotGrid.half_width + samples_ahead, kShotGrid.half_height);
-    return (flow.moved(at, 0.3).x - static_cast<double>(at.x)) / kShotGrid.per_radius;
+    const cv::Point at(kPatchGrid.half_width + samples_ahead, kPatchGrid.half_height);
+    return (flow.moved(at, 0.3).x - static_cast<double>(at.x)) / kPatchGrid.per_radius;
   };
   // On the equator, the normal turns by half the view's turn.
-  const double place = (kShotGrid.per_radius - 1.0) / kShotGrid.per_radius;
-  CHECK(std::abs(slide(kShotGrid.per_radius - 1) - (std::sin(std::asin(place) + 0.15) - place)) <
+  const double place = (kPatchGrid.per_radius - 1.0) / kPatchGrid.per_radius;
+  CHECK(std::abs(slide(kPatchGrid.per_radius - 1) - (std::sin(std::asin(place) + 0.15) - place)) <
         0.002);
-  CHECK(slide(kShotGrid.per_radius + 1) == 0.0);
+  CHECK(slide(kPatchGrid.per_radius + 1) == 0.0);
 }
 
 TEST_CASE("the cues are weighed by what each can be off by") {
@@ -52,8 +52,8 @@ TEST_CASE("the cues are weighed by what each can be off by") {
 
 TEST_CASE("where the camera's distance is unsure, the outline outweighs the groove's image") {
   const TravelCues cues{{0.0, 5e-4}, {-0.002, 1e-3}};
-  const Stretching sure = check_mirror(cues, 0.0).best;
-  const Stretching unsure = check_mirror(cues, 0.003).best;
+  const ScaleError sure = check_mirror(cues, 0.0).best;
+  const ScaleError unsure = check_mirror(cues, 0.003).best;
   CHECK(std::abs(sure.share) < 3e-4);
   CHECK(unsure.share < -0.0015);
   CHECK(unsure.u > 2 * sure.u);

@@ -69,8 +69,8 @@ TEST_CASE("a clip that is part of the picture, late in a video, gives the same s
   for (VideoFrame& frame : launch.clip.frames) {
     frame = {.index = frame.index + 1000, .luma = frame.luma(cv::Rect(40, 100, 700, 300)).clone()};
   }
-  for (auto* sightings : {&launch.centres, &launch.path.points}) {
-    for (PathPoint& sighting : *sightings) sighting.frame += 1000;
+  for (auto* detections : {&launch.centres, &launch.path.points}) {
+    for (PathPoint& detection : *detections) detection.frame += 1000;
   }
   const LineScale scale = launch.scale(scene.rig());
   const double travel_m =

@@ -1,4 +1,4 @@
-#include "tracking/launches/scan_recording.h"
+#include "tracking/segmentation/scan_recording.h"
 
 #include <fmt/format.h>
 
@@ -10,15 +10,15 @@
 #include "base/parallel.h"
 #include "tracking/image/memory_lease.h"
 #include "tracking/image/parallel_read.h"
-#include "tracking/launches/ball_motion.h"
-#include "tracking/launches/busy_ranges.h"
+#include "tracking/segmentation/ball_motion.h"
+#include "tracking/segmentation/busy_ranges.h"
 
 namespace slipfit {
 namespace {
 
 constexpr int kWavePreviews = 240;  // Decoded at a time, while the wave before is searched.
-constexpr int kLeastPiecePreviews = 12;
-constexpr int kMostLeftOutFrames = 20;  // In a row: more than any run of B-frames.
+constexpr int kMinPiecePreviews = 12;
+constexpr int kMaxLeftOutFrames = 20;  // In a row: more than any run of B-frames.
 constexpr double kGravity = 9.81;       // In m/s². It only paces the search.
 
 // Frames that one decoder turns into previews.
@@ -37,7 +37,7 @@ std::vector<std::vector<Piece>> plan_waves(const VideoInfo& info,
   std::vector<std::vector<Piece>> waves;
   int room = 0;
   for (const FrameRange& scene : scenes) {
-    for (const FrameRange& group : cut_at_key_frames(info, scene, kLeastPiecePreviews * step)) {
+    for (const FrameRange& group : cut_at_key_frames(info, scene, kMinPiecePreviews * step)) {
       for (int first = group.first; first <= group.last; first += wave_frames) {
         const FrameRange frames{first, std::min(first + wave_frames - 1, group.last)};
         if (length_of(frames) > room) {
@@ -66,7 +66,7 @@ void read_piece(Piece& piece, Cursor& cursor, const PreviewScale& scale) {
   // Coarse decoding passes over frames that cannot be decoded.
   int next_frame = piece.frames.first;
   const auto reach = [&](int frame) {
-    if (frame - next_frame > kMostLeftOutFrames) note_damage(next_frame, frame - 1);
+    if (frame - next_frame > kMaxLeftOutFrames) note_damage(next_frame, frame - 1);
     next_frame = frame + 1;
   };
   int next_slot = 0;

@@ -1,4 +1,4 @@
-#include "tracking/mirror_ball/pattern.h"
+#include "tracking/mirror_ball/cell_template.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +10,13 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kLeastCellSamples = 10;
-constexpr double kLeastVariance = 0.01;  // In grey levels squared: rounding leaves about this.
+constexpr std::size_t kMinCellSamples = 10;
+constexpr double kMinVariance = 0.01;  // In grey levels squared: rounding leaves about this.
 
 // A column for each member of the basis: its value, and its slopes along a and b.
 using Members = cv::Matx34d;
 
-// Gram-Schmidt on the values, which the slopes follow. Returns the length that the pattern had.
+// Gram-Schmidt on the values, which the slopes follow. Returns the length that the template had.
 double make_orthonormal(std::vector<Members>& samples) {
   double contrast = 0.0;
   for (int member = 0; member < Members::cols; ++member) {
@@ -37,15 +37,15 @@ double make_orthonormal(std::vector<Members>& samples) {
 
 }  // namespace
 
-std::size_t planes_of(const PatternLayout& layout) {
-  return std::ranges::max(layout, {}, &PatternPart::plane).plane + 1;
+std::size_t planes_of(const TemplateLayout& layout) {
+  return std::ranges::max(layout, {}, &TemplatePart::plane).plane + 1;
 }
 
-Pattern::Cell Pattern::make_cell(const Patch& patch, const PatternPart& part,
+CellTemplate::Cell CellTemplate::make_cell(const ColourPlanes& image, const TemplatePart& part,
                                  const std::vector<cv::Point>& places) const {
   std::vector<Members> members(places.size(), Members(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
   int member = 0;
-  for (const cv::Mat1f& picture : {patch[part.plane], part.shapes[0], part.shapes[1]}) {
+  for (const cv::Mat1f& picture : {image[part.plane], part.shapes[0], part.shapes[1]}) {
     ++member;
     for (std::size_t i = 0; !picture.empty() && i < places.size(); ++i) {
       const auto [x, y] = places[i];
@@ -69,9 +69,9 @@ Pattern::Cell Pattern::make_cell(const Patch& patch, const PatternPart& part,
   return cell;
 }
 
-Pattern::Pattern(const Patch& patch, const PatchGrid& grid, const PatternLayout& layout)
+CellTemplate::CellTemplate(const ColourPlanes& image, const PatchGrid& grid, const TemplateLayout& layout)
     : per_radius_(grid.per_radius) {
-  for (const PatternPart& part : layout) {
+  for (const TemplatePart& part : layout) {
     std::map<int, std::vector<cv::Point>> cells;
     for (int y = 1; y < grid.size().height - 1; ++y) {
       for (int x = 1; x < grid.size().width - 1; ++x) {
@@ -79,15 +79,15 @@ Pattern::Pattern(const Patch& patch, const PatchGrid& grid, const PatternLayout&
       }
     }
     for (const auto& [name, places] : cells) {
-      if (places.size() < kLeastCellSamples) continue;
-      Cell cell = make_cell(patch, part, places);
+      if (places.size() < kMinCellSamples) continue;
+      Cell cell = make_cell(image, part, places);
       // A grey video's colour planes are blank.
-      if (cell.contrast > std::sqrt(kLeastVariance)) cells_.push_back(std::move(cell));
+      if (cell.contrast > std::sqrt(kMinVariance)) cells_.push_back(std::move(cell));
     }
   }
 }
 
-Alignment Pattern::step_from(const Patch& patch, const MirrorFlow& flow, double angle_rad,
+Alignment CellTemplate::step_from(const ColourPlanes& image, const MirrorFlow& flow, double angle_rad,
                              cv::Point2d shift) const {
   const cv::Point2f offset = shift * per_radius_;
   std::vector<double> variances;
@@ -97,7 +97,7 @@ Alignment Pattern::step_from(const Patch& patch, const MirrorFlow& flow, double 
   double seen_energy = 1e-9;
   double own_energy = 1e-9;
   for (const Cell& cell : cells_) {
-    const cv::Mat1f& plane = patch[cell.plane];
+    const cv::Mat1f& plane = image[cell.plane];
     const float level = plane(cell.samples.front().at);  // Taken off to spare the floats' digits.
     cv::Vec4f amounts;
     Slopes pull;
@@ -109,7 +109,7 @@ Alignment Pattern::step_from(const Patch& patch, const MirrorFlow& flow, double 
       squares += value * value;
     }
     const double unexplained = std::max(squares - amounts.dot(amounts), 0.0F);
-    variances.push_back(unexplained / static_cast<double>(cell.samples.size()) + kLeastVariance);
+    variances.push_back(unexplained / static_cast<double>(cell.samples.size()) + kMinVariance);
     // The cell's slopes are those of the basis, in the amounts that this picture holds.
     cv::Matx<float, 2, 6> mixing;
     for (int i = 0; i < 3; ++i) mixing(0, i) = mixing(1, 3 + i) = amounts[1 + i];
@@ -133,15 +133,15 @@ Alignment Pattern::step_from(const Patch& patch, const MirrorFlow& flow, double 
           product / std::sqrt(seen_energy * own_energy)};
 }
 
-Alignment Pattern::align(const Patch& patch, const MirrorFlow& flow, double angle_rad,
+Alignment CellTemplate::align(const ColourPlanes& image, const MirrorFlow& flow, double angle_rad,
                          cv::Point2d start) const {
-  constexpr int kMostSteps = 10;
+  constexpr int kMaxSteps = 10;
   constexpr double kLongestStep = 0.06;
   constexpr double kSettled = 1e-3;
   Alignment alignment{start};
-  for (int i = 0; i < kMostSteps; ++i) {
+  for (int i = 0; i < kMaxSteps; ++i) {
     const cv::Point2d from = alignment.shift;
-    alignment = step_from(patch, flow, angle_rad, from);
+    alignment = step_from(image, flow, angle_rad, from);
     const double length = cv::norm(alignment.shift - from);
     if (length < kSettled) break;
     alignment.shift = from + (alignment.shift - from) * std::min(kLongestStep / length, 1.0);
@@ -149,7 +149,7 @@ Alignment Pattern::align(const Patch& patch, const MirrorFlow& flow, double angl
   return alignment;
 }
 
-double Pattern::rms_slope() const {
+double CellTemplate::rms_slope() const {
   double squares = 0.0;
   double count = 0.0;
   for (const Cell& cell : cells_) {

@@ -1,18 +1,18 @@
-#include "tracking/launches/found_launch.h"
+#include "tracking/segmentation/found_launch.h"
 
 #include <algorithm>
 
-#include "tracking/launches/ball_motion.h"
-#include "tracking/launches/led_choice.h"
+#include "tracking/segmentation/ball_motion.h"
+#include "tracking/segmentation/led_choice.h"
 
 namespace slipfit {
 namespace {
 
 constexpr int kRestingPreviews = 7;  // Before LED 1's step: to see the LED and the ball at rest.
-constexpr double kLeastTravelRadii = 2.0;  // Up to the greatest speed.
+constexpr double kMinTravelRadii = 2.0;  // Up to the greatest speed.
 constexpr double kUsualRises = 3.6;  // From release to detachment, in BallMotion::rise_frames.
 // Of sqrt(g L). The paper's rig reaches 0.35 to 0.47; the stated rate may be far too low.
-constexpr double kLeastSpeed = 0.08;
+constexpr double kMinSpeed = 0.08;
 
 }  // namespace
 
@@ -30,13 +30,13 @@ std::optional<FoundLaunch> as_launch(const RoughPath& path, std::span<const LedS
   const BallMotion motion(path);
   const double fastest = motion.fastest_frame();
   const double distance = motion.distance_at(fastest);
-  if (distance < kLeastTravelRadii) return std::nullopt;
+  if (distance < kMinTravelRadii) return std::nullopt;
 
   FoundLaunch launch{.path = path};
   choose_leds(launch, steps, settings);
   if (!launch.release || !launch.detachment) {
     const double speed = motion.speed_at(fastest);
-    const bool is_fast = speed * settings.fall_frames > kLeastSpeed * settings.length_radii;
+    const bool is_fast = speed * settings.fall_frames > kMinSpeed * settings.length_radii;
     const bool gathers_speed = motion.speed_at(motion.first_frame()) < 0.5 * speed;
     if (!is_fast || !gathers_speed) return std::nullopt;
   }

@@ -6,7 +6,7 @@
 
 #include "acquisition/config/rig.h"
 #include "tracking/image/previews.h"
-#include "tracking/launches/ball_path.h"
+#include "tracking/segmentation/ball_path.h"
 #include "tracking/leds/led_steps.h"
 
 namespace slipfit {
@@ -30,7 +30,7 @@ struct FoundLaunch {
   std::optional<LedStep> detachment;
 };
 
-// Empty unless the ball gathers speed as a falling ladder's does.
+// Empty unless the ball gathers speed as the end of a falling rod does.
 [[nodiscard]] std::optional<FoundLaunch> as_launch(const RoughPath& path,
                                                    std::span<const LedStep> steps,
                                                    const SearchSettings& settings);

@@ -1,4 +1,4 @@
-// Follows a hand-held camera from frame to frame, by the whole of the picture.
+// Follows a hand-held camera from frame to frame, by the whole of the image.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "tracking/image/homography.h"
 
 namespace slipfit {
 
@@ -15,7 +16,7 @@ class CameraDrift {
   CameraDrift(const cv::Mat& reference_luma, std::span<const Circle> balls);
 
   // The affine map from the reference to the next frame. It is exactly the identity unless most of
-  // the picture says otherwise, and so always for a scene too plain to tell.
+  // the image says otherwise, and so always for a scene too plain to tell.
   [[nodiscard]] cv::Matx33d follow(const cv::Mat& luma);
 
   struct Feature {
@@ -33,13 +34,8 @@ class CameraDrift {
   cv::Matx33d latest_ = cv::Matx33d::eye();     // In pixels of the finest level.
 };
 
-// How far `map` moves the corner of a picture that it moves most.
+// How far `map` moves the corner of an image that it moves most.
 [[nodiscard]] double largest_shift(const cv::Matx33d& map, cv::Size size);
-
-[[nodiscard]] inline cv::Point2d mapped(const cv::Matx33d& map, cv::Point2d point) {
-  const cv::Vec3d result = map * cv::Vec3d(point.x, point.y, 1.0);
-  return {result[0], result[1]};
-}
 
 // Maps the pixels of a copy that is `factor` times smaller to those of its original.
 [[nodiscard]] inline cv::Matx33d enlargement(int factor) {

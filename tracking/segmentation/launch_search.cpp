@@ -1,4 +1,4 @@
-#include "tracking/launches/launch_search.h"
+#include "tracking/segmentation/launch_search.h"
 
 #include <algorithm>
 #include <limits>
@@ -15,7 +15,7 @@ constexpr std::size_t kSameStep = 2;  // One switch shows from this many more pr
 constexpr int kWindow = 64;           // Holds a launch's visible motion.
 constexpr int kWindowHop = 24;
 constexpr int kQuickestReset = 120;
-constexpr int kMostFailedPairs = 3;  // At a time. The windows find a launch among worse ones too.
+constexpr int kMaxFailedPairs = 3;  // At a time. The windows find a launch among worse ones too.
 constexpr int kEndless = std::numeric_limits<int>::max() / 2;
 
 double strength_of(const StepPair& pair) {
@@ -41,7 +41,7 @@ std::vector<StepPair> pair_steps(std::span<const LedStep> steps, const SearchSet
       const int apart = (steps[second].frame - step.frame) / scale.step;
       if (apart > static_cast<int>(LaunchSearch::kKeptPreviews)) break;
       // One LED glints on the other.
-      if (step.strength_px() < steps[second].strength_px() / kMostUnequalStrength) continue;
+      if (step.strength_px() < steps[second].strength_px() / kMaxUnequalStrength) continue;
       if (std::ranges::any_of(places, [&](Pixel place) { return is_at(step, place, scale); })) {
         continue;
       }
@@ -109,7 +109,7 @@ void LaunchSearch::try_step_pairs() {
     };
     if (is_taken(window) || std::ranges::any_of(failed, is_alike)) continue;
     if (!try_window(window)) failed.push_back(window);
-    if (std::ssize(failed) == kMostFailedPairs) break;
+    if (std::ssize(failed) == kMaxFailedPairs) break;
   }
   paired_frame_ = std::min(horizon, previews_.back().frame());
 }
@@ -139,9 +139,9 @@ void LaunchSearch::try_moving_windows() {
 
 // A window may hold only part of a launch; it is then moved until it holds the whole.
 bool LaunchSearch::try_window(FrameRange window) {
-  constexpr int kMostMoves = 3;
+  constexpr int kMaxMoves = 3;
   std::optional<FoundLaunch> launch;
-  for (int move = 0; move <= kMostMoves; ++move) {
+  for (int move = 0; move <= kMaxMoves; ++move) {
     std::vector<VideoFrame> pictures;
     for (const Preview& preview : previews_in(window)) pictures.push_back(preview.picture);
     const std::optional<RoughPath> path =

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "acquisition/video/video_source.h"
-#include "tracking/launches/found_launch.h"
+#include "tracking/segmentation/found_launch.h"
 
 namespace slipfit {
 

@@ -1,4 +1,4 @@
-#include "tracking/launches/ball_path.h"
+#include "tracking/segmentation/ball_path.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,36 +6,36 @@
 
 #include "base/statistics.h"
 #include "tracking/image/round_blobs.h"
-#include "tracking/launches/foreground.h"
+#include "tracking/segmentation/foreground.h"
 
 namespace slipfit {
 namespace {
 
 // Lengths are in radii of the blobs.
 constexpr double kLineTolerance = 0.4;
-constexpr double kLeastTravel = 2.0;
-constexpr double kLeastStep = 0.15;  // Less is a still thing's jitter.
+constexpr double kMinTravel = 2.0;
+constexpr double kMinStep = 0.15;  // Less is a still thing's jitter.
 constexpr double kLongestPaidStep = 1.5;
 constexpr double kSizeTolerance = 1.5;  // As a ratio.
-constexpr int kLeastMovingSteps = 3;
-constexpr double kLeastScore = 0.3;
+constexpr int kMinMovingSteps = 3;
+constexpr double kMinScore = 0.3;
 
 // A blob in one of the foregrounds.
-struct Sight : RoundBlob {
+struct BlobDetection : RoundBlob {
   int frame = 0;
   std::size_t picture = 0;
   std::size_t rank = 0;  // 0 is the strongest in its picture.
 };
 
-struct Line {
+struct BlobLine {
   cv::Point2d start;
   cv::Point2d direction;  // Of unit length.
   double radius_px = 0.0;
 };
 
-struct Chain {
-  Line line;
-  std::vector<const Sight*> sights;
+struct BlobChain {
+  BlobLine line;
+  std::vector<const BlobDetection*> sights;
   double score = 0.0;
 };
 
@@ -43,33 +43,33 @@ bool similar_size(double a, double b) { return a < kSizeTolerance * b && b < kSi
 
 // The blobs on `line`, moving one way, that have travelled the most. Still things score nothing,
 // and one leap from one still thing to another scores little.
-Chain chain_along(const Line& line, const std::vector<Sight>& sights) {
+BlobChain chain_along(const BlobLine& line, const std::vector<BlobDetection>& sights) {
   struct Link {
-    const Sight* sight;
+    const BlobDetection* sight;
     double along;
     double closeness;
     double score;
     int previous;
   };
   std::vector<Link> links;
-  for (const Sight& sight : sights) {
+  for (const BlobDetection& sight : sights) {
     const cv::Point2d offset = (sight.centre - line.start) / line.radius_px;
     const double miss = line.direction.cross(offset) / kLineTolerance;
     if (std::abs(miss) > 1.0 || !similar_size(sight.radius_px, line.radius_px)) continue;
     Link link{&sight, line.direction.dot(offset), 1.0 - 0.5 * miss * miss, 0.0, -1};
     for (int i = 0; i < std::ssize(links) && links[i].sight->picture < sight.picture; ++i) {
       const double step = link.along - links[i].along;
-      if (step < -kLeastStep) continue;
+      if (step < -kMinStep) continue;
       const double strength = std::min(sight.strength, links[i].sight->strength);
       const auto pictures = static_cast<double>(sight.picture - links[i].sight->picture);
       const double paid = std::min(step, kLongestPaidStep) * strength * strength * link.closeness;
-      // The small reward for any link keeps the sightings at rest.
+      // The small reward for any link keeps the detections at rest.
       const double score = links[i].score + (step > 0 ? paid / pictures : paid) + 0.02 * strength;
       if (score > link.score) link = {&sight, link.along, link.closeness, score, i};
     }
     links.push_back(link);
   }
-  Chain chain{line};
+  BlobChain chain{line};
   if (links.empty()) return chain;
   auto last = static_cast<int>(std::ranges::max_element(links, {}, &Link::score) - links.begin());
   chain.score = links[last].score;
@@ -79,18 +79,18 @@ Chain chain_along(const Line& line, const std::vector<Sight>& sights) {
 }
 
 // In radii, from the sight before.
-double step_to(const Chain& chain, std::size_t i) {
+double step_to(const BlobChain& chain, std::size_t i) {
   return chain.line.direction.dot(chain.sights[i]->centre - chain.sights[i - 1]->centre) /
          chain.line.radius_px;
 }
 
 // The share of the travel that goes on at about the speed of the step before. Blobs that only
 // happen to line up do not.
-double steadiness(const Chain& chain) {
-  constexpr double kMostSpeedUp = 3.0;
-  constexpr double kMostSlowDown = 0.6;
+double steadiness(const BlobChain& chain) {
+  constexpr double kMaxSpeedUp = 3.0;
+  constexpr double kMaxSlowDown = 0.6;
   double steady = 0.0;
-  double all = kLeastStep;
+  double all = kMinStep;
   for (std::size_t i = 2; i < chain.sights.size(); ++i) {
     const auto frames_to = [&](std::size_t to) {
       return static_cast<double>(chain.sights[to]->frame - chain.sights[to - 1]->frame);
@@ -98,39 +98,39 @@ double steadiness(const Chain& chain) {
     const double step = step_to(chain, i);
     const double expected = step_to(chain, i - 1) * frames_to(i) / frames_to(i - 1);
     all += std::abs(step);
-    if (step < kMostSpeedUp * expected + kLeastStep && step > kMostSlowDown * expected)
+    if (step < kMaxSpeedUp * expected + kMinStep && step > kMaxSlowDown * expected)
       steady += step;
   }
   return std::max(steady, 0.0) / all;
 }
 
-bool travels(const Chain& chain) {
+bool travels(const BlobChain& chain) {
   double travel = 0.0;
   int moving_steps = 0;
   for (std::size_t i = 1; i < chain.sights.size(); ++i) {
     travel += step_to(chain, i);
-    if (step_to(chain, i) > kLeastStep) ++moving_steps;
+    if (step_to(chain, i) > kMinStep) ++moving_steps;
   }
-  return chain.score >= kLeastScore && travel >= kLeastTravel && moving_steps >= kLeastMovingSteps;
+  return chain.score >= kMinScore && travel >= kMinTravel && moving_steps >= kMinMovingSteps;
 }
 
 // Through pairs of strong blobs, or through the hint and one.
-std::vector<Line> candidate_lines(const std::vector<Sight>& sights,
+std::vector<BlobLine> candidate_lines(const std::vector<BlobDetection>& sights,
                                   const std::optional<RoundBlob>& hint) {
   constexpr std::size_t kAnchorRanks = 5;
-  std::vector<Line> lines;
+  std::vector<BlobLine> lines;
   const auto add = [&](const RoundBlob& from, const RoundBlob& to) {
     const double radius_px = std::sqrt(from.radius_px * to.radius_px);
     const double length = cv::norm(to.centre - from.centre);
     if (!similar_size(from.radius_px, to.radius_px) || length < 1.5 * radius_px) return;
     lines.push_back({from.centre, (to.centre - from.centre) / length, radius_px});
   };
-  for (const Sight& to : sights) {
+  for (const BlobDetection& to : sights) {
     if (hint) {
       add(*hint, to);
       continue;
     }
-    for (const Sight& from : sights) {
+    for (const BlobDetection& from : sights) {
       const std::size_t apart = to.picture - from.picture;
       if (std::max(from.rank, to.rank) < kAnchorRanks && (apart == 3 || apart == 8)) add(from, to);
     }
@@ -139,22 +139,22 @@ std::vector<Line> candidate_lines(const std::vector<Sight>& sights,
 }
 
 // The best chain of each thing that travels, best first.
-std::vector<Chain> distinct_chains(const std::vector<Sight>& sights,
-                                   const std::vector<Line>& lines) {
-  std::vector<Chain> chains;
-  for (const Line& line : lines) {
-    Chain chain = chain_along(line, sights);
+std::vector<BlobChain> distinct_chains(const std::vector<BlobDetection>& sights,
+                                   const std::vector<BlobLine>& lines) {
+  std::vector<BlobChain> chains;
+  for (const BlobLine& line : lines) {
+    BlobChain chain = chain_along(line, sights);
     chain.score *= steadiness(chain);
     if (travels(chain)) chains.push_back(std::move(chain));
   }
-  std::ranges::stable_sort(chains, std::greater{}, &Chain::score);
+  std::ranges::stable_sort(chains, std::greater{}, &BlobChain::score);
   std::vector<bool> taken(sights.size());
-  std::vector<Chain> distinct;
-  for (Chain& chain : chains) {
+  std::vector<BlobChain> distinct;
+  for (BlobChain& chain : chains) {
     const auto shared = std::ranges::count_if(
-        chain.sights, [&](const Sight* sight) { return taken[sight - sights.data()]; });
+        chain.sights, [&](const BlobDetection* sight) { return taken[sight - sights.data()]; });
     if (3 * shared > std::ssize(chain.sights)) continue;
-    for (const Sight* sight : chain.sights) taken[sight - sights.data()] = true;
+    for (const BlobDetection* sight : chain.sights) taken[sight - sights.data()] = true;
     distinct.push_back(std::move(chain));
   }
   return distinct;
@@ -162,7 +162,7 @@ std::vector<Chain> distinct_chains(const std::vector<Sight>& sights,
 
 // The mean share of foreground on a stretch that starts clear of a blob, `aside` radii from the ray
 // in `direction`.
-double share_on_ray(const cv::Mat& share, const Sight& sight, double radius_px,
+double share_on_ray(const cv::Mat& share, const BlobDetection& sight, double radius_px,
                     cv::Point2d direction, double aside) {
   constexpr int kSamples = 8;
   constexpr double kFrom = 1.8;
@@ -183,13 +183,13 @@ struct Attachment {
   double thick = 0.0;  // Likewise, for something as thick as the blob itself.
 };
 
-Attachment attachment_of(const Chain& chain, const std::vector<Foreground>& foregrounds) {
+Attachment attachment_of(const BlobChain& chain, const std::vector<Foreground>& foregrounds) {
   constexpr int kDirections = 48;
   constexpr double kBesideRod = 0.9;
   Attachment sum;
   double weights = 0.0;
   for (std::size_t i = 1; i < chain.sights.size(); ++i) {
-    const Sight& sight = *chain.sights[i];
+    const BlobDetection& sight = *chain.sights[i];
     const double weight = std::clamp(step_to(chain, i), 0.0, kLongestPaidStep);
     Attachment best;
     for (int turn = 0; turn < kDirections; ++turn) {
@@ -214,7 +214,7 @@ Attachment attachment_of(const Chain& chain, const std::vector<Foreground>& fore
 }
 
 // How much the attachment looks like the lower ball's, which drags a thin rod behind it.
-double likeness(const Attachment& attachment, cv::Point2d travel) {
+double rod_score(const Attachment& attachment, cv::Point2d travel) {
   constexpr double kClearRod = 0.15;
   constexpr double kClearlyThick = 0.7;
   constexpr double kWithoutRod = 0.15;
@@ -224,22 +224,22 @@ double likeness(const Attachment& attachment, cv::Point2d travel) {
   return (kWithoutRod + std::max(behind, 0.0)) * slimness;
 }
 
-RoughPath path_from(const Chain& chain, cv::Point2d rod, const std::vector<Foreground>& foregrounds,
+RoughPath path_from(const BlobChain& chain, cv::Point2d rod, const std::vector<Foreground>& foregrounds,
                     int shrink_factor) {
-  constexpr double kLeastRodLean = 0.03;
+  constexpr double kMinRodLean = 0.03;
   constexpr double kBallPerBlob = 0.92;  // The blob takes in the nut, the blur and the shadow.
   RoughPath path;
   std::vector<double> radii;
-  for (const Sight* sight : chain.sights) {
+  for (const BlobDetection* sight : chain.sights) {
     const Foreground& foreground = foregrounds[sight->picture];
-    const cv::Point2d centre = (sight->centre + foreground.sway) * shrink_factor;
+    const cv::Point2d centre = (sight->centre + foreground.camera_shift) * shrink_factor;
     const double inset = (shrink_factor - 1) / 2.0;
     path.points.push_back({foreground.frame, {centre.x + inset, centre.y + inset}});
     radii.push_back(sight->radius_px * shrink_factor);
   }
   path.radius_px = kBallPerBlob * median_of(std::move(radii));
   const cv::Point2d across(-chain.line.direction.y, chain.line.direction.x);
-  if (const double lean = rod.dot(across); std::abs(lean) > kLeastRodLean) {
+  if (const double lean = rod.dot(across); std::abs(lean) > kMinRodLean) {
     const cv::Point2d side = across * std::copysign(1.0, lean);
     path.upward = {side.x, side.y};
   }
@@ -251,7 +251,7 @@ RoughPath path_from(const Chain& chain, cv::Point2d rod, const std::vector<Foreg
 std::optional<RoughPath> find_ball_path(std::span<const VideoFrame> previews, int shrink_factor,
                                         const std::optional<Circle>& hint) {
   const std::vector<Foreground> foregrounds = find_foregrounds(previews);
-  std::vector<Sight> sights;
+  std::vector<BlobDetection> sights;
   for (std::size_t picture = 0; picture < foregrounds.size(); ++picture) {
     std::size_t rank = 0;
     for (const RoundBlob& blob : find_round_blobs(foregrounds[picture].share)) {
@@ -262,16 +262,16 @@ std::optional<RoughPath> find_ball_path(std::span<const VideoFrame> previews, in
   if (hint && !foregrounds.empty()) {
     const double inset = (shrink_factor - 1) / 2.0;
     const cv::Point2d centre(hint->centre.x - inset, hint->centre.y - inset);
-    at_rest = {centre / shrink_factor - foregrounds.front().sway, hint->radius_px / shrink_factor};
+    at_rest = {centre / shrink_factor - foregrounds.front().camera_shift, hint->radius_px / shrink_factor};
   }
 
   std::optional<RoughPath> best;
-  double best_score = kLeastScore;
-  for (const Chain& chain : distinct_chains(sights, candidate_lines(sights, at_rest))) {
+  double best_score = kMinScore;
+  for (const BlobChain& chain : distinct_chains(sights, candidate_lines(sights, at_rest))) {
     const Attachment attachment = attachment_of(chain, foregrounds);
     // The user's word outweighs the look of the rod.
     const double score =
-        chain.score * (likeness(attachment, chain.line.direction) + (hint ? 1 : 0));
+        chain.score * (rod_score(attachment, chain.line.direction) + (hint ? 1 : 0));
     if (score <= best_score) continue;
     best_score = score;
     best = path_from(chain, attachment.rod, foregrounds, shrink_factor);

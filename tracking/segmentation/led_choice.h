@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "tracking/launches/found_launch.h"
+#include "tracking/segmentation/found_launch.h"
 
 namespace slipfit {
 

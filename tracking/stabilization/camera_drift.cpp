@@ -1,4 +1,4 @@
-#include "tracking/targets/camera_drift.h"
+#include "tracking/stabilization/camera_drift.h"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 
 #include "base/statistics.h"
 #include "tracking/image/robust.h"
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 
 namespace slipfit {
 namespace {
@@ -20,11 +20,11 @@ constexpr int kWorkingSidePx = 480;
 constexpr int kCellsEachWay = 8;
 constexpr int kCellCount = kCellsEachWay * kCellsEachWay;
 
-// The strongest edges of each cell, so that no one thing in the picture outvotes the rest.
+// The strongest edges of each cell, so that no one thing in the image outvotes the rest.
 std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const Circle> balls,
                                  int factor) {
-  constexpr float kLeastGradient = 1.0F;  // Grey levels a pixel; noise stays below, once smoothed.
-  constexpr std::size_t kMostInCell = 24;
+  constexpr float kMinGradient = 1.0F;  // Grey levels a pixel; noise stays below, once smoothed.
+  constexpr std::size_t kMaxInCell = 24;
   std::array<std::vector<Feature>, kCellCount> cells;
   for (int y = 2; y < detail.rows - 2; ++y) {
     for (int x = 2 + y % 2; x < detail.cols - 2; x += 2) {
@@ -34,7 +34,7 @@ std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const 
         const cv::Point2d centre = to_shrunk({ball.centre.x, ball.centre.y}, factor);
         return cv::norm(centre - cv::Point2d(x, y)) < 1.5 * ball.radius_px / factor + 4.0;
       };
-      if (gradient.dot(gradient) < kLeastGradient || std::ranges::any_of(balls, is_near)) continue;
+      if (gradient.dot(gradient) < kMinGradient || std::ranges::any_of(balls, is_near)) continue;
       const int cell =
           y * kCellsEachWay / detail.rows * kCellsEachWay + x * kCellsEachWay / detail.cols;
       cells[cell].push_back({cv::Point2f(cv::Point(x, y)), gradient, detail(y, x), cell});
@@ -45,13 +45,13 @@ std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const 
     std::ranges::stable_sort(cell, std::greater{},
                              [](const Feature& each) { return each.gradient.dot(each.gradient); });
     features.insert(features.end(), cell.begin(),
-                    cell.begin() + static_cast<int>(std::min(cell.size(), kMostInCell)));
+                    cell.begin() + static_cast<int>(std::min(cell.size(), kMaxInCell)));
   }
   return features;
 }
 
-// How far the picture is off at a feature, in pixels along its gradient.
-std::optional<float> miss_px(const Feature& feature, const cv::Mat_<float>& detail,
+// How far the image is off at a feature, in pixels along its gradient.
+std::optional<float> residual_px(const Feature& feature, const cv::Mat_<float>& detail,
                              const cv::Matx33d& map) {
   const cv::Point2d at = mapped(map, feature.place);
   if (!(at.x >= 0 && at.y >= 0 && at.x < detail.cols - 1 && at.y < detail.rows - 1)) return {};
@@ -64,29 +64,29 @@ std::optional<float> miss_px(const Feature& feature, const cv::Mat_<float>& deta
 
 // Inverse compositional alignment (Baker and Matthews, 2004), with Cauchy weights.
 cv::Matx33d aligned(const std::vector<Feature>& features, const cv::Mat& detail, cv::Matx33d map) {
-  constexpr int kMostSteps = 6;
+  constexpr int kMaxSteps = 6;
   constexpr double kSettledPx = 0.02;
   const cv::Point2d middle(0.5 * detail.cols, 0.5 * detail.rows);
   const double reach = std::max(middle.x, middle.y);
-  std::vector<std::optional<float>> misses(features.size());
-  for (int step = 0; step < kMostSteps; ++step) {
+  std::vector<std::optional<float>> residuals(features.size());
+  for (int step = 0; step < kMaxSteps; ++step) {
     std::vector<float> sizes;
     for (std::size_t i = 0; i < features.size(); ++i) {
-      misses[i] = miss_px(features[i], detail, map);
-      if (misses[i]) sizes.push_back(std::abs(*misses[i]));
+      residuals[i] = residual_px(features[i], detail, map);
+      if (residuals[i]) sizes.push_back(std::abs(*residuals[i]));
     }
     const float scale = 2.0F * median_of(sizes) + 0.02F;
     // Damping holds what the scene cannot tell, such as motion along parallel lines.
     cv::Matx66d normal = cv::Matx66d::eye();
     cv::Vec6d slope;
     for (std::size_t i = 0; i < features.size(); ++i) {
-      if (!misses[i]) continue;
+      if (!residuals[i]) continue;
       const cv::Point2d way = cv::Point2d(features[i].gradient) / cv::norm(features[i].gradient);
       const cv::Point2d at = (cv::Point2d(features[i].place) - middle) / reach;
       const cv::Vec6d row(way.x * at.x, way.x * at.y, way.x, way.y * at.x, way.y * at.y, way.y);
-      const cv::Vec6d weighted = row * static_cast<double>(cauchy_weight(*misses[i], scale));
+      const cv::Vec6d weighted = row * static_cast<double>(cauchy_weight(*residuals[i], scale));
       normal += weighted * row.t();
-      slope += weighted * static_cast<double>(*misses[i]);
+      slope += weighted * static_cast<double>(*residuals[i]);
     }
     const cv::Vec6d p = normal.solve(slope, cv::DECOMP_CHOLESKY);
     const cv::Matx33d centred(1 / reach, 0, -middle.x / reach, 0, 1 / reach, -middle.y / reach, 0,
@@ -99,12 +99,12 @@ cv::Matx33d aligned(const std::vector<Feature>& features, const cv::Mat& detail,
 }
 
 // A moving thing, however large its edges, fills few cells; a moving camera improves
-// many, right across the picture.
+// many, right across the image.
 bool beats_standing_still(const std::vector<Feature>& features, const cv::Mat& detail,
                           const cv::Matx33d& map) {
-  constexpr int kFewestCells = kCellCount / 5;
-  constexpr std::size_t kFewestColumns = kCellsEachWay * 3 / 4;
-  constexpr int kFewestFeatures = 6;
+  constexpr int kMinCells = kCellCount / 5;
+  constexpr std::size_t kMinColumns = kCellsEachWay * 3 / 4;
+  constexpr int kMinFeatures = 6;
   constexpr float kMatchedPx = 0.3F;
   constexpr float kClearlyBetter = 0.8F;
   std::array<float, kCellCount> moved{};
@@ -112,26 +112,26 @@ bool beats_standing_still(const std::vector<Feature>& features, const cv::Mat& d
   std::array<int, kCellCount> counts{};
   std::array<int, kCellCount> matched{};
   for (const Feature& feature : features) {
-    const std::optional<float> miss = miss_px(feature, detail, map);
+    const std::optional<float> miss = residual_px(feature, detail, map);
     if (!miss) continue;
     ++counts[feature.cell];
     matched[feature.cell] += std::abs(*miss) < kMatchedPx ? 1 : 0;
     moved[feature.cell] += std::abs(*miss);
-    still[feature.cell] += std::abs(miss_px(feature, detail, cv::Matx33d::eye()).value_or(0.0F));
+    still[feature.cell] += std::abs(residual_px(feature, detail, cv::Matx33d::eye()).value_or(0.0F));
   }
   int better = 0;
   int worse = 0;
   std::bitset<kCellsEachWay> columns;
   for (int cell = 0; cell < kCellCount; ++cell) {
     // A plain cell's features are noise, which fits one map or another by chance.
-    const bool matches = matched[cell] >= kFewestFeatures && 2 * matched[cell] >= counts[cell];
+    const bool matches = matched[cell] >= kMinFeatures && 2 * matched[cell] >= counts[cell];
     if (matches && moved[cell] < kClearlyBetter * still[cell]) {
       ++better;
       columns.set(cell % kCellsEachWay);
     }
     worse += still[cell] < kClearlyBetter * moved[cell] ? 1 : 0;
   }
-  return better >= kFewestCells && columns.count() >= kFewestColumns && better > 2 * worse;
+  return better >= kMinCells && columns.count() >= kMinColumns && better > 2 * worse;
 }
 
 }  // namespace
@@ -149,10 +149,10 @@ CameraDrift::CameraDrift(const cv::Mat& reference_luma, std::span<const Circle> 
 
 // Each level less the next coarser, which leaves out changes of light.
 std::vector<cv::Mat> CameraDrift::detail_pyramid(const cv::Mat& luma) const {
-  constexpr int kLeastSidePx = 24;
+  constexpr int kMinSidePx = 24;
   std::vector<cv::Mat> details;
   cv::Mat level = shrunk_picture(luma, factor_);
-  while (std::min(level.cols, level.rows) >= kLeastSidePx) {
+  while (std::min(level.cols, level.rows) >= kMinSidePx) {
     cv::Mat sharp;
     cv::Mat soft;
     level.convertTo(sharp, CV_32F);

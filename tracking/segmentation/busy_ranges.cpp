@@ -1,4 +1,4 @@
-#include "tracking/launches/busy_ranges.h"
+#include "tracking/segmentation/busy_ranges.h"
 
 #include <algorithm>
 #include <span>
@@ -13,7 +13,7 @@ constexpr int kShortestStretchPreviews = 20;  // 0.25 s: key frames closer than 
 // In sqrt(L / g), 0.54 s for the paper's rig. In a longer stretch the scene may be back as it was:
 // editors, and cameras with a trigger, cut out the time that it takes to put the body back.
 constexpr double kLongestBlindFalls = 3.0;
-constexpr std::size_t kFewestStretches = 4;  // With fewer, looking costs more than it saves.
+constexpr std::size_t kMinStretches = 4;  // With fewer, looking costs more than it saves.
 constexpr std::size_t kStretchesInJob = 12;
 
 // The mean size of predicted frames, over 0.2 s at a time.
@@ -73,7 +73,7 @@ std::vector<FrameRange> busy_ranges(const VideoSource& video, FrameRange range,
   const VideoInfo& info = video.info();
   const std::vector<FrameRange> stretches =
       cut_at_key_frames(info, range, kShortestStretchPreviews * scale.step);
-  if (stretches.size() < kFewestStretches) return {range};
+  if (stretches.size() < kMinStretches) return {range};
 
   const std::size_t closed = stretches.size() - 1;  // No key frame ends the last one.
   std::vector<char> is_quiet(stretches.size(), 0);

@@ -1,10 +1,10 @@
-#include "tracking/launches/led_choice.h"
+#include "tracking/segmentation/led_choice.h"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "tracking/launches/ball_motion.h"
+#include "tracking/segmentation/ball_motion.h"
 #include "tracking/leds/led_spot.h"
 
 namespace slipfit {
@@ -49,7 +49,7 @@ bool is_plainly_led(const LedStep& step, double ball_radius_px) {
 }
 
 // A step that may be one of the launch's two.
-struct Candidate {
+struct LedCandidate {
   LedStep step;
   bool is_trusted = false;  // Even without a twin.
 };
@@ -61,22 +61,22 @@ class LedChoice {
 
   // The best two, or else the best one, or none.
   void assign(FoundLaunch& launch) const {
-    const std::vector<Candidate> releases = candidates(Role::release);
-    const std::vector<Candidate> detachments = candidates(Role::detachment);
+    const std::vector<LedCandidate> releases = candidates(Role::release);
+    const std::vector<LedCandidate> detachments = candidates(Role::detachment);
     double best = 0.0;
-    const auto consider = [&](double merit, const Candidate* release, const Candidate* detachment) {
+    const auto consider = [&](double merit, const LedCandidate* release, const LedCandidate* detachment) {
       if (merit <= best) return;
       best = merit;
       launch.release = last_like(release, releases);
       launch.detachment = last_like(detachment, detachments);
     };
-    for (const Candidate& release : releases) {
+    for (const LedCandidate& release : releases) {
       if (release.is_trusted) consider(merit_of(release.step), &release, nullptr);
-      for (const Candidate& detachment : detachments) {
+      for (const LedCandidate& detachment : detachments) {
         consider(merit_of(release, detachment), &release, &detachment);
       }
     }
-    for (const Candidate& detachment : detachments) {
+    for (const LedCandidate& detachment : detachments) {
       if (detachment.is_trusted) consider(merit_of(detachment.step), nullptr, &detachment);
     }
   }
@@ -84,12 +84,12 @@ class LedChoice {
  private:
   enum class Role { release, detachment };
 
-  std::vector<Candidate> candidates(Role role) const {
+  std::vector<LedCandidate> candidates(Role role) const {
     const bool is_release = role == Role::release;
     const Rig::Hints& hints = settings_.hints;
     const std::optional<Pixel>& hint = is_release ? hints.release_led : hints.detach_led;
     const std::optional<Pixel>& other_hint = is_release ? hints.detach_led : hints.release_led;
-    std::vector<Candidate> found;
+    std::vector<LedCandidate> found;
     for (const LedStep& step : steps_) {
       if (!(is_release ? may_be_release(step, motion_, settings_.fall_frames)
                        : may_be_detachment(step, motion_))) {
@@ -125,7 +125,7 @@ class LedChoice {
   }
 
   // Two that are alike, and still more two that sit side by side, vouch for each other.
-  double merit_of(const Candidate& a, const Candidate& b) const {
+  double merit_of(const LedCandidate& a, const LedCandidate& b) const {
     constexpr double kSideBySideRadii = 8.0;
     const Pixel here = a.step.place.centre;
     const Pixel there = b.step.place.centre;
@@ -144,7 +144,7 @@ class LedChoice {
   }
 
   // A contact may chatter, and a false start may come first.
-  std::optional<LedStep> last_like(const Candidate* chosen, std::span<const Candidate> all) const {
+  std::optional<LedStep> last_like(const LedCandidate* chosen, std::span<const LedCandidate> all) const {
     if (chosen == nullptr) return std::nullopt;
     LedStep last = chosen->step;
     for (const auto& [step, is_trusted] : all) {

@@ -12,11 +12,11 @@ namespace slipfit {
 struct Foreground {
   int frame = 0;
   cv::Mat share;     // CV_8UC1: 0 where the still scene shows, up to 255 where something hides it.
-  cv::Point2d sway;  // Pixel p of `share` is pixel p + sway of the preview.
+  cv::Point2d camera_shift;  // Pixel p of `share` is pixel p + camera_shift of the preview.
 };
 
 // Of some of the previews, in order: the first, the last, and most from where there is motion.
-// Allows for a swaying camera and flickering lamps.
+// Allows for a moving camera and flickering lamps.
 [[nodiscard]] std::vector<Foreground> find_foregrounds(std::span<const VideoFrame> previews);
 
 }  // namespace slipfit

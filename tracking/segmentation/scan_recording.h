@@ -7,7 +7,7 @@
 
 #include "acquisition/video/video_source.h"
 #include "base/input_error.h"
-#include "tracking/launches/launch_search.h"
+#include "tracking/segmentation/launch_search.h"
 #include "tracking/measure_options.h"
 
 namespace slipfit {

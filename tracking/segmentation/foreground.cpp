@@ -1,4 +1,4 @@
-#include "tracking/launches/foreground.h"
+#include "tracking/segmentation/foreground.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kMostFrames = 20;
+constexpr std::size_t kMaxFrames = 20;
 constexpr std::size_t kBackgroundFrames = 9;
 constexpr int kThumbnailShrink = 4;
 
@@ -28,19 +28,19 @@ cv::Mat thumbnail(const VideoFrame& preview) {
 // Spread over the motion rather than over time, so that a ball that is slow to start, or lies
 // still afterwards, does not become part of the background.
 std::vector<std::size_t> frames_with_motion(const std::vector<cv::Mat>& thumbnails) {
-  constexpr double kLeastChange = 0.04;  // Of the mean brightness; noise is well below it.
+  constexpr double kMinChange = 0.04;  // Of the mean brightness; noise is well below it.
   std::vector<double> progress{0.0};
   for (std::size_t i = 1; i < thumbnails.size(); ++i) {
     cv::Mat change;
     cv::absdiff(thumbnails[i], thumbnails[i - 1], change);
     // The root keeps a large hand from taking every frame.
-    progress.push_back(progress.back() + std::cbrt(1.0 + cv::countNonZero(change > kLeastChange)));
+    progress.push_back(progress.back() + std::cbrt(1.0 + cv::countNonZero(change > kMinChange)));
   }
   std::vector<std::size_t> chosen;
   double next = 0.0;
-  const double step = progress.back() / (kMostFrames - 1);
+  const double step = progress.back() / (kMaxFrames - 1);
   for (std::size_t i = 0; i < progress.size(); ++i) {
-    if (progress[i] < next && i + 1 < progress.size() && progress.size() > kMostFrames) continue;
+    if (progress[i] < next && i + 1 < progress.size() && progress.size() > kMaxFrames) continue;
     chosen.push_back(i);
     next += step;
   }
@@ -49,12 +49,12 @@ std::vector<std::size_t> frames_with_motion(const std::vector<cv::Mat>& thumbnai
 
 // The shift at which `picture` shows `reference`, by robust Gauss-Newton steps from `shift`.
 cv::Point2d align(const cv::Mat& reference, const cv::Mat& picture, cv::Point2d shift) {
-  constexpr int kMostSteps = 6;
+  constexpr int kMaxSteps = 6;
   constexpr double kSettledPx = 0.02;
   constexpr float kOutlier = 0.03F;  // Of the mean brightness.
   const cv::Point2d middle((picture.cols - 1) / 2.0, (picture.rows - 1) / 2.0);
   cv::Mat moved;
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < kMaxSteps; ++step) {
     cv::getRectSubPix(picture, picture.size(), middle + shift, moved);
     cv::Matx33f normal = cv::Matx33f::eye() * 1e-3F;
     cv::Vec3f pull;
@@ -78,7 +78,7 @@ cv::Point2d align(const cv::Mat& reference, const cv::Mat& picture, cv::Point2d 
 }
 
 // In preview pixels, from the middle frame outwards so that each starts from its neighbour's.
-std::vector<cv::Point2d> sways(const std::vector<cv::Mat>& thumbnails) {
+std::vector<cv::Point2d> camera_shifts(const std::vector<cv::Mat>& thumbnails) {
   const std::size_t middle = thumbnails.size() / 2;
   std::vector<cv::Point2d> shifts(thumbnails.size());
   for (std::size_t i = middle + 1; i < shifts.size(); ++i) {
@@ -97,21 +97,21 @@ struct Planes {
   cv::Mat luma, cb, cr;
 };
 
-Planes steadied(const VideoFrame& preview, cv::Point2d sway) {
+Planes stabilized(const VideoFrame& preview, cv::Point2d camera_shift) {
   constexpr double kNegligiblePx = 0.25;
   const double black = preview.coding.full_range ? 0.0 : 16.0;
   const double gain = Planes::kBrightness / std::max(cv::mean(preview.luma)[0] - black, 1.0);
   const auto adjust = [&](const cv::Mat& plane, cv::Point2d shift, double zero, double new_zero) {
     cv::Mat adjusted;
     plane.convertTo(adjusted, CV_8U, gain, new_zero - gain * zero);
-    if (cv::norm(sway) < kNegligiblePx) return adjusted;
+    if (cv::norm(camera_shift) < kNegligiblePx) return adjusted;
     const cv::Point2d middle((plane.cols - 1) / 2.0, (plane.rows - 1) / 2.0);
     cv::Mat moved;
     cv::getRectSubPix(adjusted, plane.size(), middle + shift, moved);
     return moved;
   };
-  return {adjust(preview.luma, sway, black, 0.0), adjust(preview.cb, sway / 2.0, 128.0, 128.0),
-          adjust(preview.cr, sway / 2.0, 128.0, 128.0)};
+  return {adjust(preview.luma, camera_shift, black, 0.0), adjust(preview.cb, camera_shift / 2.0, 128.0, 128.0),
+          adjust(preview.cr, camera_shift / 2.0, 128.0, 128.0)};
 }
 
 cv::Mat median_plane(const std::vector<Planes>& frames, cv::Mat Planes::*plane) {
@@ -131,7 +131,7 @@ cv::Mat median_plane(const std::vector<Planes>& frames, cv::Mat Planes::*plane) 
   return stack[count / 2];
 }
 
-// What a shift of about half a pixel would change: the sway that a translation leaves.
+// What a shift of about half a pixel would change: the motion that a translation leaves.
 cv::Mat slack_of(const cv::Mat& plane) {
   cv::Mat range;
   cv::morphologyEx(plane, range, cv::MORPH_GRADIENT, cv::Mat());
@@ -154,16 +154,16 @@ cv::Mat difference(const Planes& frame, const Planes& background, const Planes& 
 }
 
 bool lacks_colour(const Planes& scene) {
-  constexpr double kLeastSpread = 0.015 * Planes::kBrightness;
+  constexpr double kMinSpread = 0.015 * Planes::kBrightness;
   cv::Scalar mean, cb_spread, cr_spread;
   cv::meanStdDev(scene.cb, mean, cb_spread);
   cv::meanStdDev(scene.cr, mean, cr_spread);
-  return std::hypot(cb_spread[0], cr_spread[0]) < kLeastSpread;
+  return std::hypot(cb_spread[0], cr_spread[0]) < kMinSpread;
 }
 
 cv::Mat share_from(const cv::Mat& difference, bool is_grey) {
   constexpr int kStride = 7;
-  constexpr double kLeastFloor = 0.04 * Planes::kBrightness;
+  constexpr double kMinFloor = 0.04 * Planes::kBrightness;
   constexpr double kNoiseQuantile = 0.6;  // Most of the picture is still.
   // Without colour the ball stands out less.
   const double full_contrast = (is_grey ? 0.12 : 0.3) * Planes::kBrightness;
@@ -172,7 +172,7 @@ cv::Mat share_from(const cv::Mat& difference, bool is_grey) {
     for (int x = 0; x < difference.cols; x += kStride)
       samples.push_back(difference.at<uchar>(y, x));
   }
-  const double floor = kLeastFloor + 2.0 * quantile_of(std::move(samples), kNoiseQuantile);
+  const double floor = kMinFloor + 2.0 * quantile_of(std::move(samples), kNoiseQuantile);
   cv::Mat share;
   difference.convertTo(share, CV_8U, 255.0 / full_contrast, -floor * 255.0 / full_contrast);
   // Without colour, parts of the ball match what lies behind them.
@@ -183,11 +183,11 @@ cv::Mat share_from(const cv::Mat& difference, bool is_grey) {
 }  // namespace
 
 std::vector<Foreground> find_foregrounds(std::span<const VideoFrame> previews) {
-  constexpr int kLeastSide = 8 * kThumbnailShrink;
+  constexpr int kMinSide = 8 * kThumbnailShrink;
   std::vector<const VideoFrame*> whole;
   std::vector<cv::Mat> thumbnails;
   for (const VideoFrame& preview : previews) {
-    if (preview.damaged || std::min(preview.luma.cols, preview.luma.rows) < kLeastSide) continue;
+    if (preview.damaged || std::min(preview.luma.cols, preview.luma.rows) < kMinSide) continue;
     whole.push_back(&preview);
     thumbnails.push_back(thumbnail(preview));
   }
@@ -196,10 +196,10 @@ std::vector<Foreground> find_foregrounds(std::span<const VideoFrame> previews) {
   const std::vector<std::size_t> chosen = frames_with_motion(thumbnails);
   std::vector<cv::Mat> chosen_thumbnails;
   for (const std::size_t i : chosen) chosen_thumbnails.push_back(thumbnails[i]);
-  const std::vector<cv::Point2d> sway = sways(chosen_thumbnails);
+  const std::vector<cv::Point2d> camera_shift = camera_shifts(chosen_thumbnails);
   std::vector<Planes> frames;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
-    frames.push_back(steadied(*whole[chosen[i]], sway[i]));
+    frames.push_back(stabilized(*whole[chosen[i]], camera_shift[i]));
   }
 
   const Planes background{median_plane(frames, &Planes::luma), median_plane(frames, &Planes::cb),
@@ -209,7 +209,7 @@ std::vector<Foreground> find_foregrounds(std::span<const VideoFrame> previews) {
   std::vector<Foreground> foregrounds;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     foregrounds.push_back({whole[chosen[i]]->index,
-                           share_from(difference(frames[i], background, slack), is_grey), sway[i]});
+                           share_from(difference(frames[i], background, slack), is_grey), camera_shift[i]});
   }
   return foregrounds;
 }

@@ -1,4 +1,4 @@
-// Finds the ladder's lower ball, roughly, in small copies of a launch's frames.
+// Finds a ball that leads a rod, roughly, in small copies of a launch's frames.
 #pragma once
 
 #include <optional>

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "tracking/launches/found_launch.h"
+#include "tracking/segmentation/found_launch.h"
 
 namespace slipfit {
 

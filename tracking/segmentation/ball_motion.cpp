@@ -1,4 +1,4 @@
-#include "tracking/launches/ball_motion.h"
+#include "tracking/segmentation/ball_motion.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +10,13 @@ BallMotion::BallMotion(const RoughPath& path)
   const Pixel end = path.points.back().centre;
   const double length = std::max(std::hypot(end.x - start_.x, end.y - start_.y), 1.0);
   direction_ = {(end.x - start_.x) / length, (end.y - start_.y) / length};
-  for (const PathPoint& sighting : path.points) {
-    frames_.push_back(sighting.frame);
-    distances_.push_back(((sighting.centre.x - start_.x) * direction_.x +
-                          (sighting.centre.y - start_.y) * direction_.y) /
+  for (const PathPoint& detection : path.points) {
+    frames_.push_back(detection.frame);
+    distances_.push_back(((detection.centre.x - start_.x) * direction_.x +
+                          (detection.centre.y - start_.y) * direction_.y) /
                          radius_px_);
   }
-  // Long enough to span two sightings, so that one that is off does not make a speed.
+  // Long enough to span two detections, so that one that is off does not make a speed.
   speed_window_frames_ = 2.0 * (last_frame() - first_frame()) / static_cast<double>(frames_.size());
   fastest_frame_ = *std::ranges::max_element(frames_, {}, [&](double at) { return speed_at(at); });
   double quarter_frame = fastest_frame_;

@@ -1,4 +1,4 @@
-#include "tracking/targets/colour_picture.h"
+#include "tracking/image/colour_picture.h"
 
 #include <algorithm>
 #include <cstdint>

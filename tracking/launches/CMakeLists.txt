@@ -1,9 +1,0 @@
-target_sources(slipfit_tracking PRIVATE
-  ball_motion.cpp
-  ball_path.cpp
-  busy_ranges.cpp
-  foreground.cpp
-  found_launch.cpp
-  launch_search.cpp
-  led_choice.cpp
-  scan_recording.cpp)
