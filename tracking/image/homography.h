@@ -10,6 +10,8 @@ namespace slipfit {
   return {result[0] / result[2], result[1] / result[2]};
 }
 
-[[nodiscard]] inline cv::Matx33d translation(cv::Point2d by) { return {1, 0, by.x, 0, 1, by.y, 0, 0, 1}; }
+[[nodiscard]] inline cv::Matx33d translation(cv::Point2d by) {
+  return {1, 0, by.x, 0, 1, by.y, 0, 0, 1};
+}
 
 }  // namespace slipfit

@@ -13,7 +13,7 @@ constexpr double kLongestDecayFrames = 1.3;
 constexpr double kLongestDecaySeconds = 0.0055;
 constexpr double kShortestExposureFrames = 0.15;
 constexpr double kTimeStepFrames = 0.04;
-constexpr int kMaxTimeSteps = 400;         // For a switch within a long gap.
+constexpr int kMaxTimeSteps = 400;          // For a switch within a long gap.
 constexpr double kChanceOfOwnDecay = 0.1;   // That an LED fades unlike the others.
 constexpr double kModelErrorFrames = 0.06;  // The camera's tone curve is not quite sRGB.
 

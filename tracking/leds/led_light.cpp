@@ -143,14 +143,14 @@ double led_level(const cv::Mat& rgb, const Circle& led_in_patch) {
 }
 
 bool shows_lit(const cv::Mat& rgb, const cv::Mat& lit, const cv::Mat& dark, const Circle& led) {
-  constexpr double kAlike = 0.3;        // Of the difference between the states.
+  constexpr double kAlike = 0.3;      // Of the difference between the states.
   constexpr double kMinShare = 0.07;  // What the rod may leave in view.
   return kMinShare < share_of_step(
-                           lit, dark, led,
-                           [&](int x, int y) {
-                             return colour_distance(lit, rgb, x, y) <
-                                    kAlike * colour_distance(lit, dark, x, y);
-                           });
+                         lit, dark, led,
+                         [&](int x, int y) {
+                           return colour_distance(lit, rgb, x, y) <
+                                  kAlike * colour_distance(lit, dark, x, y);
+                         });
 }
 
 cv::Mat steady_picture(std::span<const LedPatch> patches, const Circle& led, bool lit) {

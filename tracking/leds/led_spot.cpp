@@ -80,7 +80,7 @@ double flatness(const std::vector<double>& levels, double height) {
 
 // The pixels about `peak` that are as bright as the core at some time, and as dark at another.
 SpotPixels whole_body(const StepSides& sides, const cv::Rect& window, cv::Point peak,
-                  const Spot& spot) {
+                      const Spot& spot) {
   cv::Mat brightest = sides.lit(0).brightness(window).clone();
   cv::Mat darkest = sides.dark(0).brightness(window).clone();
   for (int k = 2; k < kSidePreviews; k += 2) {
@@ -189,7 +189,7 @@ Spot take_spot(const StepSides& sides, cv::Mat& change, cv::Point peak) {
   const cv::Point reach(kLongestLedPx, kLongestLedPx);
   const cv::Rect window = cv::Rect(peak - reach, peak + reach + cv::Point(1, 1)) & picture;
   const SpotPixels core = connected_to(change(window) > change.at<std::uint8_t>(peak) / 2.0,
-                                   peak - window.tl(), window.tl());
+                                       peak - window.tl(), window.tl());
   change((bounds_of(core) + cv::Size(4, 4) - cv::Point(2, 2)) & picture) = 0;
   if (length_of(core) > kLongestLedPx) return {};
 

@@ -13,8 +13,8 @@ namespace {
 
 constexpr float kMinBlinkLevels = 15.0F;
 constexpr float kMinStepOverNoise = 6.0F;  // Of the median deviation from a state's level.
-constexpr float kHysteresis = 0.15F;         // Of the step, either side of its middle.
-constexpr float kCoveredShare = 0.3F;        // Of the step: the change of the surroundings.
+constexpr float kHysteresis = 0.15F;       // Of the step, either side of its middle.
+constexpr float kCoveredShare = 0.3F;      // Of the step: the change of the surroundings.
 
 // The median of those readings on one side of `threshold`.
 LedReading usual_reading(std::span<const LedReading> readings, float threshold, bool lit) {

@@ -13,8 +13,8 @@ namespace {
 
 static_assert(kStepContextPreviews + 1 >= kFadePreviews + kSidePreviews);
 
-constexpr int kHintReachPx = 4;         // In a preview.
-constexpr int kPeaksExamined = 6;       // Of each sign, in each preview.
+constexpr int kHintReachPx = 4;       // In a preview.
+constexpr int kPeaksExamined = 6;     // Of each sign, in each preview.
 constexpr double kMinContrast = 0.3;  // Of a step, over the picture's mean brightness.
 constexpr double kMinStepLevels = 12.0;
 constexpr double kMinTidiness = 0.3;

@@ -49,7 +49,8 @@ struct Aligner {
   }
 };
 
-std::vector<Alignment> align_all(std::vector<BallPatch>& patches, const Aligner& aligner, double reach) {
+std::vector<Alignment> align_all(std::vector<BallPatch>& patches, const Aligner& aligner,
+                                 double reach) {
   std::vector<Alignment> alignments(patches.size());
   parallel_for(patches.size(),
                [&](std::size_t i) { alignments[i] = aligner.align(patches[i], reach); });
@@ -141,14 +142,16 @@ bool looks_like_mirror(const ColourPlanes& early, const ColourPlanes& late) {
 }
 
 MirrorFlow flow_of_room(std::span<const BallPatch> patches) {
-  return {kPatchGrid, Mirrored::room, patches.front().view.angle_rad(), patches.back().view.angle_rad()};
+  return {kPatchGrid, Mirrored::room, patches.front().view.angle_rad(),
+          patches.back().view.angle_rad()};
 }
 
 // Smearing slow patches any further would cost them more precision than it gains the few fast ones.
 Blur common_blur(std::span<const BallPatch> patches, const MirrorAppearance& appearance) {
   const double longest_smear = appearance.is_mirror ? 0.3 : 0.2;  // In radii.
   const double top_speed = std::ranges::max(patches, {}, &BallPatch::speed).speed;
-  return {appearance.exposure, std::min(top_speed, longest_smear / appearance.exposure), kSmoothing};
+  return {appearance.exposure, std::min(top_speed, longest_smear / appearance.exposure),
+          kSmoothing};
 }
 
 // The one at which slow patches, smeared, look most like the fastest.
@@ -164,12 +167,13 @@ double estimate_exposure(std::span<const BallPatch> patches, const MirrorFlow& f
   const std::size_t planes = planes_of(layout);
   const double speed = fast[1]->speed;
   const CellTemplate fastest(average_of(fast, kPatchGrid, flow, {0.0, 0.0, kSmoothing}, planes),
-                        kPatchGrid, layout);
+                             kPatchGrid, layout);
   const MirrorFlow still(kPatchGrid);
   double best = kUsualExposure;
   double best_match = 0.0;
   for (const double exposure : {0.15, 0.4, 0.65, 0.9}) {
-    const ColourPlanes trial = average_of(slow, kPatchGrid, flow, {exposure, speed, kSmoothing}, planes);
+    const ColourPlanes trial =
+        average_of(slow, kPatchGrid, flow, {exposure, speed, kSmoothing}, planes);
     if (const double match = fastest.align(trial, still, 0.0, {}).match; match > best_match) {
       best_match = match;
       best = exposure;
@@ -184,7 +188,8 @@ MirrorAppearance align_roughly(std::vector<BallPatch>& patches) {
   constexpr double kReach = 0.3;  // How far off the follower may be, in radii.
   constexpr double kShortestStretch = 1.5;
   const double travel = whole_travel(patches);
-  const PatchGroup early = patches_between(patches, kClearOfFinger, std::max(0.2 * travel, kShortestStretch));
+  const PatchGroup early =
+      patches_between(patches, kClearOfFinger, std::max(0.2 * travel, kShortestStretch));
   const PatchGroup late = patches_between(patches, 0.7 * travel, travel);
   const Blur blur = common_blur(patches, {.exposure = kUsualExposure});
   MirrorFlow flow = flow_of_room(patches);
@@ -194,7 +199,8 @@ MirrorAppearance align_roughly(std::vector<BallPatch>& patches) {
   const TemplateLayout layout = is_mirror ? face_layout() : ring_layout();
   const ColourPlanes average = average_of(early, kPatchGrid, flow, blur, planes_of(layout));
   // Only the worst go for now: late patches differ much from an early pattern.
-  drop_misfits(patches, align_all(patches, Aligner(average, flow, blur, layout), kReach), kWorstMiss);
+  drop_misfits(patches, align_all(patches, Aligner(average, flow, blur, layout), kReach),
+               kWorstMiss);
   return {is_mirror, patches.empty() ? kUsualExposure : estimate_exposure(patches, flow, layout)};
 }
 
@@ -202,13 +208,15 @@ void align_finely(std::vector<BallPatch>& patches, const MirrorAppearance& appea
   const PatchGroup whole = patches_between(patches, kClearOfFinger, 0.8 * whole_travel(patches));
   const MirrorFlow flow = appearance.is_mirror ? flow_of_room(patches) : MirrorFlow(kPatchGrid);
   const Blur blur = common_blur(patches, appearance);
-  const ColourPlanes average = average_of(whole, kPatchGrid, flow, blur, appearance.is_mirror ? 1 : 3);
+  const ColourPlanes average =
+      average_of(whole, kPatchGrid, flow, blur, appearance.is_mirror ? 1 : 3);
   // Besides the lamps, the face mirrors a hand, the nut and the ruler, which are too near to follow
   // the flow. It serves where the lamps are faint or hidden.
   constexpr double kFaceWeight = 0.2;
   const TemplateLayout layout =
-      appearance.is_mirror ? joined(lamps_layout(average[0]), face_layout(kFaceWeight))
-                     : joined(rim_layout(blur, whole.front()->view.radius_px()), hue_layout());
+      appearance.is_mirror
+          ? joined(lamps_layout(average[0]), face_layout(kFaceWeight))
+          : joined(rim_layout(blur, whole.front()->view.radius_px()), hue_layout());
   const std::vector<Alignment> alignments =
       align_all(patches, Aligner(average, flow, blur, layout), 0.0);
   drop_misfits(patches, alignments, tolerable_miss(alignments));

@@ -13,9 +13,9 @@ struct MirrorAppearance {
   double exposure = 0.0;  // As a share of the time between frames.
 };
 
-// Both set each patch's centre, sigma and motion, and drop those in which the ball is partly hidden.
-// After the first the centres share an offset, which must be taken out before the second. Their
-// travel may then still be off by a few parts in a thousand.
+// Both set each patch's centre, sigma and motion, and drop those in which the ball is partly
+// hidden. After the first the centres share an offset, which must be taken out before the second.
+// Their travel may then still be off by a few parts in a thousand.
 [[nodiscard]] MirrorAppearance align_roughly(std::vector<BallPatch>& patches);
 void align_finely(std::vector<BallPatch>& patches, const MirrorAppearance& appearance);
 

@@ -114,7 +114,8 @@ TemplateLayout rim_layout(const Blur& blur, double radius_px) {
   };
   const cv::Mat1f beyond = picture_of([](cv::Point2d at) { return cv::norm(at) - 1; });
   const cv::Mat1f outside = cv::min(cv::max(beyond * kPatchGrid.per_radius + 0.5, 0.0), 1.0);
-  const double softness = std::hypot(blur.smoothing, softness_of(radius_px) * kPatchGrid.per_radius);
+  const double softness =
+      std::hypot(blur.smoothing, softness_of(radius_px) * kPatchGrid.per_radius);
   const auto as_seen = [&](const cv::Mat1f& shape) {
     return smeared(shape, blur.exposure * blur.speed, softness);
   };

@@ -1,8 +1,8 @@
 // The parts of the ball's picture that each tell its position, clear of the nut and the rod.
 #pragma once
 
-#include "tracking/mirror_ball/cell_template.h"
 #include "tracking/mirror_ball/ball_patches.h"
+#include "tracking/mirror_ball/cell_template.h"
 
 namespace slipfit {
 

@@ -25,14 +25,15 @@ cv::Mat1f smear_kernel(double length, double smoothing) {
 
 }  // namespace
 
-std::vector<BallPatch> plan_patches(const Clip& clip, const BallOptics& optics, const RoughTrack& track) {
+std::vector<BallPatch> plan_patches(const Clip& clip, const BallOptics& optics,
+                                    const RoughTrack& track) {
   std::vector<BallPatch> patches;
   for (std::size_t i = 0; i < track.size(); ++i) {
     if (!track[i]) continue;
     const int frame = clip.frames[i].index;
     patches.push_back({.index = i,
-                     .view = BallView(optics, frame, *track[i]),
-                     .along = optics.scale.along_m(frame, *track[i]) / optics.radius_m});
+                       .view = BallView(optics, frame, *track[i]),
+                       .along = optics.scale.along_m(frame, *track[i]) / optics.radius_m});
   }
   update_motion(patches);
   return patches;
@@ -73,7 +74,8 @@ double whole_travel(std::span<const BallPatch> patches) {
   return std::ranges::max(patches, {}, &BallPatch::travel).travel;
 }
 
-PatchGroup patches_between(std::span<const BallPatch> patches, double from_travel, double to_travel) {
+PatchGroup patches_between(std::span<const BallPatch> patches, double from_travel,
+                           double to_travel) {
   constexpr int kMaxPatches = 24;
   const double spacing = (to_travel - from_travel) / kMaxPatches;
   PatchGroup group;
@@ -130,7 +132,7 @@ ColourPlanes blurred(const BallPatch& patch, const Blur& blur, std::size_t plane
 }
 
 ColourPlanes average_of(const PatchGroup& group, const PatchGrid& grid, const MirrorFlow& flow,
-                 const Blur& blur, std::size_t planes) {
+                        const Blur& blur, std::size_t planes) {
   std::vector<ColourPlanes> aligned(group.size());
   parallel_for(group.size(), [&](std::size_t i) {
     const BallPatch& patch = *group[i];

@@ -27,7 +27,7 @@ struct BallPatch {
 
 // One for each frame of `track` in which the ball was seen, still without their patches.
 [[nodiscard]] std::vector<BallPatch> plan_patches(const Clip& clip, const BallOptics& optics,
-                                           const RoughTrack& track);
+                                                  const RoughTrack& track);
 // After a better camera fit. The patches stay as they are.
 void update_views(std::span<BallPatch> patches, const Clip& clip, const BallOptics& optics);
 // Sets each one's travel and speed from the centres.
@@ -36,7 +36,8 @@ void update_motion(std::span<BallPatch> patches);
 
 // Patches that are spread evenly over a stretch of the travel; at least one.
 using PatchGroup = std::vector<const BallPatch*>;
-[[nodiscard]] PatchGroup patches_between(std::span<const BallPatch> patches, double from_travel, double to_travel);
+[[nodiscard]] PatchGroup patches_between(std::span<const BallPatch> patches, double from_travel,
+                                         double to_travel);
 [[nodiscard]] double mean_travel(const PatchGroup& group);
 
 // Smears slow patches until they look like fast ones.
@@ -55,6 +56,7 @@ struct Blur {
 
 // In the middle view of `flow`, with the ball in the middle of `grid`, which is the patches' own.
 [[nodiscard]] ColourPlanes average_of(const PatchGroup& group, const PatchGrid& grid,
-                               const MirrorFlow& flow, const Blur& blur, std::size_t planes = 3);
+                                      const MirrorFlow& flow, const Blur& blur,
+                                      std::size_t planes = 3);
 
 }  // namespace slipfit

@@ -134,12 +134,13 @@ Pixel BallView::pixel(cv::Point2d place) const {
 double BallView::radius_px() const { return std::sqrt(std::abs(terms_[1].cross(terms_[2]))); }
 
 ColourPlanes sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
-                   const PatchGrid& grid, std::size_t planes) {
+                          const PatchGrid& grid, std::size_t planes) {
   const SamplePlaces places = places_of(view, grid, clip.view.region);
   const auto colour = [&](const cv::Mat& plane, double weight) {
     return resampled(plane, places, 2, 128.0F, static_cast<float>(2 * (1 - weight)));
   };
-  ColourPlanes image{resampled(frame.luma, places, 1, frame.coding.full_range ? 0.0F : 16.0F, 1.0F)};
+  ColourPlanes image{
+      resampled(frame.luma, places, 1, frame.coding.full_range ? 0.0F : 16.0F, 1.0F)};
   cv::max(image[0], 0.0, static_cast<cv::Mat&>(image[0]));
   if (planes > 1) image[1] = colour(frame.cr, frame.coding.red_weight);
   if (planes > 2) image[2] = colour(frame.cb, frame.coding.blue_weight);

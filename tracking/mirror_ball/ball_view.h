@@ -54,8 +54,9 @@ struct PatchGrid {
 using ColourPlanes = std::array<cv::Mat1f, 3>;
 
 // Of the clip's frame `frame`. Beyond the clip's region, its edge is repeated.
-[[nodiscard]] ColourPlanes sample_patch(const Clip& clip, const VideoFrame& frame, const BallView& view,
-                                 const PatchGrid& grid, std::size_t planes = 3);
+[[nodiscard]] ColourPlanes sample_patch(const Clip& clip, const VideoFrame& frame,
+                                        const BallView& view, const PatchGrid& grid,
+                                        std::size_t planes = 3);
 
 // Keeps a place short of the last pixel, whose neighbour would be read too.
 inline constexpr float kJustOverOne = 1.001F;

@@ -42,7 +42,7 @@ std::size_t planes_of(const TemplateLayout& layout) {
 }
 
 CellTemplate::Cell CellTemplate::make_cell(const ColourPlanes& image, const TemplatePart& part,
-                                 const std::vector<cv::Point>& places) const {
+                                           const std::vector<cv::Point>& places) const {
   std::vector<Members> members(places.size(), Members(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
   int member = 0;
   for (const cv::Mat1f& picture : {image[part.plane], part.shapes[0], part.shapes[1]}) {
@@ -69,7 +69,8 @@ CellTemplate::Cell CellTemplate::make_cell(const ColourPlanes& image, const Temp
   return cell;
 }
 
-CellTemplate::CellTemplate(const ColourPlanes& image, const PatchGrid& grid, const TemplateLayout& layout)
+CellTemplate::CellTemplate(const ColourPlanes& image, const PatchGrid& grid,
+                           const TemplateLayout& layout)
     : per_radius_(grid.per_radius) {
   for (const TemplatePart& part : layout) {
     std::map<int, std::vector<cv::Point>> cells;
@@ -87,8 +88,8 @@ CellTemplate::CellTemplate(const ColourPlanes& image, const PatchGrid& grid, con
   }
 }
 
-Alignment CellTemplate::step_from(const ColourPlanes& image, const MirrorFlow& flow, double angle_rad,
-                             cv::Point2d shift) const {
+Alignment CellTemplate::step_from(const ColourPlanes& image, const MirrorFlow& flow,
+                                  double angle_rad, cv::Point2d shift) const {
   const cv::Point2f offset = shift * per_radius_;
   std::vector<double> variances;
   std::vector<cv::Vec2d> pulls;
@@ -134,7 +135,7 @@ Alignment CellTemplate::step_from(const ColourPlanes& image, const MirrorFlow& f
 }
 
 Alignment CellTemplate::align(const ColourPlanes& image, const MirrorFlow& flow, double angle_rad,
-                         cv::Point2d start) const {
+                              cv::Point2d start) const {
   constexpr int kMaxSteps = 10;
   constexpr double kLongestStep = 0.06;
   constexpr double kSettled = 1e-3;

@@ -43,8 +43,8 @@ class CellTemplate {
   [[nodiscard]] Alignment align(const ColourPlanes& image, const MirrorFlow& flow, double angle_rad,
                                 cv::Point2d start) const;
   // One Gauss-Newton step from `shift`, with the match at `shift`.
-  [[nodiscard]] Alignment step_from(const ColourPlanes& image, const MirrorFlow& flow, double angle_rad,
-                                    cv::Point2d shift) const;
+  [[nodiscard]] Alignment step_from(const ColourPlanes& image, const MirrorFlow& flow,
+                                    double angle_rad, cv::Point2d shift) const;
   // Along the travel, per radius, of what a change of brightness or contrast cannot mimic.
   [[nodiscard]] double rms_slope() const;
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "tracking/image/travel_line.h"
-#include "tracking/mirror_ball/outline.h"
 #include "tracking/mirror_ball/ball_patches.h"
+#include "tracking/mirror_ball/outline.h"
 
 namespace slipfit {
 namespace {

@@ -87,7 +87,8 @@ double centre_on_outline(std::vector<BallPatch>& patches, const MirrorAppearance
 
 // Reflections slide by radius / (2 * distance) of the travel.
 double slide_u(const BallOptics& optics, std::span<const BallPatch> patches) {
-  return optics.scale.distance_u() * patches.front().view.radius_px() / (2 * optics.scale.focal_px());
+  return optics.scale.distance_u() * patches.front().view.radius_px() /
+         (2 * optics.scale.focal_px());
 }
 
 std::vector<GroovePoint> groove_points(std::span<const BallPatch> patches,
@@ -169,7 +170,8 @@ BallMeasurement measure_ball(const Clip& clip, const RoughPath& path,
   std::vector<BallPatch> patches = plan_patches(clip, optics, track);
   if (patches.size() < kMinPatches) throw_ball_lost(clip);
   parallel_for(patches.size(), [&](std::size_t i) {
-    patches[i].image = sample_patch(clip, clip.frames[patches[i].index], patches[i].view, kPatchGrid);
+    patches[i].image =
+        sample_patch(clip, clip.frames[patches[i].index], patches[i].view, kPatchGrid);
   });
   const MirrorAppearance appearance = align_roughly(patches);
   if (patches.size() < kMinPatches) throw_ball_lost(clip);

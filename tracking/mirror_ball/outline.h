@@ -21,7 +21,8 @@ struct OutlineMatch {
 // To about 0.02 radii, from `start`, which is within 0.1. In `slow` the ball is sharp; in `fast`
 // the rod has come down and bared the top, and the ball is smeared over `smear` radii. `softness`
 // is the standard deviation, in radii, of what blurs a sharp edge in the luma.
-[[nodiscard]] cv::Point2d fit_outline(const ColourPlanes& slow, const ColourPlanes& fast, const PatchGrid& grid,
-                                      cv::Point2d start, double softness, double smear);
+[[nodiscard]] cv::Point2d fit_outline(const ColourPlanes& slow, const ColourPlanes& fast,
+                                      const PatchGrid& grid, cv::Point2d start, double softness,
+                                      double smear);
 
 }  // namespace slipfit

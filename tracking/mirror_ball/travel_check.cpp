@@ -76,10 +76,11 @@ TravelCues measure_cues(std::span<const BallPatch> patches, const MirrorAppearan
   const PatchGroup late = patches_between(patches, 0.65 * travel, travel);
   const BallView& first = early[early.size() / 2]->view;
   const BallView& last = late[late.size() / 2]->view;
-  const Blur blur{appearance.exposure, std::ranges::max(late, {}, &BallPatch::speed)->speed, kCueSmoothing};
-  const MirrorFlow flow =
-      appearance.is_mirror ? MirrorFlow(kPatchGrid, Mirrored::groove, first.angle_rad(), last.angle_rad())
-                     : MirrorFlow(kPatchGrid);
+  const Blur blur{appearance.exposure, std::ranges::max(late, {}, &BallPatch::speed)->speed,
+                  kCueSmoothing};
+  const MirrorFlow flow = appearance.is_mirror ? MirrorFlow(kPatchGrid, Mirrored::groove,
+                                                            first.angle_rad(), last.angle_rad())
+                                               : MirrorFlow(kPatchGrid);
   const Averages averages{average_of(early, kPatchGrid, flow, blur),
                           average_of(late, kPatchGrid, flow, blur),
                           std::max(mean_travel(late) - mean_travel(early), 0.1) *
@@ -88,7 +89,8 @@ TravelCues measure_cues(std::span<const BallPatch> patches, const MirrorAppearan
       stretching_of(averages, rim_layout(blur, first.radius_px()), kOutlineError);
   const double marks_u =
       kDragPerChange * std::max(face_change(averages.early, averages.late) - kCleanChange, 0.0);
-  if (!appearance.is_mirror) return {stretching_of(averages, hue_layout(), kOutlineError), rim, marks_u};
+  if (!appearance.is_mirror)
+    return {stretching_of(averages, hue_layout(), kOutlineError), rim, marks_u};
   const cv::Mat1f brightest = cv::max(averages.early[0], averages.late[0]);
   const double groove_error = std::hypot(kGrooveError, kBlurErrorPx / first.radius_px());
   return {stretching_of(averages, groove_layout(brightest), groove_error), rim, marks_u};

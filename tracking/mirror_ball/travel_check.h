@@ -28,7 +28,8 @@ struct TravelCheck {
   double disagreement = 0.0;  // Of a cue with `best`, if beyond chance; it is part of best.u.
 };
 
-[[nodiscard]] TravelCues measure_cues(std::span<const BallPatch> patches, const MirrorAppearance& appearance);
+[[nodiscard]] TravelCues measure_cues(std::span<const BallPatch> patches,
+                                      const MirrorAppearance& appearance);
 
 // `slide_u` is what the camera's uncertain distance leaves open of the reflections' slide, as a
 // share of the travel.

@@ -7,9 +7,9 @@
 
 #include "acquisition/video/video_source.h"
 #include "tracking/image/clip.h"
-#include "tracking/segmentation/found_launch.h"
 #include "tracking/leds/led_light.h"
 #include "tracking/measure_options.h"
+#include "tracking/segmentation/found_launch.h"
 
 namespace slipfit {
 

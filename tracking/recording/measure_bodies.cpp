@@ -8,7 +8,6 @@
 
 #include "base/input_error.h"
 #include "tracking/image/travel_line.h"
-#include "tracking/segmentation/scan_recording.h"
 #include "tracking/recording/body_footage.h"
 #include "tracking/recording/measurement_rows.h"
 #include "tracking/recording/repeated_frames.h"
@@ -16,6 +15,7 @@
 #include "tracking/scene/calibrate_scene.h"
 #include "tracking/scene/near_face.h"
 #include "tracking/segmentation/find_slides.h"
+#include "tracking/segmentation/scan_recording.h"
 #include "tracking/targets/track_bodies.h"
 
 namespace slipfit {

@@ -7,11 +7,11 @@
 #include "base/input_error.h"
 #include "tracking/image/memory_lease.h"
 #include "tracking/image/parallel_read.h"
-#include "tracking/segmentation/scan_recording.h"
 #include "tracking/leds/contact_opening.h"
 #include "tracking/recording/measure_launch.h"
 #include "tracking/recording/measurement_rows.h"
 #include "tracking/recording/snapshots.h"
+#include "tracking/segmentation/scan_recording.h"
 
 namespace slipfit {
 namespace {

@@ -20,7 +20,7 @@ constexpr int kMinRestFrames = 4;
 RoughPath path_in_clip(RoughPath path, const ClipPlan& plan) {
   for (PathPoint& detection : path.points) {
     detection = {static_cast<int>(std::lround(plan.clip_frame(detection.frame))),
-                plan.reduction.to_preview(detection.centre)};
+                 plan.reduction.to_preview(detection.centre)};
   }
   const auto are_twins = [](const PathPoint& a, const PathPoint& b) { return a.frame == b.frame; };
   path.points.erase(std::unique(path.points.begin(), path.points.end(), are_twins),

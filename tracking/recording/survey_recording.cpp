@@ -3,8 +3,8 @@
 #include "base/input_error.h"
 #include "tracking/image/memory_lease.h"
 #include "tracking/image/parallel_read.h"
-#include "tracking/segmentation/scan_recording.h"
 #include "tracking/recording/measure_launch.h"
+#include "tracking/segmentation/scan_recording.h"
 
 namespace slipfit {
 namespace {

@@ -111,8 +111,8 @@ void check_size(const std::string& file, const NamedNumbers& root, cv::Point2d c
       size.push_back(height);
     }
   }
-  if (size.size() == 2 && std::max(std::abs(size[0] - image.width),
-                                   std::abs(size[1] - image.height)) > tolerance_px) {
+  if (size.size() == 2 &&
+      std::max(std::abs(size[0] - image.width), std::abs(size[1] - image.height)) > tolerance_px) {
     throw InputError(file,
                      fmt::format("the calibration is for pictures of {} x {}, and the video's are "
                                  "{} x {}",

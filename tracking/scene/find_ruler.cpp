@@ -17,9 +17,8 @@ void add_searches(std::vector<SeedSearch>& searches, const TravelLine& line, dou
   for (const double turn : {0.0, kTurnRad, -kTurnRad}) {
     for (const double share : {0.0, -0.35, 0.35, -0.8, 0.8}) {
       if (!is_thorough && (turn != 0.0 || std::abs(share) > 0.5)) continue;
-      const ImageAxes axes{
-          line.axes.at(share * line.length_px, 0.0),
-          line.axes.along * std::cos(turn) + line.axes.across() * std::sin(turn)};
+      const ImageAxes axes{line.axes.at(share * line.length_px, 0.0),
+                           line.axes.along * std::cos(turn) + line.axes.across() * std::sin(turn)};
       searches.push_back({axes, reach_px, px_per_mm, kScaleFactor});
     }
   }

@@ -24,8 +24,7 @@ struct TickSeed {
 };
 
 // The best few, best first. They are only guesses: wood grain and inches give seeds too.
-[[nodiscard]] std::vector<TickSeed> find_tick_seeds(const cv::Mat& image,
-                                                    const SeedSearch& search);
+[[nodiscard]] std::vector<TickSeed> find_tick_seeds(const cv::Mat& image, const SeedSearch& search);
 
 // The rows that can hold the seed's ticks, whichever way they point.
 [[nodiscard]] RulerBand band_around(const TickSeed& seed);

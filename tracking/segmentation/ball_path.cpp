@@ -98,8 +98,7 @@ double steadiness(const BlobChain& chain) {
     const double step = step_to(chain, i);
     const double expected = step_to(chain, i - 1) * frames_to(i) / frames_to(i - 1);
     all += std::abs(step);
-    if (step < kMaxSpeedUp * expected + kMinStep && step > kMaxSlowDown * expected)
-      steady += step;
+    if (step < kMaxSpeedUp * expected + kMinStep && step > kMaxSlowDown * expected) steady += step;
   }
   return std::max(steady, 0.0) / all;
 }
@@ -116,7 +115,7 @@ bool travels(const BlobChain& chain) {
 
 // Through pairs of strong blobs, or through the hint and one.
 std::vector<BlobLine> candidate_lines(const std::vector<BlobDetection>& sights,
-                                  const std::optional<RoundBlob>& hint) {
+                                      const std::optional<RoundBlob>& hint) {
   constexpr std::size_t kAnchorRanks = 5;
   std::vector<BlobLine> lines;
   const auto add = [&](const RoundBlob& from, const RoundBlob& to) {
@@ -140,7 +139,7 @@ std::vector<BlobLine> candidate_lines(const std::vector<BlobDetection>& sights,
 
 // The best chain of each thing that travels, best first.
 std::vector<BlobChain> distinct_chains(const std::vector<BlobDetection>& sights,
-                                   const std::vector<BlobLine>& lines) {
+                                       const std::vector<BlobLine>& lines) {
   std::vector<BlobChain> chains;
   for (const BlobLine& line : lines) {
     BlobChain chain = chain_along(line, sights);
@@ -224,8 +223,8 @@ double rod_score(const Attachment& attachment, cv::Point2d travel) {
   return (kWithoutRod + std::max(behind, 0.0)) * slimness;
 }
 
-RoughPath path_from(const BlobChain& chain, cv::Point2d rod, const std::vector<Foreground>& foregrounds,
-                    int shrink_factor) {
+RoughPath path_from(const BlobChain& chain, cv::Point2d rod,
+                    const std::vector<Foreground>& foregrounds, int shrink_factor) {
   constexpr double kMinRodLean = 0.03;
   constexpr double kBallPerBlob = 0.92;  // The blob takes in the nut, the blur and the shadow.
   RoughPath path;
@@ -262,7 +261,8 @@ std::optional<RoughPath> find_ball_path(std::span<const VideoFrame> previews, in
   if (hint && !foregrounds.empty()) {
     const double inset = (shrink_factor - 1) / 2.0;
     const cv::Point2d centre(hint->centre.x - inset, hint->centre.y - inset);
-    at_rest = {centre / shrink_factor - foregrounds.front().camera_shift, hint->radius_px / shrink_factor};
+    at_rest = {centre / shrink_factor - foregrounds.front().camera_shift,
+               hint->radius_px / shrink_factor};
   }
 
   std::optional<RoughPath> best;

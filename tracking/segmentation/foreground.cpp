@@ -110,7 +110,8 @@ Planes stabilized(const VideoFrame& preview, cv::Point2d camera_shift) {
     cv::getRectSubPix(adjusted, plane.size(), middle + shift, moved);
     return moved;
   };
-  return {adjust(preview.luma, camera_shift, black, 0.0), adjust(preview.cb, camera_shift / 2.0, 128.0, 128.0),
+  return {adjust(preview.luma, camera_shift, black, 0.0),
+          adjust(preview.cb, camera_shift / 2.0, 128.0, 128.0),
           adjust(preview.cr, camera_shift / 2.0, 128.0, 128.0)};
 }
 
@@ -209,7 +210,8 @@ std::vector<Foreground> find_foregrounds(std::span<const VideoFrame> previews) {
   std::vector<Foreground> foregrounds;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     foregrounds.push_back({whole[chosen[i]]->index,
-                           share_from(difference(frames[i], background, slack), is_grey), camera_shift[i]});
+                           share_from(difference(frames[i], background, slack), is_grey),
+                           camera_shift[i]});
   }
   return foregrounds;
 }

@@ -11,7 +11,7 @@ namespace slipfit {
 
 struct Foreground {
   int frame = 0;
-  cv::Mat share;     // CV_8UC1: 0 where the still scene shows, up to 255 where something hides it.
+  cv::Mat share;  // CV_8UC1: 0 where the still scene shows, up to 255 where something hides it.
   cv::Point2d camera_shift;  // Pixel p of `share` is pixel p + camera_shift of the preview.
 };
 

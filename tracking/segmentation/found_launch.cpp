@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kRestingPreviews = 7;  // Before LED 1's step: to see the LED and the ball at rest.
 constexpr double kMinTravelRadii = 2.0;  // Up to the greatest speed.
-constexpr double kUsualRises = 3.6;  // From release to detachment, in BallMotion::rise_frames.
+constexpr double kUsualRises = 3.6;      // From release to detachment, in BallMotion::rise_frames.
 // Of sqrt(g L). The paper's rig reaches 0.35 to 0.47; the stated rate may be far too low.
 constexpr double kMinSpeed = 0.08;
 

@@ -6,8 +6,8 @@
 
 #include "acquisition/config/rig.h"
 #include "tracking/image/previews.h"
-#include "tracking/segmentation/ball_path.h"
 #include "tracking/leds/led_steps.h"
+#include "tracking/segmentation/ball_path.h"
 
 namespace slipfit {
 

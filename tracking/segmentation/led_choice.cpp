@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "tracking/segmentation/ball_motion.h"
 #include "tracking/leds/led_spot.h"
+#include "tracking/segmentation/ball_motion.h"
 
 namespace slipfit {
 namespace {
@@ -64,7 +64,8 @@ class LedChoice {
     const std::vector<LedCandidate> releases = candidates(Role::release);
     const std::vector<LedCandidate> detachments = candidates(Role::detachment);
     double best = 0.0;
-    const auto consider = [&](double merit, const LedCandidate* release, const LedCandidate* detachment) {
+    const auto consider = [&](double merit, const LedCandidate* release,
+                              const LedCandidate* detachment) {
       if (merit <= best) return;
       best = merit;
       launch.release = last_like(release, releases);
@@ -144,7 +145,8 @@ class LedChoice {
   }
 
   // A contact may chatter, and a false start may come first.
-  std::optional<LedStep> last_like(const LedCandidate* chosen, std::span<const LedCandidate> all) const {
+  std::optional<LedStep> last_like(const LedCandidate* chosen,
+                                   std::span<const LedCandidate> all) const {
     if (chosen == nullptr) return std::nullopt;
     LedStep last = chosen->step;
     for (const auto& [step, is_trusted] : all) {

@@ -19,7 +19,7 @@ namespace {
 constexpr int kWavePreviews = 240;  // Decoded at a time, while the wave before is searched.
 constexpr int kMinPiecePreviews = 12;
 constexpr int kMaxLeftOutFrames = 20;  // In a row: more than any run of B-frames.
-constexpr double kGravity = 9.81;       // In m/s². It only paces the search.
+constexpr double kGravity = 9.81;      // In m/s². It only paces the search.
 
 // Frames that one decoder turns into previews.
 struct Piece {

@@ -7,8 +7,8 @@
 
 #include "acquisition/video/video_source.h"
 #include "base/input_error.h"
-#include "tracking/segmentation/launch_search.h"
 #include "tracking/measure_options.h"
+#include "tracking/segmentation/launch_search.h"
 
 namespace slipfit {
 

@@ -9,8 +9,8 @@
 
 #include "base/parallel.h"
 #include "base/statistics.h"
-#include "tracking/stabilization/camera_drift.h"
 #include "tracking/image/colour_picture.h"
+#include "tracking/stabilization/camera_drift.h"
 #include "tracking/targets/detections.h"
 
 namespace slipfit {

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "base/statistics.h"
-#include "tracking/image/robust.h"
 #include "tracking/image/colour_picture.h"
+#include "tracking/image/robust.h"
 
 namespace slipfit {
 namespace {
@@ -52,7 +52,7 @@ std::vector<Feature> features_of(const cv::Mat_<float>& detail, std::span<const 
 
 // How far the image is off at a feature, in pixels along its gradient.
 std::optional<float> residual_px(const Feature& feature, const cv::Mat_<float>& detail,
-                             const cv::Matx33d& map) {
+                                 const cv::Matx33d& map) {
   const cv::Point2d at = mapped(map, feature.place);
   if (!(at.x >= 0 && at.y >= 0 && at.x < detail.cols - 1 && at.y < detail.rows - 1)) return {};
   const int x = static_cast<int>(at.x);
@@ -117,7 +117,8 @@ bool beats_standing_still(const std::vector<Feature>& features, const cv::Mat& d
     ++counts[feature.cell];
     matched[feature.cell] += std::abs(*miss) < kMatchedPx ? 1 : 0;
     moved[feature.cell] += std::abs(*miss);
-    still[feature.cell] += std::abs(residual_px(feature, detail, cv::Matx33d::eye()).value_or(0.0F));
+    still[feature.cell] +=
+        std::abs(residual_px(feature, detail, cv::Matx33d::eye()).value_or(0.0F));
   }
   int better = 0;
   int worse = 0;

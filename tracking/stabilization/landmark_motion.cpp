@@ -22,7 +22,8 @@ struct LandmarkMatch {
 
 // The homography that takes each `reference` to its `seen`, by reweighted least squares. Places are
 // measured from `centre` in `unit_px`, so that its terms are of like size.
-cv::Matx33d fit_homography(const std::vector<LandmarkMatch>& matches, cv::Point2d centre, double unit_px) {
+cv::Matx33d fit_homography(const std::vector<LandmarkMatch>& matches, cv::Point2d centre,
+                           double unit_px) {
   using Terms = cv::Vec<double, 8>;
   constexpr int kRounds = 5;
   constexpr double kMinScatterPx = 0.02;
@@ -119,7 +120,8 @@ class SceneFollower {
   }
 
  private:
-  std::vector<LandmarkMatch> find_all(const cv::Mat& luma, const cv::Matx33d& guess, int reach_px) const {
+  std::vector<LandmarkMatch> find_all(const cv::Mat& luma, const cv::Matx33d& guess,
+                                      int reach_px) const {
     std::vector<LandmarkMatch> matches;
     for (const Landmark& landmark : landmarks_) {
       const cv::Point2d expected = mapped(guess, landmark.centre());

@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/statistics.h"
-#include "tracking/image/round_blobs.h"
 #include "tracking/image/colour_picture.h"
+#include "tracking/image/round_blobs.h"
 
 namespace slipfit {
 namespace {

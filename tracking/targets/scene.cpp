@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "tracking/stabilization/camera_drift.h"
 #include "tracking/image/colour_picture.h"
+#include "tracking/stabilization/camera_drift.h"
 
 namespace slipfit {
 namespace {

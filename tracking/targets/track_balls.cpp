@@ -9,10 +9,10 @@
 
 #include "base/input_error.h"
 #include "base/parallel.h"
-#include "tracking/targets/ball_refiner.h"
-#include "tracking/stabilization/camera_drift.h"
-#include "tracking/targets/chunk_search.h"
 #include "tracking/image/colour_picture.h"
+#include "tracking/stabilization/camera_drift.h"
+#include "tracking/targets/ball_refiner.h"
+#include "tracking/targets/chunk_search.h"
 #include "tracking/targets/frame_cache.h"
 
 // A clip is taken in chunks, each read three times: to survey the scene, to search for the

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "tracking/stabilization/camera_drift.h"
 #include "tracking/image/colour_picture.h"
+#include "tracking/stabilization/camera_drift.h"
 
 namespace slipfit {
 

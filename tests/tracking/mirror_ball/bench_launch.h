@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "tracking/segmentation/ball_path.h"
 #include "tracking/mirror_ball/measure_ball.h"
+#include "tracking/segmentation/ball_path.h"
 
 namespace slipfit::testing {
 
