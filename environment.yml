@@ -23,6 +23,7 @@ dependencies:
   - nlohmann_json
   - pugixml
   - libzip
-  - libiconv
+  - icu
+  - wxwidgets
   - doctest
   - python

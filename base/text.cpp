@@ -1,45 +1,54 @@
 #include "base/text.h"
 
+#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uniset.h>
+
 #include <algorithm>
-#include <array>
+
+#include "base/unicode.h"
 
 namespace slipfit {
 namespace {
 
-constexpr std::array<std::string_view, 10> kSpaces = {
-    " ", "\t", "\r", "\n", "\u00a0", "\u2009", "\u202f", "\u200b", "\u3000", "\ufeff"};
-
-bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
 bool continues_a_character(char c) { return (c & 0xc0) == 0x80; }
+
+icu::UnicodeSet characters(const char16_t* pattern) {
+  UErrorCode status = U_ZERO_ERROR;
+  return *icu::UnicodeSet(pattern, status).freeze();
+}
 
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && !(is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) {
-    const std::size_t size = text.size();
-    for (const std::string_view space : kSpaces) {
-      if (text.starts_with(space)) text.remove_prefix(space.size());
-      if (text.ends_with(space)) text.remove_suffix(space.size());
-    }
-    if (text.size() == size) break;
-  }
-  return text;
+  static const icu::UnicodeSet blank = characters(u"[[:White_Space:][:Format:]]");
+  text.remove_prefix(blank.spanUTF8(text.data(), static_cast<int>(text.size()), USET_SPAN_SIMPLE));
+  return text.substr(
+      0, blank.spanBackUTF8(text.data(), static_cast<int>(text.size()), USET_SPAN_SIMPLE));
 }
 
 std::string lower_case(std::string_view text) {
-  constexpr unsigned kToLower = 0x20;  // The same step in all three alphabets.
-  std::string lower(text);
-  for (std::size_t i = 0; i < lower.size(); ++i) {
-    if (lower[i] >= 'A' && lower[i] <= 'Z') lower[i] = static_cast<char>(lower[i] + kToLower);
-    if ((lower[i] & 0xe0) != 0xc0 || i + 1 == lower.size()) continue;
-    unsigned letter = (lower[i] & 0x1fU) << 6 | (lower[i + 1] & 0x3fU);
-    if ((letter >= U'À' && letter <= U'Þ') || (letter >= U'А' && letter <= U'Я')) {
-      letter += kToLower;
-      lower[i] = static_cast<char>(0xc0 | letter >> 6);
-      lower[i + 1] = static_cast<char>(0x80 | (letter & 0x3f));
-    }
-  }
+  std::string lower;
+  icu::StringByteSink sink(&lower);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::CaseMap::utf8ToLower("", 0, text, sink, nullptr, status);
   return lower;
+}
+
+std::string with_plain_widths(std::string_view text) {
+  static const icu::UnicodeSet odd =
+      characters(u"[[:Decomposition_Type=Wide:][:Space_Separator:]]");
+  std::string plain;
+  icu::StringByteSink sink(&plain);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::FilteredNormalizer2(*icu::Normalizer2::getNFKCInstance(status), odd)
+      .normalizeUTF8(0, text, sink, nullptr, status);
+  return plain;
+}
+
+std::string valid_utf8(std::string_view text) {
+  std::string valid;
+  return icu::UnicodeString::fromUTF8(text).toUTF8String(valid);
 }
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {

@@ -27,7 +27,7 @@ template <typename T = double>
 // Without white space at either end, be it non-breaking or of zero width.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
-// Of Latin-1 and Cyrillic letters; all others stay as they are.
+// In any script. Bytes that are no UTF-8 stay as they are.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 [[nodiscard]] std::string replaced(std::string_view text, std::string_view from,

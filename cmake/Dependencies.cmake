@@ -10,11 +10,18 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(Iconv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
+
+# Only wxBase, which has no windows, for turning bytes into text.
+find_package(wxWidgets 3.2 REQUIRED COMPONENTS base)
+add_library(slipfit::wxbase INTERFACE IMPORTED)
+target_include_directories(slipfit::wxbase INTERFACE ${wxWidgets_INCLUDE_DIRS})
+target_compile_definitions(slipfit::wxbase INTERFACE ${wxWidgets_DEFINITIONS} wxUSE_GUI=0)
+target_link_libraries(slipfit::wxbase INTERFACE ${wxWidgets_LIBRARIES})
 
 # Debian ships OpenCV's CMake files only with the whole of OpenCV (1 GB, with Qt and GDAL).
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)

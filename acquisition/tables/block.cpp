@@ -10,7 +10,7 @@ namespace {
 
 using enum Cell::Kind;
 
-constexpr std::size_t kMostBlockColumns = 50 * kMostTracks;
+constexpr std::size_t kMaxBlockColumns = 50 * kMaxTracks;
 
 const Cell& first_filled(const Row& row) {
   return row.at(
@@ -155,7 +155,7 @@ class BlockFinder {
 
   void widen(Block& block, std::size_t columns) {
     if (columns <= block.columns.size()) return;
-    check_limit(all_columns_ += columns - block.columns.size(), kMostBlockColumns, "headings");
+    check_limit(all_columns_ += columns - block.columns.size(), kMaxBlockColumns, "headings");
     block.columns.resize(columns);
     has_numbers_.resize(columns);
   }
@@ -169,8 +169,8 @@ class BlockFinder {
 };
 
 bool is_sideways(const Sheet& sheet) {
-  constexpr std::size_t kFewestNumbers = 5;
-  constexpr std::size_t kMostBareRows = 3;
+  constexpr std::size_t kMinNumbers = 5;
+  constexpr std::size_t kMaxBareRows = 3;
   std::size_t long_rows = 0;
   std::size_t most_numbers = 0;
   bool has_clock_row = false;
@@ -178,7 +178,7 @@ bool is_sideways(const Sheet& sheet) {
   for (const Row& row : sheet.rows) {
     const std::size_t numbers = row.count(number);
     if (numbers == 0) most_headings = std::max(most_headings, row.count(word));
-    if (numbers < kFewestNumbers) continue;
+    if (numbers < kMinNumbers) continue;
     ++long_rows;
     most_numbers = std::max(most_numbers, numbers);
     has_clock_row = has_clock_row || begins_with_clock(row) ||
@@ -186,7 +186,7 @@ bool is_sideways(const Sheet& sheet) {
   }
   if (long_rows < 2 || std::max(long_rows, most_headings) >= most_numbers) return false;
   return has_clock_row ||
-         (most_headings < 2 && long_rows <= kMostBareRows && most_numbers > 2 * kFewestNumbers);
+         (most_headings < 2 && long_rows <= kMaxBareRows && most_numbers > 2 * kMinNumbers);
 }
 
 }  // namespace
@@ -208,7 +208,7 @@ void turn_if_sideways(Sheet& sheet) {
       titles.push_back(std::move(row));
       continue;
     }
-    check_limit(++column, kMostColumns, "columns");
+    check_limit(++column, kMaxColumns, "columns");
     turned.resize(std::max(turned.size(), row.cells.size()), {row.line});
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
       turned[i].cells.resize(column);

@@ -28,7 +28,7 @@ BlockHead headings_in(const Row& row) {
   BlockHead head{.row = &row};
   for (const Cell& cell : row.cells) {
     const Role role = head.headings.emplace_back(parse_heading(cell.text)).role;
-    head.known_columns += is_clock(role) || is_place(role);
+    head.known_columns += is_clock(role) || is_position(role);
     head.has_clock = head.has_clock || is_clock(role);
   }
   return head;
@@ -61,7 +61,7 @@ void add_coordinate_unit(BlockHead& head, std::string_view caption) {
   caption.remove_prefix(start + kCoordinateUnit.size());
   const Unit* unit = find_unit(caption.substr(0, caption.find(';')));
   for (Heading& heading : head.headings) {
-    if (is_place(heading.role) && heading.unit == nullptr) heading.unit = unit;
+    if (is_position(heading.role) && heading.unit == nullptr) heading.unit = unit;
   }
 }
 
@@ -75,7 +75,7 @@ void add_tracks(BlockHead& head, const Row& names) {
     if (is_clock(above.role) && heading.text.empty()) heading = above;
     // Vernier has each quantity's long name there.
     const bool names_quantity =
-        is_clock(above.role) || (is_place(above.role) && above.role == heading.role &&
+        is_clock(above.role) || (is_position(above.role) && above.role == heading.role &&
                                  lower_case(above.name) == above.word);
     if (!above.text.empty() && !names_quantity) track = above.text;
     if (has_several && heading.track.empty()) heading.track = track;
@@ -84,7 +84,7 @@ void add_tracks(BlockHead& head, const Row& names) {
 
 // One merged heading, "Position (mm)", may stand over "Trial 1", "Trial 2" and so on.
 bool spread_over(BlockHead& head, const Row& names) {
-  const auto first = std::ranges::find_if(head.headings, is_place, &Heading::role);
+  const auto first = std::ranges::find_if(head.headings, is_position, &Heading::role);
   const auto start = static_cast<std::size_t>(first - head.headings.begin());
   if (first == head.headings.end() || filled_cells(*head.row).size() != start + 1 ||
       names.cells.size() < start + 2 || filled_cells(names).size() != names.cells.size() - start ||

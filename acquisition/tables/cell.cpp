@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace slipfit {
 namespace {
@@ -19,18 +20,10 @@ constexpr std::string_view kMissingWords[] = {
     "nan", "-nan", "na",     "n/a", "n.a.", "#n/a", "null",    "none",    "nil",   "inf",  "-inf",
     "∞",   "-∞",   "\ufffd", "—",   "…",    "#nv",  "#div/0!", "#value!", "#ref!", "#num!"};
 
-constexpr std::pair<std::string_view, std::string_view> kTypography[] = {
-    {"−", "-"},      {"–", "-"},      {"‐", "-"}, {"\u00a0", " "},
-    {"\u202f", " "}, {"\u2009", " "}, {"’", "'"}};
-
-// Also the full-width forms, U+FF01 to U+FF3F, that East Asian keyboards type.
-std::string in_ascii(std::string text) {
-  for (const auto& [fancy, plain] : kTypography) text = replaced(text, fancy, plain);
-  for (std::size_t at = 0;
-       (at = text.find("\xef\xbc", at)) != std::string::npos && at + 2 < text.size(); ++at) {
-    text.replace(at, 3, 1, static_cast<char>(' ' + (text[at + 2] & 0x3f)));
-  }
-  return text;
+std::string in_ascii(std::string_view typeset) {
+  std::string text = with_plain_widths(typeset);
+  for (const char* minus : {"−", "–", "‐"}) text = replaced(text, minus, "-");
+  return replaced(text, "’", "'");
 }
 
 bool all_digits(std::string_view text) { return std::ranges::all_of(text, is_digit); }

@@ -16,7 +16,7 @@ namespace slipfit {
 namespace {
 
 // A clock goes back only where another launch begins.
-constexpr double kClockRisingShare = 0.8;
+constexpr double kClockRisingFraction = 0.8;
 constexpr double kOffLinear = 0.02;  // Of a column's `lead`.
 
 bool has_role(const Block& block, bool (*wanted)(Role)) {
@@ -25,14 +25,14 @@ bool has_role(const Block& block, bool (*wanted)(Role)) {
 }
 
 bool rises(const Column& column) {
-  return rising_share(present(column.numbers)) >= kClockRisingShare;
+  return rising_fraction(present(column.numbers)) >= kClockRisingFraction;
 }
 
 bool counts_rows(const Column& column) {
   const std::vector<double> values = present(column.numbers);
   const std::vector<double> steps = steps_of(values);
   return are_whole(values) && static_cast<double>(std::ranges::count(steps, 1.0)) >=
-                                  kClockRisingShare * static_cast<double>(steps.size());
+                                  kClockRisingFraction * static_cast<double>(steps.size());
 }
 
 // The mean, on a scale from the least (0) to the most (1). An accelerating ball stays behind its
@@ -91,7 +91,7 @@ std::vector<Column*> columns_with(Block& block, Role role) {
 
 // Numbers of launches or of rows often stand before the clock.
 void set_aside_leading_numbers(Block& block) {
-  const std::size_t needed = has_role(block, is_place) ? 1 : 2;
+  const std::size_t needed = has_role(block, is_position) ? 1 : 2;
   std::vector<Column*> unknown = columns_with(block, Role::unknown);
   if (unknown.size() > needed && are_whole(present(unknown[0]->numbers)) &&
       holds_labels(block, unknown[0] - block.columns.data())) {
@@ -120,10 +120,10 @@ void guess_clock(Block& block, bool speeds_up) {
   set_aside_leading_numbers(block);
   const std::vector<Column*> unknown = columns_with(block, Role::unknown);
   const std::vector<Column*> counters = columns_with(block, Role::counter);
-  const bool has_spare = unknown.size() > (has_role(block, is_place) ? 0 : 1);
+  const bool has_spare = unknown.size() > (has_role(block, is_position) ? 0 : 1);
   auto clock = std::ranges::find_if(unknown, [](const Column* column) { return rises(*column); });
   const bool first_falls =
-      has_spare && rising_share(present(unknown[0]->numbers)) <= 1 - kClockRisingShare;
+      has_spare && rising_fraction(present(unknown[0]->numbers)) <= 1 - kClockRisingFraction;
   if (first_falls && is_uniform(*unknown[0]) && (clock == unknown.end() || !is_uniform(**clock))) {
     unknown[0]->heading.role = Role::time;  // The last row is the first.
     return;
@@ -185,9 +185,9 @@ void guess_positions(Block& block) {
   if (unknown.empty()) return;
   const auto moves = [&](const Column* column) {
     std::vector<double> steps = steps_of(present(column->numbers));
-    const double share = rising_share(present(column->numbers));
+    const double fraction = rising_fraction(present(column->numbers));
     for (double& step : steps) step = std::abs(step);
-    return std::max(share, 1 - share) >= kClockRisingShare ||
+    return std::max(fraction, 1 - fraction) >= kClockRisingFraction ||
            span_of(*column) > kSpanPerStep * quantile_of(steps, 0.75);
   };
   auto first = std::ranges::find_if(unknown, moves);
@@ -242,7 +242,7 @@ void apply_option(std::vector<Block>& blocks, std::string_view key, const std::s
 }
 
 bool is_named_track(const Block& block) {
-  return has_role(block, is_clock) && has_role(block, is_place);
+  return has_role(block, is_clock) && has_role(block, is_position);
 }
 
 }  // namespace
@@ -274,7 +274,8 @@ void settle_roles(std::vector<Block>& blocks, const Rig::Table& options, bool sp
     check_against_numbers(block);
   }
   apply_option(blocks, "table.time_column", options.time_column, is_clock, Role::time);
-  apply_option(blocks, "table.position_column", options.position_column, is_place, Role::position);
+  apply_option(blocks, "table.position_column", options.position_column, is_position,
+               Role::position);
   std::size_t most_rows = 0;
   std::size_t most_named_rows = 0;
   for (const Block& block : blocks) {
@@ -289,7 +290,7 @@ void settle_roles(std::vector<Block>& blocks, const Rig::Table& options, bool sp
       guess_clock(block, speeds_up);
       guess_further_clocks(block);
     }
-    if (!is_notes && !has_role(block, is_place) && options.position_column.empty())
+    if (!is_notes && !has_role(block, is_position) && options.position_column.empty())
       guess_positions(block);
     for (Column& column : block.columns) {
       Role& role = column.heading.role;

@@ -30,7 +30,7 @@ constexpr std::pair<Role, std::string_view> kWords[] = {
      "fotograma fotogramma cuadro quadro trame klatka cadru snímek beeld kare кадр кадра 帧 "
      "フレーム 프레임"},
     {Role::position,
-     "delta δ Δ xi ξ position pos displacement disp distance dist reading ruler travel weg strecke "
+     "delta δ xi ξ position pos displacement disp distance dist reading ruler travel weg strecke "
      "abstand ort auslenkung verschiebung déplacement posición desplazamiento distancia posizione "
      "spostamento posição deslocamento positie afstand położenie poloha deplasare положение "
      "перемещение координата 位置 位移"},
@@ -112,8 +112,13 @@ void take_bracketed_unit(Heading& heading) {
   heading.unit = find_unit(unit);
 }
 
-// Vernier's "Run 1: X (m)" and Kinovea's "ball/0/X".
+// Vernier's "Run 1: X (m)", Capstone's "Time (s) Run #1" and Kinovea's "ball/0/X".
 std::string_view take_track(std::string_view text, Heading& heading) {
+  if (const std::size_t open = text.find('('), close = text.find(") ");
+      open < close && close < text.size() && !contains(text, ":") && is_digit(text.back())) {
+    heading.track = trimmed(text.substr(close + 1));
+    return text.substr(0, close + 1);
+  }
   std::size_t end = text.rfind(':');
   if (text.ends_with("/X") || text.ends_with("/Y")) end = text.size() - 2;
   if (end == std::string_view::npos) return text;
@@ -129,7 +134,7 @@ bool take_trailing_unit(std::vector<std::string>& words, Heading& heading) {
   if (heading.unit != nullptr || words.empty()) return true;
   const Unit* unit = find_unit(words.back());
   // Alone, "s" is as often a path as seconds. Frames name a column, whatever stands before them.
-  if (unit == nullptr || unit->kind == Unit::Kind::frames ||
+  if (unit == nullptr || (unit->si == 0.0 && !unit->is_of_position()) ||
       (words.size() == 1 && words.back().size() == 1)) {
     return true;
   }
@@ -137,7 +142,7 @@ bool take_trailing_unit(std::vector<std::string>& words, Heading& heading) {
   words.pop_back();
   if (words.size() < 2 || words.back() == "in") return true;
   const Unit* above = find_unit(words.back());
-  return !(above != nullptr && above->is_of_place()) && words.back() != "rad" &&
+  return !(above != nullptr && above->is_of_position()) && words.back() != "rad" &&
          words.back() != "per";
 }
 
@@ -152,9 +157,9 @@ bool is_derived(const std::vector<std::string>& words) {
 // The unit has the last word: "Distance (ms)" is no position, and "Frame time (s)" no frame.
 Role role_with_unit(Role role, const Unit& unit) {
   if (role == Role::unused) return role;
-  if (unit.is_of_place()) return role == Role::x || role == Role::y ? role : Role::position;
+  if (unit.is_of_position()) return role == Role::x || role == Role::y ? role : Role::position;
   if (role == Role::position) return Role::unused;
-  return unit.kind == Unit::Kind::time ? Role::time : Role::frame;
+  return unit.kind == Unit::Kind::frames ? Role::frame : Role::time;
 }
 
 }  // namespace
@@ -167,9 +172,9 @@ bool is_unit_text(std::string_view text) {
 }
 
 Ball ball_named(std::string_view name) {
-  constexpr std::size_t kMostWords = 4;  // More make a title, such as "filmed from the top shelf".
+  constexpr std::size_t kMaxWords = 4;  // More make a title, such as "filmed from the top shelf".
   const std::vector<std::string> words = words_of(name.substr(0, kLongestHeading));
-  if (words.size() > kMostWords || std::ranges::count(words, "view") > 0) return Ball::unknown;
+  if (words.size() > kMaxWords || std::ranges::count(words, "view") > 0) return Ball::unknown;
   for (const std::string& word : words) {
     for (const auto& [ball, spellings] : kBalls) {
       if (std::ranges::count(split(spellings, ' '), word) > 0) return ball;
@@ -198,6 +203,7 @@ Heading parse_heading(std::string_view text) {
     heading.unit = nullptr;
     return heading;
   }
+  if (words == std::vector<std::string>{"position", "t"}) words = {"t"};  // TrackMate's time.
   const Meaning* best = nullptr;
   for (const std::string& word : words) {
     const Meaning* meaning = meaning_of(word);

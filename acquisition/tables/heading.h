@@ -33,7 +33,7 @@ struct Heading {
 [[nodiscard]] Heading parse_heading(std::string_view text);
 
 [[nodiscard]] inline bool is_clock(Role role) { return role == Role::time || role == Role::frame; }
-[[nodiscard]] inline bool is_place(Role role) {
+[[nodiscard]] inline bool is_position(Role role) {
   return role == Role::x || role == Role::y || role == Role::position;
 }
 

@@ -24,7 +24,7 @@ void check_size(std::string_view text) {
     if (in_string) continue;
     if (c == '[' || c == '{') check_limit(++depth, kDeepestNesting, "levels of nesting");
     if ((c == ']' || c == '}') && depth > 0) --depth;
-    if (c == ',' || c == '[' || c == '{') check_limit(++values, kMostCells, "JSON values");
+    if (c == ',' || c == '[' || c == '{') check_limit(++values, kMaxCells, "JSON values");
   }
 }
 
@@ -101,7 +101,7 @@ void read_columns(const Json& object, SheetBuilder& sheets) {
     columns.push_back(&column);
     rows = std::max(rows, column.size());
   }
-  check_limit(rows * columns.size(), kMostCells, "cells");
+  check_limit(rows * columns.size(), kMaxCells, "cells");
   for (std::size_t row = 0; row < rows; ++row) {
     sheets.add_row({});
     for (const Json* column : columns) sheets.add(cell_at(*column, row));

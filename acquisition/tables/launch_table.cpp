@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/launch_columns.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/track_motion.h"
 #include "base/text.h"
@@ -99,7 +99,7 @@ class LaunchRows {
 
   const Cell& cell(std::string_view name) const {
     const auto column = columns_.find(key_for(name));
-    return block_.rows[row_]->at(column == columns_.end() ? kMostColumns : column->second);
+    return block_.rows[row_]->at(column == columns_.end() ? kMaxColumns : column->second);
   }
 
   const Block& block_;
@@ -108,12 +108,12 @@ class LaunchRows {
 };
 
 Measurement launch_in(const LaunchRows& row, const std::vector<MeasuredChannel>& channels) {
-  constexpr double kLeastRateHz = 1e-3;
+  constexpr double kMinRateHz = 1e-3;
   const std::optional<RateSource> rate_source = rate_source_named(row.text("rate_source"));
   if (!rate_source) row.refuse("rate_source");
   Measurement launch{.source = row.text("source"),
                      .name = row.text("launch"),
-                     .frame_rate_hz = row.number("frame_rate_hz", kLeastRateHz),
+                     .frame_rate_hz = row.number("frame_rate_hz", kMinRateHz),
                      .rate_source = *rate_source,
                      .channels = channels,
                      .starts_after_release = row.number("starts_after_release") != 0.0};
@@ -189,10 +189,10 @@ void finish(Measurement& launch, const TableRequest& request) {
                              in_quotes(first.name)),
                  "Name that experiment with --model");
   }
-  if (present(first.values).size() < kFewestRows ||
+  if (present(first.values).size() < kMinRows ||
       std::ranges::adjacent_find(launch.time_s) != launch.time_s.end()) {
     refuse_table(fmt::format("launch {} has fewer than {} positions, or a row twice",
-                             in_quotes(launch.name), kFewestRows),
+                             in_quotes(launch.name), kMinRows),
                  std::string(kRemedy));
   }
   if (!request.frame_rate_hz) return;
@@ -225,7 +225,7 @@ std::vector<Measurement> read_launch_tables(const std::vector<Block>& blocks,
     if (!is_launch_table(block)) continue;
     LaunchRows row(block);
     for (const std::vector<std::size_t>& rows : row.by_launch()) {
-      check_limit(launches.size() + 1, kMostTracks, "launches");
+      check_limit(launches.size() + 1, kMaxTracks, "launches");
       Measurement& launch =
           launches.emplace_back(launch_in(row.at(rows[0]), stored_channels(block)));
       for (const std::size_t index : rows) add_row(launch, row.at(index));

@@ -136,8 +136,8 @@ class ChannelReader {
       (void)size_of({time, time->heading.unit_text}, "s");
     std::vector<int> numbers;
     for (std::size_t row = 0; row < block_.rows.size(); ++row) {
-      const Sample sample{block_.rows[row]->line, time ? time->numbers[row] : std::nullopt,
-                          frame ? frame->numbers[row] : std::nullopt};
+      const TrackRow sample{block_.rows[row]->line, time ? time->numbers[row] : std::nullopt,
+                            frame ? frame->numbers[row] : std::nullopt};
       const int number = static_cast<int>(std::clamp(sample.frame.value_or(row), -1e9, 1e9));
       const FrameRange range = request_.frames.value_or(FrameRange{number, number});
       if (!clock->numbers[row] || number < range.first || number > range.last) continue;

@@ -6,28 +6,10 @@
 #include "acquisition/tables/launch_table.h"
 #include "acquisition/tables/series.h"
 #include "acquisition/tables/table_track.h"
+#include "base/enum_names.h"
 
 namespace slipfit {
 namespace {
-
-std::string role_name(Role role) {
-  switch (role) {
-    case Role::time:
-      return "time";
-    case Role::frame:
-      return "frame";
-    case Role::x:
-      return "x";
-    case Role::y:
-      return "y";
-    case Role::position:
-      return "position";
-    case Role::launch:
-      return "launch";
-    default:
-      return "unused";
-  }
-}
 
 std::string unit_name(const Unit* unit) { return unit == nullptr ? "" : std::string(unit->name); }
 
@@ -38,7 +20,7 @@ std::string separator_name(const std::string& separator) {
 
 TableProbe::Track summary_of(const TableTrack& track) {
   Numbers xs;
-  for (const Sample& sample : track.samples) xs.push_back(sample.x);
+  for (const TrackRow& sample : track.samples) xs.push_back(sample.x);
   const auto [least, most] = std::ranges::minmax(present(xs));
   const bool only_frames = track.has_frames && track.time_unit == nullptr;
   return {track.name,
@@ -66,7 +48,7 @@ TableProbe probe_table(const std::filesystem::path& path, const Rig::Table& opti
       probe.columns.push_back(
           {column_name(block, i),
            heading.unit == nullptr ? heading.unit_text : unit_name(heading.unit),
-           role_name(heading.role)});
+           std::string(enum_name(heading.role))});
     }
     return probe;
   });

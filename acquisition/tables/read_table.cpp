@@ -20,7 +20,7 @@ void check_spelling(const Block& block) {
   for (std::size_t i = 0; i < block.columns.size(); ++i) {
     const Role role = parse_heading(block.columns[i].heading.text).role;
     const Cell& cell = block.rows.front()->at(i);
-    if (!(is_clock(role) || is_place(role)) || !cell.is_word()) continue;
+    if (!(is_clock(role) || is_position(role)) || !cell.is_word()) continue;
     refuse_table(no_number_at(block, *block.rows.front(), i),
                  "Write plain numbers in that column, as in 12.5");
   }
@@ -29,7 +29,7 @@ void check_spelling(const Block& block) {
 void check_columns(const Table& table, const std::vector<TableTrack>& tracks) {
   const auto has_clock = [](const TableTrack& track) {
     return std::ranges::any_of(track.samples,
-                               [](const Sample& sample) { return sample.time || sample.frame; });
+                               [](const TrackRow& sample) { return sample.time || sample.frame; });
   };
   if (std::ranges::any_of(tracks, has_clock)) return;
   for (const Block& block : table.blocks) check_spelling(block);
@@ -65,7 +65,7 @@ Measurement launch_of(const TableTrack& track, const LengthScale& scale,
   set_clock(launch, track, scale, request);
   Numbers xs;
   Numbers ys;
-  for (const Sample& sample : track.samples) {
+  for (const TrackRow& sample : track.samples) {
     xs.push_back(sample.x);
     ys.push_back(sample.x ? sample.y : std::nullopt);
   }
@@ -133,7 +133,7 @@ bool is_from_kinematics_dialog(const Block& block) {
   return first.role == Role::time && first.word != "t" && first.unit_text == "ms" &&
          std::all_of(block.columns.begin() + 1, block.columns.end(), [](const Column& column) {
            return column.heading.unit_text.empty() && column.heading.unit == nullptr &&
-                  !is_place(parse_heading(column.heading.text).role);
+                  !is_position(parse_heading(column.heading.text).role);
          });
 }
 

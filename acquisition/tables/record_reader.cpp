@@ -17,9 +17,9 @@ bool RecordReader::next() {
       rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size()));
     std::string field = read_field();
     // Spreadsheets pad rows with thousands of empty cells, which are no columns.
-    const bool is_padding = separator_ == kSpace || fields_.size() >= kMostColumns;
+    const bool is_padding = separator_ == kSpace || fields_.size() >= kMaxColumns;
     if (!field.empty() || !is_padding) fields_.push_back(std::move(field));
-  } while (fields_.size() <= kMostColumns && take_separator());
+  } while (fields_.size() <= kMaxColumns && take_separator());
   rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
   record_ = start.substr(0, start.size() - rest_.size());
   if (!rest_.empty()) rest_.remove_prefix(1);
@@ -39,7 +39,7 @@ bool RecordReader::take_separator() {
 }
 
 std::optional<std::string> RecordReader::read_quoted() {
-  constexpr std::size_t kMostLinesInField = 4;
+  constexpr std::size_t kMaxLinesInField = 4;
   std::size_t open = 0;
   while (!ends_field(open) && rest_[open] == ' ') ++open;
   if (!rest_.substr(open).starts_with('"')) return std::nullopt;
@@ -52,7 +52,7 @@ std::optional<std::string> RecordReader::read_quoted() {
   while (!ends_field(end) && rest_[end] == ' ') ++end;
   const std::string_view inside = rest_.substr(open + 1, close - open - 1);
   const std::size_t breaks = std::ranges::count(inside, '\n');
-  if (!ends_field(end) || breaks >= kMostLinesInField) return std::nullopt;
+  if (!ends_field(end) || breaks >= kMaxLinesInField) return std::nullopt;
   next_line_ += breaks;
   rest_.remove_prefix(end);
   return replaced(inside, "\"\"", "\"");

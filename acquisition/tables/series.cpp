@@ -50,7 +50,7 @@ bool are_whole(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return value == std::round(value); });
 }
 
-double rising_share(std::span<const double> values) {
+double rising_fraction(std::span<const double> values) {
   double rises = 0.0;
   double changes = 0.0;
   for (const double step : steps_of(values)) {

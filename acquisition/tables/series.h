@@ -12,7 +12,7 @@ namespace slipfit {
 [[nodiscard]] bool are_whole(std::span<const double> values);
 
 // Of the steps that are not 0, the share that rise.
-[[nodiscard]] double rising_share(std::span<const double> values);
+[[nodiscard]] double rising_fraction(std::span<const double> values);
 
 // A running median, which takes out typos and leaves a monotonic series as it is, save its ends.
 [[nodiscard]] std::vector<double> despiked(std::span<const double> values);

@@ -29,7 +29,7 @@ void check_limit(std::size_t count, std::size_t limit, std::string_view what) {
 }
 
 void SheetBuilder::start_sheet(std::string name) {
-  check_limit(sheets_.size() + 1, kMostTracks, "sheets or tracks");
+  check_limit(sheets_.size() + 1, kMaxTracks, "sheets or tracks");
   sheets_.push_back({std::move(name)});
   start_row(0);
 }
@@ -43,10 +43,10 @@ void SheetBuilder::start_row(std::size_t line) {
 void SheetBuilder::put(std::size_t column, Cell cell) {
   next_column_ = column + 1;
   if (cell.text.empty()) return;
-  check_limit(std::max(column, column + 1), kMostColumns, "columns");
+  check_limit(std::max(column, column + 1), kMaxColumns, "columns");
   std::vector<Row>& rows = sheets_.back().rows;
   if (!row_is_stored_) {
-    check_limit(++rows_, kMostRows, "rows");
+    check_limit(++rows_, kMaxTableRows, "rows");
     rows.push_back({static_cast<int>(line_)});
     // Rows are mostly alike, and growing one cell by cell wastes up to half of its memory.
     if (rows.size() > 1) rows.back().cells.reserve(rows[rows.size() - 2].cells.size());
@@ -54,10 +54,10 @@ void SheetBuilder::put(std::size_t column, Cell cell) {
   }
   std::vector<Cell>& cells = rows.back().cells;
   if (column >= cells.size()) {
-    check_limit(cells_ += column + 1 - cells.size(), kMostCells, "cells");
+    check_limit(cells_ += column + 1 - cells.size(), kMaxCells, "cells");
     cells.resize(column + 1);
   }
-  check_limit((bytes_ += cell.text.size()) >> 20, kMostTableMib, "MiB of text");
+  check_limit((bytes_ += cell.text.size()) >> 20, kMaxTableMib, "MiB of text");
   cells[column] = std::move(cell);
 }
 

@@ -10,11 +10,11 @@
 namespace slipfit {
 
 // A launch has a few hundred rows. These keep a run within about a gigabyte.
-inline constexpr std::size_t kMostTableMib = 64;  // Of the file, or of what is unpacked from it.
-inline constexpr std::size_t kMostRows = 1'000'000;
-inline constexpr std::size_t kMostColumns = 2'000;
-inline constexpr std::size_t kMostCells = 4'000'000;
-inline constexpr std::size_t kMostTracks = 2'000;
+inline constexpr std::size_t kMaxTableMib = 64;  // Of the file, or of what is unpacked from it.
+inline constexpr std::size_t kMaxTableRows = 1'000'000;
+inline constexpr std::size_t kMaxColumns = 2'000;
+inline constexpr std::size_t kMaxCells = 4'000'000;
+inline constexpr std::size_t kMaxTracks = 2'000;
 inline constexpr std::size_t kDeepestNesting = 64;  // Of XML and JSON.
 
 struct Row {

@@ -76,7 +76,7 @@ SpacedText::SpacedText(std::string_view text) {
 }
 
 void SpacedText::regroup(std::string_view record, std::vector<std::string>& fields) {
-  if (fields.empty() || fields.size() > kMostColumns || record.size() > kSampleBytes) return;
+  if (fields.empty() || fields.size() > kMaxColumns || record.size() > kSampleBytes) return;
   if (is_text(fields)) {
     regroup_text(record, fields);
   } else if (has_label_column_) {

@@ -1,7 +1,9 @@
 #include "acquisition/tables/spreadsheets.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 
 #include "acquisition/tables/xml.h"
 #include "base/text.h"
@@ -22,41 +24,67 @@ pugi::xml_document part_of(ZipArchive& archive, const std::string& name) {
 // "AB12" is in column 27.
 std::size_t column_of(std::string_view address) {
   constexpr std::size_t kLetters = 26;
-  constexpr std::size_t kMostLetters = 4;
+  constexpr std::size_t kMaxLetters = 4;
   std::size_t column = 0;
-  for (const char letter : address.substr(0, kMostLetters)) {
+  for (const char letter : address.substr(0, kMaxLetters)) {
     if (letter < 'A' || letter > 'Z') break;
     column = column * kLetters + (letter - 'A' + 1);
   }
   return std::max<std::size_t>(column, 1) - 1;
 }
 
-Cell xlsx_cell(pugi::xml_node cell, const std::vector<std::string>& shared_strings) {
+struct Workbook {
+  std::vector<std::string> shared_strings;
+  std::set<unsigned> clock_styles;  // Cells in these show seconds, and store days.
+};
+
+std::set<unsigned> clock_styles_in(pugi::xml_node styles) {
+  std::set<unsigned> formats = {19, 21, 45, 46, 47};  // Built in: ECMA-376, part 1, 18.8.30.
+  for (const pugi::xml_node format : elements_named(styles, "numFmt")) {
+    if (contains(attribute_text(format, "formatCode"), ":ss") ||
+        attribute_text(format, "formatCode").starts_with("ss"))
+      formats.insert(format.attribute("numFmtId").as_uint());
+  }
+  std::set<unsigned> clocks;
+  unsigned index = 0;
+  for (const pugi::xml_node style : elements_named(styles.first_child().child("cellXfs"), "xf")) {
+    if (formats.contains(style.attribute("numFmtId").as_uint())) clocks.insert(index);
+    ++index;
+  }
+  return clocks;
+}
+
+Cell xlsx_cell(pugi::xml_node cell, const Workbook& book) {
   const std::string_view type = attribute_text(cell, "t");
   const pugi::xml_node value = cell.find_child(
       [](pugi::xml_node child) { return is_named(child, "v") || is_named(child, "is"); });
   if (!value || type == "e") return {};
+  std::string text = text_inside(value);
   if (type == "s") {
     const std::size_t index = value.text().as_ullong();
-    if (index >= shared_strings.size())
+    if (index >= book.shared_strings.size())
       refuse_table("a cell's text is lost", "Save the workbook again");
-    return text_cell(shared_strings[index]);
+    text = book.shared_strings[index];
   }
-  const std::string text = text_inside(value);
-  return type.empty() || type == "n" ? stored_number_cell(text) : text_cell(text);
+  if (!type.empty() && type != "n") return text_cell(replaced(text, "_x000D_", " "));
+  Cell number = stored_number_cell(text);
+  if (!number.is_number() || !book.clock_styles.contains(cell.attribute("s").as_uint()))
+    return number;
+  number = number_cell(std::round(number.value * 86'400e6) / 1e6);
+  number.unit = find_unit("s");
+  return number;
 }
 
-void read_xlsx_sheet(pugi::xml_node root, const std::vector<std::string>& shared_strings,
-                     SheetBuilder& sheets) {
+void read_xlsx_sheet(pugi::xml_node root, const Workbook& book, SheetBuilder& sheets) {
   std::size_t line = 0;
   for (const pugi::xml_node row : elements_named(root, "row")) {
     line = attribute_named(row, "r").as_ullong(line + 1);
     sheets.start_row(line);
     for (const pugi::xml_node cell : elements_named(row, "c")) {
       if (const std::string_view address = attribute_text(cell, "r"); !address.empty()) {
-        sheets.put(column_of(address), xlsx_cell(cell, shared_strings));
+        sheets.put(column_of(address), xlsx_cell(cell, book));
       } else {
-        sheets.add(xlsx_cell(cell, shared_strings));
+        sheets.add(xlsx_cell(cell, book));
       }
     }
   }
@@ -100,25 +128,25 @@ void read_xml_row(pugi::xml_node row, SheetBuilder& sheets) {
 
 void read_xlsx(ZipArchive& archive, SheetBuilder& sheets) {
   std::map<std::string, std::string> parts;
-  std::vector<std::string> shared_strings;
+  Workbook book;
   const pugi::xml_document links = part_of(archive, "xl/_rels/workbook.xml.rels");
   for (const pugi::xml_node link : elements_named(links, "Relationship")) {
     const std::string target(attribute_text(link, "Target"));
     const std::string part = target.starts_with('/') ? target.substr(1) : "xl/" + target;
     parts[std::string(attribute_text(link, "Id"))] = part;
-    if (!attribute_text(link, "Type").ends_with("/sharedStrings") || !shared_strings.empty())
-      continue;
+    const std::string_view type = attribute_text(link, "Type");
+    if (type.ends_with("/styles")) book.clock_styles = clock_styles_in(part_of(archive, part));
+    if (!type.ends_with("/sharedStrings") || !book.shared_strings.empty()) continue;
     const pugi::xml_document strings = part_of(archive, part);
-    for (const pugi::xml_node text : elements_named(strings, "si")) {
-      shared_strings.push_back(text_inside(text));
-    }
+    for (const pugi::xml_node text : elements_named(strings, "si"))
+      book.shared_strings.push_back(text_inside(text));
   }
   const pugi::xml_document workbook = part_of(archive, "xl/workbook.xml");
   for (const pugi::xml_node sheet : elements_named(workbook, "sheet")) {
     if (contains(lower_case(attribute_text(sheet, "state")), "hidden")) continue;
     sheets.start_sheet(std::string(attribute_text(sheet, "name")));
-    read_xlsx_sheet(part_of(archive, parts[std::string(attribute_text(sheet, "id"))]),
-                    shared_strings, sheets);
+    read_xlsx_sheet(part_of(archive, parts[std::string(attribute_text(sheet, "id"))]), book,
+                    sheets);
   }
 }
 

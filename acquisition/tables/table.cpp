@@ -25,17 +25,17 @@ void add_certain_marks(const Block& block, std::size_t column, std::string& mark
 
 // As in 992, 996, "1,000", "1,004", where a decimal mark would break the run.
 bool crosses_a_thousand(const Block& block, std::size_t column) {
-  constexpr double kLeastOfThreeDigits = 100.0;
+  constexpr double kMinOfThreeDigits = 100.0;
   double least_bare = std::numeric_limits<double>::infinity();
   double most_marked = 0.0;
   for (const Row* row : block.rows) {
     const Cell& cell = row->at(column);
     const double size = std::abs(cell.value);
     if (cell.may_be_thousands) most_marked = std::max(most_marked, size);
-    if (cell.is_number() && cell.decimal_mark == '\0' && size >= kLeastOfThreeDigits)
+    if (cell.is_number() && cell.decimal_mark == '\0' && size >= kMinOfThreeDigits)
       least_bare = std::min(least_bare, size);
   }
-  return std::isfinite(least_bare) && most_marked < kLeastOfThreeDigits / 10;
+  return std::isfinite(least_bare) && most_marked < kMinOfThreeDigits / 10;
 }
 
 // Whether `mark` in "3,488" parts thousands. Kinovea writes times with a point beside positions
@@ -47,7 +47,8 @@ bool parts_thousands(char mark, const Heading& heading, bool crosses,
   if (!stated_mark.empty()) return !has(stated_mark, mark);
   if (!column_marks.empty() || heading.role == Role::frame || crosses) return true;
   const bool is_in_seconds = heading.unit != nullptr && heading.unit->name == "s";
-  return !is_place(heading.role) && !is_in_seconds && !file_marks.empty() && !has(file_marks, mark);
+  return !is_position(heading.role) && !is_in_seconds && !file_marks.empty() &&
+         !has(file_marks, mark);
 }
 
 // Cells that carry a unit, as in "23.1 cm", are converted to the column's, or else give it one.
@@ -82,6 +83,16 @@ void read_numbers(Block& block, std::size_t index, const std::string& file_marks
   }
 }
 
+// DeepLabCut gives x and y even where it saw nothing; 0.6 is its own cut-off (`pcutoff`).
+void empty_unlikely_points(Block& block, std::size_t index) {
+  constexpr double kMinLikelihood = 0.6;
+  if (index < 2 || lower_case(block.columns[index].heading.name) != "likelihood") return;
+  for (std::size_t row = 0; row < block.rows.size(); ++row) {
+    if (block.columns[index].numbers[row].value_or(1.0) >= kMinLikelihood) continue;
+    block.columns[index - 2].numbers[row] = block.columns[index - 1].numbers[row] = std::nullopt;
+  }
+}
+
 std::optional<double> rate_in(const Column& column) {
   if (!names_rate(column.heading.name)) return std::nullopt;
   const std::vector<double> rates_hz = present(column.numbers);
@@ -100,7 +111,7 @@ Table::Table(const std::filesystem::path& path, const Rig::Table& options)
   for (Sheet& sheet : file.sheets) {
     turn_if_sideways(sheet);
     for (Block& block : find_blocks(sheet)) {
-      check_limit(cells += block.rows.size() * block.columns.size(), kMostCells, "cells");
+      check_limit(cells += block.rows.size() * block.columns.size(), kMaxCells, "cells");
       for (std::size_t i = 0; i < block.columns.size(); ++i)
         add_certain_marks(block, i, certain_marks);
       blocks.push_back(std::move(block));
@@ -114,6 +125,7 @@ Table::Table(const std::filesystem::path& path, const Rig::Table& options)
   for (Block& block : blocks) {
     for (std::size_t i = 0; i < block.columns.size(); ++i) {
       read_numbers(block, i, certain_marks, options.decimal_mark, decimal_marks);
+      empty_unlikely_points(block, i);
       if (const auto rate_hz = rate_in(block.columns[i])) block.stated_rate_hz = rate_hz;
     }
   }

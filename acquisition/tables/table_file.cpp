@@ -11,6 +11,7 @@
 #include "acquisition/tables/xml.h"
 #include "acquisition/tables/zip_archive.h"
 #include "acquisition/text_file.h"
+#include "acquisition/video/media_probe.h"
 #include "base/text.h"
 
 namespace slipfit {
@@ -18,9 +19,6 @@ namespace {
 
 constexpr std::string_view kZipStart = "PK\x03\x04";
 constexpr std::string_view kOldOfficeStart = "\xd0\xcf\x11\xe0";
-// Videos, pictures and playlists that begin with text.
-constexpr std::string_view kOtherStarts[] = {"YUV4MPEG2", "ffconcat", "#EXTM3U", "P2\n",
-                                             "P3\n",      "P5\n",     "P6\n"};
 
 std::string first_bytes(const std::filesystem::path& path) {
   constexpr std::streamsize kCount = 4096;
@@ -93,10 +91,11 @@ void split_single_column(Sheet& sheet, const Rig::Table& options) {
 
 bool is_table_file(const std::filesystem::path& path) {
   const std::string start = first_bytes(path);
-  if (start.starts_with(kZipStart) || start.starts_with(kOldOfficeStart)) return true;
-  const auto begins = [&](std::string_view other) { return start.starts_with(other); };
-  const std::optional<DecodedText> decoded = decode_text(start);
-  return decoded && !decoded->text.empty() && std::ranges::none_of(kOtherStarts, begins);
+  for (const std::string_view known :
+       {kZipStart, kOldOfficeStart, {"\xff\xfe"}, {"\xfe\xff"}, {"\0\0\xfe\xff", 4}}) {
+    if (start.starts_with(known)) return true;  // The last three begin UTF-16 and UTF-32.
+  }
+  return !start.empty() && start.find('\0') == std::string::npos && !has_media_contents(path);
 }
 
 TableFile open_table(const std::filesystem::path& path, const Rig::Table& options) {
@@ -111,8 +110,10 @@ TableFile open_table(const std::filesystem::path& path, const Rig::Table& option
     read_archive(path, file, sheets);
     file.sheets = sheets.take();
   } else {
-    const std::optional<DecodedText> decoded = decode_text(read_bytes(path, kMostTableMib));
-    if (!decoded) refuse_table("this is no table", "Save the table as CSV or XLSX");
+    const std::optional<DecodedText> decoded = decode_text(read_bytes(path, kMaxTableMib));
+    if (!decoded)
+      refuse_table("this is no text in UTF-8, UTF-16 or Windows-1252",
+                   "Save the table as XLSX, or as CSV in UTF-8");
     const std::string_view text = trimmed(decoded->text);
     if (text.empty()) refuse_table("the file is empty", "Save or copy it again");
     file.encoding = decoded->encoding;

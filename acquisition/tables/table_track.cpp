@@ -30,9 +30,9 @@ std::string label_key(std::string_view label) {
 // A label holds until the next one. Rows of different launches may alternate.
 std::vector<Part> parts_by_label(const Block& block, const std::vector<std::size_t>& columns) {
   std::vector<Part> parts;
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   std::vector<std::string> labels(columns.size());
-  std::size_t place = 0;
+  std::size_t index = 0;
   for (std::size_t row = 0; row < block.rows.size(); ++row) {
     bool has_changed = row == 0;
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -43,11 +43,11 @@ std::vector<Part> parts_by_label(const Block& block, const std::vector<std::size
     }
     if (has_changed) {
       const std::string name = joined(labels, "/");
-      place = places.try_emplace(label_key(name), parts.size()).first->second;
-      if (place == parts.size()) parts.push_back({name});
-      check_limit(parts.size(), kMostTracks, "tracks");
+      index = indices.try_emplace(label_key(name), parts.size()).first->second;
+      if (index == parts.size()) parts.push_back({name});
+      check_limit(parts.size(), kMaxTracks, "tracks");
     }
-    parts[place].rows.push_back(row);
+    parts[index].rows.push_back(row);
   }
   return parts;
 }
@@ -67,27 +67,27 @@ std::optional<std::string> caption_at(const Block& block, std::size_t row) {
 // Another track begins where the clock goes back and stays back, unlike a typo, and where it
 // leaps at a caption.
 std::vector<RowIndices> parts_by_clock(const Block& block, RowIndices rows, const Numbers& clock) {
-  constexpr std::size_t kWitnesses = 3;
+  constexpr std::size_t kRowsToConfirm = 3;
   constexpr double kInOrder = 0.75;
   std::erase_if(rows, [&](std::size_t row) { return !clock[row]; });
   std::vector<double> times;
   for (const std::size_t row : rows) times.push_back(*clock[row]);
-  const double share = rising_share(times);
-  if (share < 1 - kInOrder) {
+  const double fraction = rising_fraction(times);
+  if (fraction < 1 - kInOrder) {
     std::ranges::reverse(rows);
     std::ranges::reverse(times);
-  } else if (share < kInOrder) {
+  } else if (fraction < kInOrder) {
     return {rows};
   }
   std::vector<RowIndices> parts(1);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::size_t so_far = parts.back().size();
     const auto here = times.begin() + static_cast<std::ptrdiff_t>(i);
-    const bool goes_back =
-        so_far >= kWitnesses && i + kWitnesses <= rows.size() &&
-        *std::max_element(here, here + kWitnesses) < *std::min_element(here - kWitnesses, here);
+    const bool goes_back = so_far >= kRowsToConfirm && i + kRowsToConfirm <= rows.size() &&
+                           *std::max_element(here, here + kRowsToConfirm) <
+                               *std::min_element(here - kRowsToConfirm, here);
     const bool leaps =
-        so_far >= kWitnesses && caption_at(block, rows[i]) &&
+        so_far >= kRowsToConfirm && caption_at(block, rows[i]) &&
         (times[i] < times[i - 1] || times[i] - times[i - 1] > times[i - 1] - times[i - so_far]);
     if (goes_back || leaps) parts.emplace_back();
     parts.back().push_back(rows[i]);
@@ -111,23 +111,23 @@ std::string first_mistyped(const Block& block, const TrackColumns& columns,
 
 // Programs write 0, -1 or -999 for a point that they have lost. Such a run stands far from the
 // positions on both sides of it, which stand close to each other.
-void empty_lost_points(std::vector<Sample>& samples) {
+void empty_lost_points(std::vector<TrackRow>& samples) {
   constexpr double kStandIns[] = {0.0, -1.0, -99.0, -999.0, -9999.0, 9999.0};
   constexpr double kFar = 0.2;  // Of the range of the other positions.
-  const auto is_suspect = [&](const Sample& sample) {
+  const auto may_be_lost = [&](const TrackRow& sample) {
     return !sample.x ||
            (std::ranges::count(kStandIns, *sample.x) > 0 && (!sample.y || sample.y == sample.x));
   };
   std::vector<double> others;
-  for (const Sample& sample : samples) {
-    if (!is_suspect(sample)) others.push_back(*sample.x);
+  for (const TrackRow& sample : samples) {
+    if (!may_be_lost(sample)) others.push_back(*sample.x);
   }
   if (others.empty()) return;
   const double range = quantile_of(others, 1.0) - quantile_of(others, 0.0);
   std::size_t passed = 0;
-  for (Sample& sample : samples) {
-    passed += !is_suspect(sample);
-    if (!sample.x || !is_suspect(sample)) continue;
+  for (TrackRow& sample : samples) {
+    passed += !may_be_lost(sample);
+    if (!sample.x || !may_be_lost(sample)) continue;
     const bool is_at_end = passed == 0 || passed == others.size();
     const double before = others[std::max<std::size_t>(passed, 1) - 1];
     const double after = others[std::min(passed, others.size() - 1)];
@@ -149,10 +149,11 @@ TableTrack track_of(const Block& block, const TrackColumns& columns, const RowIn
                              number(columns.frame, row), number(columns.x, row),
                              number(columns.y, row)});
   }
-  track.has_frames = columns.frame && std::ranges::all_of(track.samples, [](const Sample& sample) {
-                       return sample.frame || !sample.x;
-                     });
-  const auto clock_of = [&](const Sample& sample) { return track.clock(sample); };
+  track.has_frames =
+      columns.frame && std::ranges::all_of(track.samples, [](const TrackRow& sample) {
+        return sample.frame || !sample.x;
+      });
+  const auto clock_of = [&](const TrackRow& sample) { return track.clock(sample); };
   if (std::ranges::is_sorted(track.samples, {}, clock_of)) empty_lost_points(track.samples);
   return track;
 }
@@ -182,11 +183,24 @@ std::string title_of(const Table& table, const Block& block, std::size_t row) {
   return sheets_differ || !block.sheet->name.starts_with("Sheet") ? block.sheet->name : "";
 }
 
+// A tracker that loses its point for a few frames numbers it anew, and it goes on as it went.
+bool is_continued_by(const TableTrack& track, const TableTrack& next) {
+  constexpr double kMaxLostSteps = 10.0;
+  if (track.samples.size() < 2 || !track.has_frames || !next.has_frames) return false;
+  const TrackRow &before = track.samples.end()[-2], &last = track.samples.back(),
+                 &first = next.samples[0];
+  if (!before.x || !last.x || !first.x) return false;
+  const double steps = (*first.frame - *last.frame) / (*last.frame - *before.frame);
+  const double speed_ratio = (*first.x - *last.x) / (*last.x - *before.x) / steps;
+  return steps > 0.0 && steps <= kMaxLostSteps && speed_ratio > 0.5 && speed_ratio < 2.0;
+}
+
 void add_tracks(const Table& table, Block& block, std::vector<TableTrack>& tracks) {
   const std::vector<TrackColumns> all_columns = track_columns(block);
   for (const TrackColumns& columns : all_columns) {
     const std::string point = own_name(block, columns, all_columns.size() > 1);
     const std::optional<std::size_t> clock = fuller_clock(block, columns);
+    const auto first_of_columns = std::ssize(tracks);
     for (const Part& part : parts_by_label(block, columns.labels)) {
       const std::string mistyped = first_mistyped(block, columns, part.rows);
       for (const RowIndices& rows :
@@ -194,6 +208,13 @@ void add_tracks(const Table& table, Block& block, std::vector<TableTrack>& track
                  : std::vector<RowIndices>{part.rows}) {
         TableTrack track = track_of(block, columns, rows);
         if (track.rows() == 0) continue;
+        const auto earlier =
+            std::find_if(tracks.begin() + first_of_columns, tracks.end(),
+                         [&](const TableTrack& one) { return is_continued_by(one, track); });
+        if (earlier != tracks.end() && mistyped.empty()) {
+          std::ranges::copy(track.samples, std::back_inserter(earlier->samples));
+          continue;
+        }
         track.is_labelled = !part.name.empty();
         track.mistyped = mistyped;
         track.name = part.name + (track.is_labelled && !point.empty() ? "/" : "") + point;
@@ -201,7 +222,7 @@ void add_tracks(const Table& table, Block& block, std::vector<TableTrack>& track
           track.name = title_of(table, block, std::min(rows.front(), rows.back()));
         }
         tracks.push_back(std::move(track));
-        check_limit(tracks.size(), kMostTracks, "tracks");
+        check_limit(tracks.size(), kMaxTracks, "tracks");
       }
     }
   }
@@ -210,7 +231,8 @@ void add_tracks(const Table& table, Block& block, std::vector<TableTrack>& track
 }  // namespace
 
 std::size_t TableTrack::rows() const {
-  return std::ranges::count_if(samples, [](const Sample& sample) { return sample.x.has_value(); });
+  return std::ranges::count_if(samples,
+                               [](const TrackRow& sample) { return sample.x.has_value(); });
 }
 
 std::vector<TableTrack> find_tracks(Table& table, const Rig::Table& options, bool speeds_up) {

@@ -1,4 +1,4 @@
-// The tracks in a table: each a point's places in time, still in the table's own units.
+// The tracks in a table: each a point's positions in time, still in the table's own units.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace slipfit {
 
-struct Sample {
+struct TrackRow {
   int line = 0;
   std::optional<double> time;
   std::optional<double> frame;
@@ -26,11 +26,11 @@ struct TableTrack {
   bool has_frames = false;   // Every sample with a position has a frame.
   const Unit* time_unit = nullptr;
   const Unit* length_unit = nullptr;
-  std::vector<Sample> samples;
+  std::vector<TrackRow> samples;
   std::string mistyped;  // Describes the first cell that has digits but is no number.
 
   // What orders the samples.
-  [[nodiscard]] const std::optional<double>& clock(const Sample& sample) const {
+  [[nodiscard]] const std::optional<double>& clock(const TrackRow& sample) const {
     return has_frames ? sample.frame : sample.time;
   }
   [[nodiscard]] std::size_t rows() const;  // With a position.

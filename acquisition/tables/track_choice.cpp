@@ -18,19 +18,19 @@ namespace {
 constexpr double kParallel = 0.94;  // The cosine of 20 degrees.
 constexpr double kSquare = 0.34;    // That of 70.
 
-struct Candidate {
+struct TrackCandidate {
   TableTrack track;
   Motion motion;
   std::vector<double> progress;  // Of the travel, at each sample with a position.
 };
 
-double alignment(const Candidate& a, const Candidate& b) {
+double alignment(const TrackCandidate& a, const TrackCandidate& b) {
   return std::abs(a.motion.direction.x * b.motion.direction.x +
                   a.motion.direction.y * b.motion.direction.y);
 }
 
 // Whether the two are points of one body in one launch, since they were followed for as long.
-bool are_simultaneous(const Candidate& a, const Candidate& b) {
+bool are_simultaneous(const TrackCandidate& a, const TrackCandidate& b) {
   constexpr double kSameEnd = 0.02;
   const double duration = a.motion.last_clock - a.motion.first_clock;
   return std::abs(a.motion.last_clock - b.motion.last_clock) <= kSameEnd * duration;
@@ -38,12 +38,13 @@ bool are_simultaneous(const Candidate& a, const Candidate& b) {
 
 // The lower ball's path is the most level one, unless the camera lay on its side. That shows in
 // the order: the upper ball's drop per step of the lower one is tan(phi), so it is halfway later.
-const Candidate& lower_ball(const std::vector<Candidate>& candidates) {
-  const Candidate& level = *std::ranges::max_element(candidates, {}, [](const Candidate& one) {
-    return std::pair(one.motion.is_straight, std::abs(one.motion.direction.x));
-  });
-  std::vector<const Candidate*> others;
-  for (const Candidate& other : candidates) {
+const TrackCandidate& lower_ball(const std::vector<TrackCandidate>& candidates) {
+  const TrackCandidate& level =
+      *std::ranges::max_element(candidates, {}, [](const TrackCandidate& one) {
+        return std::pair(one.motion.is_straight, std::abs(one.motion.direction.x));
+      });
+  std::vector<const TrackCandidate*> others;
+  for (const TrackCandidate& other : candidates) {
     if (other.motion.is_straight && alignment(level, other) < kSquare &&
         other.motion.last_clock == level.motion.last_clock) {
       others.push_back(&other);
@@ -56,10 +57,10 @@ const Candidate& lower_ball(const std::vector<Candidate>& candidates) {
 
 // Another column for the same motion, such as the same readings in another unit. Launches that were
 // timed at the same marks of the ruler differ only in their clocks.
-bool is_copy(const Candidate& a, const Candidate& b) {
+bool is_copy(const TrackCandidate& a, const TrackCandidate& b) {
   constexpr double kSamePlace = 1e-4;
   constexpr double kSameMoment = 2e-3;
-  const auto elapsed = [](const Candidate& one, const Sample& sample) {
+  const auto elapsed = [](const TrackCandidate& one, const TrackRow& sample) {
     return (*one.track.clock(sample) - one.motion.first_clock) /
            (one.motion.last_clock - one.motion.first_clock);
   };
@@ -68,36 +69,37 @@ bool is_copy(const Candidate& a, const Candidate& b) {
          std::ranges::equal(a.progress, b.progress,
                             [&](double p, double q) { return std::abs(p - q) < kSamePlace; }) &&
          std::ranges::equal(a.track.samples, b.track.samples,
-                            [&](const Sample& p, const Sample& q) {
+                            [&](const TrackRow& p, const TrackRow& q) {
                               return std::abs(elapsed(a, p) - elapsed(b, q)) < kSameMoment;
                             });
 }
 
 // A point of the rod, or the upper ball's x, goes less far in the same time.
-bool trails(const Candidate& a, const Candidate& b) {
+bool trails(const TrackCandidate& a, const TrackCandidate& b) {
   constexpr double kShorter = 0.75;
   return a.track.length_unit == b.track.length_unit && !a.track.is_labelled &&
          are_simultaneous(a, b) && a.motion.travel < kShorter * b.motion.travel;
 }
 
-void keep_lower_ball(std::vector<Candidate>& candidates) {
-  const Candidate lower = lower_ball(candidates);
-  std::erase_if(candidates, [&](const Candidate& one) {
+void keep_lower_ball(std::vector<TrackCandidate>& candidates) {
+  const TrackCandidate lower = lower_ball(candidates);
+  std::erase_if(candidates, [&](const TrackCandidate& one) {
     return alignment(one, lower) < kParallel ||
            (lower.motion.is_straight && !one.motion.is_straight);
   });
-  const std::vector<Candidate> parallel = candidates;
-  std::erase_if(candidates, [&](const Candidate& one) {
+  const std::vector<TrackCandidate> parallel = candidates;
+  std::erase_if(candidates, [&](const TrackCandidate& one) {
     return std::ranges::any_of(parallel,
-                               [&](const Candidate& other) { return trails(one, other); });
+                               [&](const TrackCandidate& other) { return trails(one, other); });
   });
   if (candidates.empty()) candidates.push_back(lower);
 }
 
-std::vector<Candidate> without_copies(std::vector<Candidate> candidates) {
-  std::vector<Candidate> kept;
-  for (Candidate& one : candidates) {
-    if (std::ranges::none_of(kept, [&](const Candidate& other) { return is_copy(other, one); }))
+std::vector<TrackCandidate> without_copies(std::vector<TrackCandidate> candidates) {
+  std::vector<TrackCandidate> kept;
+  for (TrackCandidate& one : candidates) {
+    if (std::ranges::none_of(kept,
+                             [&](const TrackCandidate& other) { return is_copy(other, one); }))
       kept.push_back(std::move(one));
   }
   return kept;
@@ -122,13 +124,13 @@ struct Fault {
   std::string remedy;
 };
 
-std::optional<Fault> fault_of(const Candidate& candidate) {
-  if (candidate.track.rows() < kFewestRows) {
+std::optional<Fault> fault_of(const TrackCandidate& candidate) {
+  if (candidate.track.rows() < kMinRows) {
     return Fault{
         fmt::format("only {} rows have both a time and a position", candidate.track.rows()),
         fmt::format(
             "Give at least {}, from the release on; `slipfit probe` shows how the table was read",
-            kFewestRows)};
+            kMinRows)};
   }
   if (candidate.motion.moves) return std::nullopt;
   return Fault{"the body does not move beyond the scatter of its positions",
@@ -136,10 +138,10 @@ std::optional<Fault> fault_of(const Candidate& candidate) {
                "table.position_column=NAME"};
 }
 
-Candidate candidate_of(TableTrack track) {
+TrackCandidate candidate_of(TableTrack track) {
   if (!track.mistyped.empty()) refuse_table(track.mistyped, "Correct the cell, or leave it empty");
   put_in_order(track);
-  Candidate candidate{.motion = motion_of(track), .progress = present(displacements(track))};
+  TrackCandidate candidate{.motion = motion_of(track), .progress = present(displacements(track))};
   for (double& place : candidate.progress) place /= candidate.motion.travel;
   candidate.track = std::move(track);
   return candidate;
@@ -153,11 +155,11 @@ bool is_summary(const TableTrack& track) {
           track.samples[0].line + kRowsOfFoot > track.block->rows.back()->line);
 }
 
-std::vector<Candidate> usable(std::vector<TableTrack> tracks, std::vector<Finding>& findings) {
-  std::vector<Candidate> candidates;
+std::vector<TrackCandidate> usable(std::vector<TableTrack> tracks, std::vector<Finding>& findings) {
+  std::vector<TrackCandidate> candidates;
   std::optional<Fault> first_fault;
   for (TableTrack& track : tracks) {
-    Candidate candidate = candidate_of(std::move(track));
+    TrackCandidate candidate = candidate_of(std::move(track));
     const std::optional<Fault> fault = fault_of(candidate);
     if (!first_fault) first_fault = fault;
     if (fault && candidate.track.is_labelled && !is_summary(candidate.track)) {
@@ -208,12 +210,12 @@ ChosenTracks choose_tracks(std::vector<TableTrack> tracks, const TableRequest& r
   if (!wanted.empty()) keep_named(tracks, wanted);
   if (wanted.empty() && request.expected) keep_lower_by_name(tracks);
   ChosenTracks chosen;
-  std::vector<Candidate> candidates = usable(std::move(tracks), chosen.findings);
+  std::vector<TrackCandidate> candidates = usable(std::move(tracks), chosen.findings);
   if (request.expected) keep_lower_ball(candidates);
   candidates = without_copies(std::move(candidates));
   std::vector<std::string> names;
   std::vector<TableTrack> launches;
-  for (const Candidate& candidate : candidates) {
+  for (const TrackCandidate& candidate : candidates) {
     if (request.expected && !candidate.motion.is_straight) {
       refuse_table(fmt::format("the path of {} is curved, and the lower ball's is straight",
                                in_quotes(candidate.track.name)),
@@ -224,13 +226,13 @@ ChosenTracks choose_tracks(std::vector<TableTrack> tracks, const TableRequest& r
     for (TableTrack& launch :
          request.expected ? split_at_returns(candidate.track) : std::vector{candidate.track})
       launches.push_back(std::move(launch));
-    check_limit(launches.size(), kMostTracks, "launches");
+    check_limit(launches.size(), kMaxTracks, "launches");
   }
   if (wanted.empty() && candidates.size() + chosen.findings.size() < offered) {
     chosen.findings.push_back({.kind = FindingKind::chosen_track, .subject = joined(names, ", ")});
   }
   name_apart(launches);
-  for (Candidate& launch : usable(std::move(launches), chosen.findings))
+  for (TrackCandidate& launch : usable(std::move(launches), chosen.findings))
     chosen.tracks.push_back(std::move(launch.track));
   return chosen;
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "acquisition/tables/frame_grid.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/time_grid.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
@@ -34,7 +34,7 @@ class ClockSetter {
               const TableRequest& request)
       : launch_(launch), track_(track), unit_m_(unit_m), request_(request) {
     if (request.frame_rate_hz) user_rate_hz_ = request.frame_rate_hz->value;
-    for (const Sample& sample : track.samples) {
+    for (const TrackRow& sample : track.samples) {
       if (sample.time) times_.push_back(*sample.time);
       if (track.has_frames) frames_.push_back(*sample.frame);
     }
@@ -48,7 +48,7 @@ class ClockSetter {
     }
     const Unit* unit = request_.options.time_unit.empty() ? track_.time_unit
                                                           : find_unit(request_.options.time_unit);
-    if (unit == nullptr || unit->is_of_place()) {
+    if (unit == nullptr || unit->is_of_position()) {
       unit = &infer_time_unit(track_, unit_m_, request_);
       if (request_.along_a_line) inferred_ = fmt::format("time: {}", unit->name);
     }
@@ -99,7 +99,7 @@ class ClockSetter {
     return times_s;
   }
 
-  std::optional<TimeGrid> grid_of(double unit_s) const {
+  std::optional<FrameGrid> grid_of(double unit_s) const {
     const std::vector<double> times_s = in_seconds(unit_s);
     const double rounding_s = last_place(times_) * unit_s;
     const std::optional<double> likely_hz =
@@ -107,14 +107,14 @@ class ClockSetter {
     if (!track_.has_frames) return find_grid(times_s, rounding_s, likely_hz);
     // Times beside frames may have been rounded twice, or computed with a rounded step.
     const double step_s = (times_s.back() - times_s.front()) / (frames_.back() - frames_.front());
-    const std::optional<TimeGrid> grid = fit_grid(times_s, frames_, rounding_s, likely_hz);
+    const std::optional<FrameGrid> grid = fit_grid(times_s, frames_, rounding_s, likely_hz);
     return grid || !request_.expected
                ? grid
                : fit_grid(times_s, frames_, std::max(rounding_s, step_s / 2), likely_hz);
   }
 
-  TimeGrid grid_or_refuse(double unit_s) const {
-    if (std::optional<TimeGrid> grid = grid_of(unit_s)) return std::move(*grid);
+  FrameGrid grid_or_refuse(double unit_s) const {
+    if (std::optional<FrameGrid> grid = grid_of(unit_s)) return std::move(*grid);
     refuse_table("the times are rounded too coarsely, or too uneven, to tell each row's frame",
                  "Export them again with more decimals, or as frame numbers");
   }
@@ -123,7 +123,7 @@ class ClockSetter {
     constexpr double kFarOff = 60.0;  // Beyond any wrong rate, and short of a wrong prefix.
     const double pace =
         request_.expected ? slowness(track_, unit_m_, *request_.expected) * unit_s : 1.0;
-    if (!(pace > 1 / kFarOff && pace < kFarOff * kMostSlowness)) {
+    if (!(pace > 1 / kFarOff && pace < kFarOff * kMaxSlowness)) {
       refuse_table(fmt::format("in the stated unit of time the launch takes {:.3g} times as long "
                                "as with no friction",
                                pace),
@@ -131,7 +131,7 @@ class ClockSetter {
                    "name the decimal one with --set table.decimal_mark");
     }
     const bool rises = std::ranges::min(steps_of(times_)) > 0.0;
-    std::optional<TimeGrid> grid = rises ? grid_of(unit_s) : grid_or_refuse(unit_s);
+    std::optional<FrameGrid> grid = rises ? grid_of(unit_s) : grid_or_refuse(unit_s);
     launch_.rate_source = user_rate_hz_ ? RateSource::user : RateSource::table_times;
     if (!grid) return keep_uneven(in_seconds(unit_s), pace);
     note_shift(*grid, in_seconds(unit_s));
@@ -163,7 +163,7 @@ class ClockSetter {
              (step_rate_hz > kMaxPlaybackHz || !request_.options.time_unit.empty());
     }
     return pace <= kUsualMostSlowness || !request_.options.time_unit.empty() ||
-           pace * step_rate_hz * playback_stride(step_rate_hz) / *user_rate_hz_ < kLeastSlowness;
+           pace * step_rate_hz * playback_stride(step_rate_hz) / *user_rate_hz_ < kMinSlowness;
   }
 
   double frames_per_step(double step_rate_hz, double pace) {
@@ -179,7 +179,7 @@ class ClockSetter {
     return stride;
   }
 
-  void note_shift(const TimeGrid& grid, const std::vector<double>& times_s) {
+  void note_shift(const FrameGrid& grid, const std::vector<double>& times_s) {
     constexpr double kWorthSaying = 0.01;  // Of a step.
     double largest_s = 0.0;
     for (std::size_t i = 0; i < times_s.size(); ++i) {

@@ -9,7 +9,7 @@ namespace {
 // Places that share a clock.
 struct Group {
   TrackColumns shared;
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> positions;
   bool clock_comes_last = false;
 
   bool has_clock() const { return shared.time || shared.frame; }
@@ -17,10 +17,10 @@ struct Group {
 
 // "t x y t x y", "x y t x y t" and "x t t" give two groups, and "t x y x y" and "t x frame x" one.
 std::vector<Group> groups_of(const Block& block) {
-  std::size_t last_place = 0;
+  std::size_t last_position = 0;
   std::size_t last_clock = 0;
   for (std::size_t i = 0; i < block.columns.size(); ++i) {
-    if (is_place(block.columns[i].heading.role)) last_place = i;
+    if (is_position(block.columns[i].heading.role)) last_position = i;
     if (is_clock(block.columns[i].heading.role)) last_clock = i;
   }
   std::vector<Group> groups(1);
@@ -30,33 +30,33 @@ std::vector<Group> groups_of(const Block& block) {
     const Group& last = groups.back();
     const bool is_other_clock =
         (role == Role::time && !last.shared.time) || (role == Role::frame && !last.shared.frame);
-    if (last.has_clock() && !last.places.empty() && !is_other_clock && i <= last_clock) {
-      if (i <= last_place && is_place(role) == last.clock_comes_last) {
+    if (last.has_clock() && !last.positions.empty() && !is_other_clock && i <= last_clock) {
+      if (i <= last_position && is_position(role) == last.clock_comes_last) {
         groups.emplace_back();
       } else if (is_clock(role) && last.clock_comes_last &&
-                 last.places == std::vector{last_place}) {
-        groups.push_back({.places = {last_place}});
+                 last.positions == std::vector{last_position}) {
+        groups.push_back({.positions = {last_position}});
       }
     }
     Group& group = groups.back();
-    if (is_clock(role) && !group.has_clock()) group.clock_comes_last = !group.places.empty();
+    if (is_clock(role) && !group.has_clock()) group.clock_comes_last = !group.positions.empty();
     if (role == Role::time && !group.shared.time) group.shared.time = i;
     if (role == Role::frame && !group.shared.frame) group.shared.frame = i;
     if (role == Role::launch) group.shared.labels.push_back(i);
-    if (is_place(role)) group.places.push_back(i);
+    if (is_position(role)) group.positions.push_back(i);
   }
   return groups;
 }
 
 // Other words, such as xi beside delta or XM beside X, give the same motion again.
-std::vector<std::size_t> like_the_first(const Block& block, std::vector<std::size_t> places,
+std::vector<std::size_t> like_the_first(const Block& block, std::vector<std::size_t> positions,
                                         Role role) {
   const auto heading = [&](std::size_t i) -> const Heading& { return block.columns[i].heading; };
-  std::erase_if(places, [&](std::size_t i) { return heading(i).role != role; });
-  if (places.empty()) return places;
-  const std::string word = heading(places.front()).word;
-  std::erase_if(places, [&](std::size_t i) { return heading(i).word != word; });
-  return places;
+  std::erase_if(positions, [&](std::size_t i) { return heading(i).role != role; });
+  if (positions.empty()) return positions;
+  const std::string word = heading(positions.front()).word;
+  std::erase_if(positions, [&](std::size_t i) { return heading(i).word != word; });
+  return positions;
 }
 
 void add_tracks(const Block& block, Group group, std::vector<TrackColumns>& tracks) {
@@ -65,15 +65,15 @@ void add_tracks(const Block& block, Group group, std::vector<TrackColumns>& trac
     return heading(i).unit != nullptr && heading(i).unit->kind == Unit::Kind::pixels;
   };
   const auto drop_unless_all = [&](const auto& is_second_best) {
-    if (!std::ranges::all_of(group.places, is_second_best))
-      std::erase_if(group.places, is_second_best);
+    if (!std::ranges::all_of(group.positions, is_second_best))
+      std::erase_if(group.positions, is_second_best);
   };
   drop_unless_all(in_pixels);
   drop_unless_all([&](std::size_t i) { return names_a_mean(heading(i).name); });
-  std::vector<std::size_t> xs = like_the_first(block, group.places, Role::x);
-  const std::vector<std::size_t> ys = like_the_first(block, group.places, Role::y);
+  std::vector<std::size_t> xs = like_the_first(block, group.positions, Role::x);
+  const std::vector<std::size_t> ys = like_the_first(block, group.positions, Role::y);
   const bool are_pairs = xs.size() == ys.size();
-  if (xs.empty()) xs = like_the_first(block, group.places, Role::position);
+  if (xs.empty()) xs = like_the_first(block, group.positions, Role::position);
   if (xs.empty()) xs = ys;
   for (std::size_t k = 0; k < xs.size(); ++k) {
     TrackColumns& track = tracks.emplace_back(group.shared);

@@ -19,10 +19,10 @@ struct Path {
 };
 
 Path path_of(const TableTrack& track) {
-  const auto is_pair = [](const Sample& sample) { return sample.x && sample.y; };
+  const auto is_pair = [](const TrackRow& sample) { return sample.x && sample.y; };
   Path path{.has_y = 2 * static_cast<std::size_t>(std::ranges::count_if(track.samples, is_pair)) >
                      track.rows()};
-  for (const Sample& sample : track.samples) {
+  for (const TrackRow& sample : track.samples) {
     if (!sample.x || (path.has_y && !sample.y)) continue;
     path.x.push_back(*sample.x);
     path.y.push_back(path.has_y ? *sample.y : 0.0);
@@ -35,7 +35,7 @@ double noise_of(const std::vector<double>& values) {
   constexpr double kBelowTypos = 0.7;
   std::vector<double> changes = despiked(values);
   for (std::size_t i = 0; i < values.size(); ++i) changes[i] = std::abs(changes[i] - values[i]);
-  return quantile_of(changes, values.size() > 2 * kFewestRows ? kBelowTypos : 0.0);
+  return quantile_of(changes, values.size() > 2 * kMinRows ? kBelowTypos : 0.0);
 }
 
 struct Line {
@@ -43,7 +43,7 @@ struct Line {
   bool is_straight = true;
 };
 
-// The principal axis, pointing to the place farthest from the start.
+// The principal axis, pointing to the position farthest from the start.
 Line line_of(const Path& path) {
   constexpr double kLargestBend = 0.012;  // RMS, of the travel. The body's centre has about 0.03.
   constexpr double kLevel = 0.25;
@@ -76,25 +76,26 @@ Line line_of(const Path& path) {
   return line;
 }
 
-// The first place, unless it leaps far more than the next ones do.
-double start_of(const std::vector<double>& places, const std::vector<double>& clock) {
+// The first position, unless it leaps far more than the next ones do.
+double start_of(const std::vector<double>& positions, const std::vector<double>& clock) {
   constexpr double kLeap = 4.0;
-  if (places.size() < kFewestRows) return places.front();
-  const double later = std::max(std::abs(places[3] - places[1]), std::abs(places[4] - places[2]));
+  if (positions.size() < kMinRows) return positions.front();
+  const double later =
+      std::max(std::abs(positions[3] - positions[1]), std::abs(positions[4] - positions[2]));
   const double waited = clock[3] > clock[1] ? (clock[1] - clock[0]) / (clock[3] - clock[1]) : 1.0;
-  const double scatter = 2 * noise_of(places) + last_place(places);
+  const double scatter = 2 * noise_of(positions) + last_place(positions);
   const bool is_typo =
-      std::abs(places[0] - places[1]) > kLeap * (later * std::max(1.0, waited) + scatter);
-  return places[is_typo ? 1 : 0];
+      std::abs(positions[0] - positions[1]) > kLeap * (later * std::max(1.0, waited) + scatter);
+  return positions[is_typo ? 1 : 0];
 }
 
 Numbers clocks_of(const TableTrack& track) {
   Numbers clock;
-  for (const Sample& sample : track.samples) clock.push_back(track.clock(sample));
+  for (const TrackRow& sample : track.samples) clock.push_back(track.clock(sample));
   return clock;
 }
 
-[[noreturn]] void refuse_order(const Sample& sample, double clock, std::string_view fault) {
+[[noreturn]] void refuse_order(const TrackRow& sample, double clock, std::string_view fault) {
   refuse_table(fmt::format("the time or frame on line {}, {}, {}", sample.line, clock, fault),
                "Correct it; if several launches share the table, add a column \"launch\"");
 }
@@ -102,13 +103,13 @@ Numbers clocks_of(const TableTrack& track) {
 }  // namespace
 
 void put_in_order(TableTrack& track) {
-  std::vector<Sample>& samples = track.samples;
-  std::erase_if(samples, [&](const Sample& sample) { return !track.clock(sample); });
+  std::vector<TrackRow>& samples = track.samples;
+  std::erase_if(samples, [&](const TrackRow& sample) { return !track.clock(sample); });
   const std::vector<double> clock = present(clocks_of(track));
   const std::vector<double> steps = steps_of(clock);
   // A row that was added later, or moved by sorting, falls among the others; a typo need not.
   if (std::ranges::count_if(steps, [](double step) { return step < 0.0; }) == 1 &&
-      clock.size() >= kFewestRows) {
+      clock.size() >= kMinRows) {
     const double least = quantile_of(clock, 1.0 / static_cast<double>(clock.size() - 1));
     const double most = quantile_of(clock, 1.0 - 1.0 / static_cast<double>(clock.size() - 1));
     const double margin = (most - least) / 2;
@@ -117,15 +118,16 @@ void put_in_order(TableTrack& track) {
         refuse_order(samples[i], clock[i], "is far out of order");
     }
   }
-  std::ranges::stable_sort(samples, {}, [&](const Sample& sample) { return *track.clock(sample); });
+  std::ranges::stable_sort(samples, {},
+                           [&](const TrackRow& sample) { return *track.clock(sample); });
 
   // Times that are rounded more coarsely than their step repeat all along; others never do.
   constexpr std::size_t kRowsPerRoundedRepeat = 8;
-  const auto same_clock = [&](const Sample& a, const Sample& b) {
+  const auto same_clock = [&](const TrackRow& a, const TrackRow& b) {
     return track.clock(a) == track.clock(b);
   };
   const std::size_t repeats = std::ranges::count(steps_of(present(clocks_of(track))), 0.0);
-  const auto is_copy = [&](const Sample& a, const Sample& b) {
+  const auto is_copy = [&](const TrackRow& a, const TrackRow& b) {
     return same_clock(a, b) && a.x == b.x;
   };
   if (!track.has_frames && repeats * kRowsPerRoundedRepeat > samples.size()) return;
@@ -141,39 +143,40 @@ Numbers displacements(const TableTrack& track) {
   const Pixel direction = line_of(path).direction;
   const double across =
       direction.x * quantile_of(path.y, 0.5) - direction.y * quantile_of(path.x, 0.5);
-  Numbers places;
+  Numbers positions;
   std::vector<double> clock;
-  for (const Sample& sample : track.samples) {
-    std::optional<double>& place = places.emplace_back();
+  for (const TrackRow& sample : track.samples) {
+    std::optional<double>& position = positions.emplace_back();
     if (sample.x && path.has_y && sample.y) {
-      place = direction.x * *sample.x + direction.y * *sample.y;
+      position = direction.x * *sample.x + direction.y * *sample.y;
     } else if (sample.x && !path.has_y) {
-      place = direction.x * *sample.x;
+      position = direction.x * *sample.x;
     } else if (sample.x && std::abs(direction.x) > std::abs(direction.y)) {
-      place = (*sample.x + direction.y * across) / direction.x;  // Where the line has this x.
+      position = (*sample.x + direction.y * across) / direction.x;  // Where the line has this x.
     }
-    if (place) clock.push_back(*track.clock(sample));
+    if (position) clock.push_back(*track.clock(sample));
   }
-  const double start = start_of(present(places), clock);
-  for (std::optional<double>& place : places) {
-    if (place) *place -= start;
+  const double start = start_of(present(positions), clock);
+  for (std::optional<double>& position : positions) {
+    if (position) *position -= start;
   }
-  return places;
+  return positions;
 }
 
 double clock_at(const Numbers& clock, const Numbers& displacement, double level) {
   std::vector<double> times;
-  std::vector<double> places;
+  std::vector<double> positions;
   for (std::size_t i = 0; i < clock.size(); ++i) {
     if (!clock[i] || !displacement[i]) continue;
     times.push_back(*clock[i]);
-    places.push_back(*displacement[i]);
+    positions.push_back(*displacement[i]);
   }
-  places = despiked(places);
-  for (std::size_t i = 1; i < places.size(); ++i) {
-    if (places[i] < level) continue;
-    if (places[i - 1] >= level) return times[i - 1];
-    return std::lerp(times[i - 1], times[i], (level - places[i - 1]) / (places[i] - places[i - 1]));
+  positions = despiked(positions);
+  for (std::size_t i = 1; i < positions.size(); ++i) {
+    if (positions[i] < level) continue;
+    if (positions[i - 1] >= level) return times[i - 1];
+    return std::lerp(times[i - 1], times[i],
+                     (level - positions[i - 1]) / (positions[i] - positions[i - 1]));
   }
   return times.empty() ? 0.0 : times.back();
 }
@@ -182,17 +185,17 @@ Motion motion_of(const TableTrack& track) {
   constexpr double kTravelPerNoise = 15.0;
   constexpr double kTravelPerRounding = 4.0;
   const Numbers along = displacements(track);
-  const std::vector<double> places = present(along);
-  if (places.empty()) return {};
+  const std::vector<double> positions = present(along);
+  if (positions.empty()) return {};
   const Path path = path_of(track);
   const Line line = line_of(path);
   const Numbers clock = clocks_of(track);
-  Motion motion{.travel = std::ranges::max(despiked(places)),
+  Motion motion{.travel = std::ranges::max(despiked(positions)),
                 .direction = track.is_upright ? Pixel{0.0, 1.0} : line.direction,
                 .is_straight = line.is_straight};
   const double rounding =
       last_place(std::abs(line.direction.x) > std::abs(line.direction.y) ? path.x : path.y);
-  motion.moves = motion.travel > kTravelPerNoise * noise_of(places) &&
+  motion.moves = motion.travel > kTravelPerNoise * noise_of(positions) &&
                  motion.travel > kTravelPerRounding * rounding;
   for (std::size_t i = along.size(); i-- > 0;) {
     if (along[i]) motion.first_clock = *clock[i];
@@ -206,25 +209,25 @@ std::vector<TableTrack> split_at_returns(const TableTrack& track) {
   constexpr double kWayBack = 0.6;  // Of the travel. A rebound from the groove's end is less.
   constexpr double kAtRest = 0.005;
   const Numbers along = displacements(track);
-  const std::vector<double> places = despiked(present(along));
+  const std::vector<double> positions = despiked(present(along));
   std::vector<std::size_t> rows;
   for (std::size_t i = 0; i < along.size(); ++i) {
     if (along[i]) rows.push_back(i);
   }
-  const double travel = std::ranges::max(places);
+  const double travel = std::ranges::max(positions);
 
   std::vector<TableTrack> pieces;
   TableTrack empty = track;
   empty.samples.clear();
-  for (std::size_t first = 0; first < places.size();) {
+  for (std::size_t first = 0; first < positions.size();) {
     std::size_t far = first;
     std::size_t end = first;
-    for (; end < places.size() && places[far] - places[end] < kWayBack * travel; ++end) {
-      if (places[end] >= places[far]) far = end;
+    for (; end < positions.size() && positions[far] - positions[end] < kWayBack * travel; ++end) {
+      if (positions[end] >= positions[far]) far = end;
     }
-    const std::size_t last_row = end == places.size() ? along.size() - 1 : rows[far];
-    if (pieces.empty() || places[far] - places[first] > kWayBack * travel / 2) {
-      check_limit(pieces.size() + 1, kMostTracks, "launches");
+    const std::size_t last_row = end == positions.size() ? along.size() - 1 : rows[far];
+    if (pieces.empty() || positions[far] - positions[first] > kWayBack * travel / 2) {
+      check_limit(pieces.size() + 1, kMaxTracks, "launches");
       pieces.emplace_back(empty).samples.assign(
           track.samples.begin() + static_cast<std::ptrdiff_t>(first == 0 ? 0 : rows[first]),
           track.samples.begin() + static_cast<std::ptrdiff_t>(last_row + 1));
@@ -232,10 +235,11 @@ std::vector<TableTrack> split_at_returns(const TableTrack& track) {
     // The next launch begins where the ball has come to rest again.
     std::size_t nearest = end;
     for (std::size_t i = end;
-         i < places.size() && places[i] - places[nearest] < kWayBack * travel / 2; ++i) {
-      if (places[i] < places[nearest]) nearest = i;
+         i < positions.size() && positions[i] - positions[nearest] < kWayBack * travel / 2; ++i) {
+      if (positions[i] < positions[nearest]) nearest = i;
     }
-    for (first = end; first < places.size() && places[first] > places[nearest] + kAtRest * travel;)
+    for (first = end;
+         first < positions.size() && positions[first] > positions[nearest] + kAtRest * travel;)
       ++first;
   }
   return pieces;

@@ -8,14 +8,14 @@
 
 namespace slipfit {
 
-inline constexpr std::size_t kFewestRows = 5;  // For friction, the release, an offset, and a check.
+inline constexpr std::size_t kMinRows = 5;  // For friction, the release, an offset, and a check.
 
 // Refuses a clock that goes back for no reason other than a typo.
 void put_in_order(TableTrack& track);
 
 // All in the table's own units, and with typos left out.
 struct Motion {
-  double travel = 0.0;  // From the start to the farthest place.
+  double travel = 0.0;  // From the start to the farthest position.
   Pixel direction;      // Of length 1, in the table's x and y.
   bool moves = false;   // Far beyond its noise and rounding.
   bool is_straight = true;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "acquisition/tables/frame_grid.h"
 #include "acquisition/tables/series.h"
-#include "acquisition/tables/time_grid.h"
 #include "acquisition/tables/track_motion.h"
 #include "base/statistics.h"
 #include "base/text.h"
@@ -34,11 +34,11 @@ LengthScale inferred_scale(double travel, const TableRequest& request) {
                   request);
   }
   // The two ends are less than ten times apart, so at most one unit fits.
-  constexpr double kLeastShare = 0.25;
-  constexpr double kMostShare = 1.8;
+  constexpr double kMinFraction = 0.25;
+  constexpr double kMaxFraction = 1.8;
   for (const char* name : {"m", "cm", "mm"}) {
-    const double share = travel * find_unit(name)->si / request.expected->travel_m;
-    if (share >= kLeastShare && share <= kMostShare) return {find_unit(name)->si, name};
+    const double fraction = travel * find_unit(name)->si / request.expected->travel_m;
+    if (fraction >= kMinFraction && fraction <= kMaxFraction) return {find_unit(name)->si, name};
   }
   refuse_length(fmt::format("the positions have no unit, and their travel of {:.4g} is not that of "
                             "this rig (about {:.0f} mm) in m, cm or mm",
@@ -48,7 +48,7 @@ LengthScale inferred_scale(double travel, const TableRequest& request) {
 
 std::vector<double> times_of(const TableTrack& track) {
   std::vector<double> times;
-  for (const Sample& sample : track.samples) {
+  for (const TrackRow& sample : track.samples) {
     if (sample.time) times.push_back(*sample.time);
   }
   return times;
@@ -56,14 +56,14 @@ std::vector<double> times_of(const TableTrack& track) {
 
 // Steps such as 4, 4, 5, 4: a grid that is no whole number of units.
 bool were_rounded(const std::vector<double>& times) {
-  const std::optional<TimeGrid> grid = find_grid(times, 1.0, std::nullopt);
+  const std::optional<FrameGrid> grid = find_grid(times, 1.0, std::nullopt);
   return grid && grid->index.back() + 1 == static_cast<double>(times.size()) &&
          quantile_of(steps_of(times), 1.0) > quantile_of(steps_of(times), 0.0) &&
          1.0 / grid->rate_hz > 2.0;
 }
 
 bool fits(double pace, double unit_s) {
-  return pace * unit_s >= kLeastSlowness && pace * unit_s <= kMostSlowness;
+  return pace * unit_s >= kMinSlowness && pace * unit_s <= kMaxSlowness;
 }
 
 // These two give null if the numbers cannot tell.
@@ -78,7 +78,7 @@ const Unit* unit_of_whole_numbers(const TableTrack& track, double pace,
   if (shortest_step == 1.0) return fits_ms && !stated_hz ? nullptr : find_unit("frames");
   if (fits_ms && fits_frames) return rate_hz == 1000.0 ? find_unit("frames") : nullptr;
   if (fits_ms) return find_unit("ms");
-  if (pace * 1e-3 < kLeastSlowness || fits_frames) return find_unit("frames");
+  if (pace * 1e-3 < kMinSlowness || fits_frames) return find_unit("frames");
   // Too many for either: the ticks of a video stream, or the milliseconds of slow motion.
   return stated_hz && fits(pace, 1.0 / (rate_hz * shortest_step)) ? find_unit("steps") : nullptr;
 }
@@ -123,12 +123,12 @@ MeasuredChannel channel_of(std::string name, std::string unit, Numbers readings,
 }
 
 LengthScale length_scale(const TableTrack& track, const TableRequest& request) {
-  constexpr double kLeastShare = 0.015;
-  constexpr double kMostShare = 5.0;  // The ball slides on after the landing.
+  constexpr double kMinFraction = 0.015;
+  constexpr double kMaxFraction = 5.0;  // The ball slides on after the landing.
   const double travel = motion_of(track).travel;
   const Unit* unit = track.length_unit;
   if (request.options.length_unit.empty()) {
-    if (unit == nullptr || !unit->is_of_place()) return inferred_scale(travel, request);
+    if (unit == nullptr || !unit->is_of_position()) return inferred_scale(travel, request);
     if (unit->kind == Unit::Kind::pixels) {
       refuse_table("the positions are in pixels",
                    "Calibrate the track in its program, or give the size of a pixel, as in --set "
@@ -137,8 +137,8 @@ LengthScale length_scale(const TableTrack& track, const TableRequest& request) {
   }
   const double unit_m =
       request.options.length_unit.empty() ? unit->si : stated_unit_m(request.options.length_unit);
-  const double share = request.expected ? travel * unit_m / request.expected->travel_m : 1.0;
-  if (share < kLeastShare || share > kMostShare) {
+  const double fraction = request.expected ? travel * unit_m / request.expected->travel_m : 1.0;
+  if (fraction < kMinFraction || fraction > kMaxFraction) {
     refuse_length(
         fmt::format(
             "in the stated unit the ball moves {:.4g} mm, and in this rig it moves about {:.0f} mm",
@@ -152,7 +152,7 @@ double slowness(const TableTrack& track, double unit_m, const ExpectedMotion& ex
   const double to_m = std::min(motion_of(track).travel * unit_m, expected.modelled_m);
   const double from_m = kPastTheCreep * to_m;
   Numbers times;
-  for (const Sample& sample : track.samples) times.push_back(sample.time);
+  for (const TrackRow& sample : track.samples) times.push_back(sample.time);
   const Numbers along = displacements(track);
   return (clock_at(times, along, to_m / unit_m) - clock_at(times, along, from_m / unit_m)) /
          expected.frictionless_time_s(from_m, to_m);
@@ -160,33 +160,33 @@ double slowness(const TableTrack& track, double unit_m, const ExpectedMotion& ex
 
 bool is_upper_ball(const TableTrack& other, const TableTrack& lower, double unit_m,
                    const ExpectedMotion& expected) {
-  constexpr double kLargestMiss = 0.008;  // Of the full travel.
-  const auto line = &Sample::line;
+  constexpr double kMaxResidual = 0.008;  // Of the full travel.
+  const auto line = &TrackRow::line;
   if (other.block != lower.block ||
       !std::ranges::equal(other.samples, lower.samples, {}, line, line))
     return false;
   const Numbers steps = displacements(lower);
   const Numbers drops = displacements(other);
-  std::vector<double> misses;
+  std::vector<double> residuals;
   std::vector<double> differences;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const double step_m = steps[i].value_or(0.0) * unit_m;
     if (!drops[i] || step_m < kPastTheCreep * expected.modelled_m || step_m > expected.modelled_m)
       continue;
-    misses.push_back(std::abs(*drops[i] * unit_m - expected.second_body_m(step_m)));
+    residuals.push_back(std::abs(*drops[i] * unit_m - expected.second_body_m(step_m)));
     differences.push_back(std::abs(*drops[i] - *steps[i]) * unit_m);
   }
   constexpr double kAllButTypos = 0.9;
   constexpr double kClearly = 5.0;  // Better than "another launch of the lower ball" explains it.
-  const double miss = quantile_of(misses, kAllButTypos);
-  return misses.size() > 2 && miss < kLargestMiss * expected.travel_m &&
-         kClearly * miss < quantile_of(differences, kAllButTypos);
+  const double residual = quantile_of(residuals, kAllButTypos);
+  return residuals.size() > 2 && residual < kMaxResidual * expected.travel_m &&
+         kClearly * residual < quantile_of(differences, kAllButTypos);
 }
 
 const Unit& infer_time_unit(const TableTrack& track, double unit_m, const TableRequest& request) {
   // Wide, since a wrong frame rate is for the calibration to find, and slow motion is common.
-  constexpr double kLeast = 0.1;
-  constexpr double kMost = 80.0;
+  constexpr double kMin = 0.1;
+  constexpr double kMax = 80.0;
   const std::optional<double> rate_hz =
       request.frame_rate_hz ? request.frame_rate_hz->value : track.block->stated_rate_hz;
   const double pace = request.expected ? slowness(track, unit_m, *request.expected) : 0.0;
@@ -202,7 +202,7 @@ const Unit& infer_time_unit(const TableTrack& track, double unit_m, const TableR
                                  rate_hz.value_or(request.expected->usual_rate_hz));
   } else {
     for (const Unit* one : {find_unit("s"), find_unit("ms")}) {
-      if (pace * one->si >= kLeast && pace * one->si <= kMost) unit = one;
+      if (pace * one->si >= kMin && pace * one->si <= kMax) unit = one;
     }
   }
   if (unit != nullptr) return *unit;

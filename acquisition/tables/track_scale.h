@@ -28,8 +28,8 @@ struct LengthScale {
 // that it takes with no friction. In seconds, launches have 1 to about 2.5.
 [[nodiscard]] double slowness(const TableTrack& track, double unit_m,
                               const ExpectedMotion& expected);
-inline constexpr double kLeastSlowness = 0.75;
-inline constexpr double kMostSlowness = 3.1;
+inline constexpr double kMinSlowness = 0.75;
+inline constexpr double kMaxSlowness = 3.1;
 
 // Whether `other` is how the upper ball falls while the lower one makes `lower`, row by row.
 [[nodiscard]] bool is_upper_ball(const TableTrack& other, const TableTrack& lower, double unit_m,

@@ -43,6 +43,13 @@ std::map<double, pugi::xml_node> frame_data(pugi::xml_node object) {
   return entries;
 }
 
+// A key frame's value holds until the next.
+template <typename T>
+T held_at(const std::map<double, T>& keys, double frame) {
+  const auto next = keys.upper_bound(frame);
+  return (next == keys.begin() ? next : std::prev(next))->second;
+}
+
 struct Axes {
   Pixel origin;
   double angle_rad = 0.0;
@@ -58,7 +65,6 @@ struct Axes {
   }
 };
 
-// Each key frame's axes hold until the next.
 std::map<double, Axes> key_frames(pugi::xml_node panel) {
   std::map<double, Axes> keys;
   for (const auto& [frame, key] : frame_data(object_in(panel, "coords"))) {
@@ -75,7 +81,7 @@ pugi::xml_node video_of(pugi::xml_node panel) {
   return object_in(object_in(panel, "videoclip"), "video");
 }
 
-struct Clip {
+struct TrackerClip {
   double first = 0.0;
   double step = 1.0;
   double steps = 0.0;
@@ -88,28 +94,45 @@ struct Clip {
     return frame >= first && frame - first < step * steps && std::fmod(frame - first, step) == 0;
   }
 
-  double with_dropped(double frame) const {
-    return frame + std::prev(dropped_so_far.upper_bound(std::max(frame, 0.0)))->second;
-  }
+  double with_dropped(double frame) const { return frame + held_at(dropped_so_far, frame); }
 };
 
-// Newer projects list when each frame starts, as "{0,4.167,8.333}".
-std::vector<double> start_times_ms(pugi::xml_node panel) {
-  const std::string_view list =
-      property(property(video_of(panel), "start_times"), "array").text().get();
-  check_limit(std::ranges::count(list, ','), kMostCells, "frames");
-  std::vector<double> times_ms;
+// An array of numbers, as in "{0,4.167,8.333}".
+std::vector<double> list_in(pugi::xml_node object, const char* name) {
+  const std::string_view list = property(property(object, name), "array").text().get();
+  check_limit(std::ranges::count(list, ','), kMaxCells, "frames");
+  std::vector<double> values;
   for (const std::string bare = replaced(replaced(list, "{", ""), "}", "");
        const std::string_view text : split(bare, ',')) {
     const Cell cell = stored_number_cell(text);
     if (!cell.is_number()) return {};
-    times_ms.push_back(cell.value);
+    values.push_back(cell.value);
   }
-  return times_ms;
+  return values;
+}
+
+// Between the key frames, Tracker may have filled in marks along straight lines.
+std::map<double, Pixel> marks_of(pugi::xml_node track) {
+  constexpr double kOnTheLinePx = 0.01;
+  std::map<double, Pixel> marks;
+  for (const auto& [frame, mark] : frame_data(track))
+    marks[frame] = {number_in(mark, "x", kNoValue), number_in(mark, "y", kNoValue)};
+  std::vector<double> keys = list_in(track, "keyFrames");
+  std::erase_if(keys, [&](double key) { return !marks.contains(key); });
+  std::ranges::sort(keys);
+  std::erase_if(marks, [&](const auto& mark) {
+    const auto next = std::ranges::lower_bound(keys, mark.first);
+    if (next == keys.begin() || next == keys.end() || *next == mark.first) return false;
+    const Pixel from = marks.at(next[-1]), to = marks.at(*next);
+    const double fraction = (mark.first - next[-1]) / (*next - next[-1]);
+    return std::hypot(std::lerp(from.x, to.x, fraction) - mark.second.x,
+                      std::lerp(from.y, to.y, fraction) - mark.second.y) < kOnTheLinePx;
+  });
+  return marks;
 }
 
 // Tracker's interval is the clip's mean, gaps included, unless the user has typed a rate.
-void allow_for_gaps(Clip& clip, const std::vector<double>& times_ms) {
+void allow_for_gaps(TrackerClip& clip, const std::vector<double>& times_ms) {
   constexpr double kUntouched = 1e-3;
   const double last =
       std::min(clip.first + (clip.steps - 1) * clip.step, static_cast<double>(times_ms.size()) - 1);
@@ -127,13 +150,13 @@ void allow_for_gaps(Clip& clip, const std::vector<double>& times_ms) {
     clip.frame_ms *= (last - clip.first) / (last - clip.first + dropped);
 }
 
-Clip clip_of(pugi::xml_node panel) {
+TrackerClip clip_of(pugi::xml_node panel) {
   const pugi::xml_node node = object_in(panel, "videoclip");
-  Clip clip{number_in(node, "startframe", 0.0), number_in(node, "stepsize", 1.0),
-            number_in(node, "stepcount", std::numeric_limits<double>::infinity()),
-            number_in(node, "starttime", 0.0),
-            number_in(object_in(panel, "clipcontrol"), "delta_t", kNoValue)};
-  allow_for_gaps(clip, start_times_ms(panel));
+  TrackerClip clip{number_in(node, "startframe", 0.0), number_in(node, "stepsize", 1.0),
+                   number_in(node, "stepcount", std::numeric_limits<double>::infinity()),
+                   number_in(node, "starttime", 0.0),
+                   number_in(object_in(panel, "clipcontrol"), "delta_t", kNoValue)};
+  allow_for_gaps(clip, list_in(video_of(panel), "start_times"));  // In newer projects.
   return clip;
 }
 
@@ -144,7 +167,7 @@ std::string unit_suffix(pugi::xml_node panel, const Axes& axes) {
   return unit == nullptr ? "" : fmt::format(" ({})", unit->name);
 }
 
-std::vector<Finding> findings_of(pugi::xml_node panel, const Clip& clip) {
+std::vector<Finding> findings_of(pugi::xml_node panel, const TrackerClip& clip) {
   std::vector<Finding> findings;
   for (const pugi::xml_node item : property(video_of(panel), "filters").children("property")) {
     const bool is_perspective = has_class(item.child("object"), "PerspectiveFilter");
@@ -170,20 +193,28 @@ bool is_tracker_xml(pugi::xml_node root) {
 
 std::vector<Finding> read_tracker_project(pugi::xml_node root, SheetBuilder& sheets) {
   const std::map<double, Axes> keys = key_frames(root);
-  const Clip clip = clip_of(root);
+  const TrackerClip clip = clip_of(root);
   const std::string unit = unit_suffix(root, keys.begin()->second);
+  const std::string_view reference = property(root, "referenceframe").text().get();
+  std::vector<pugi::xml_node> tracks;
+  std::map<double, Pixel> origins;  // The marks of the track that the axes move with.
   for (const pugi::xml_node item : property(root, "tracks").children("property")) {
     const pugi::xml_node track = item.child("object");
-    if (!has_class(track, ".PointMass")) continue;
+    if (!reference.empty() && property(track, "name").text().get() == reference) {
+      origins = marks_of(track);
+    } else if (has_class(track, ".PointMass")) {
+      tracks.push_back(track);
+    }
+  }
+  for (const pugi::xml_node track : tracks) {
     sheets.start_sheet(property(track, "name").text().get());
     sheets.add_row(
         {text_cell("frame"), text_cell("t (s)"), text_cell("x" + unit), text_cell("y" + unit)});
-    for (const auto& [frame, mark] : frame_data(track)) {
+    for (const auto& [frame, mark] : marks_of(track)) {
       if (!clip.includes(frame)) continue;
-      auto key = keys.upper_bound(frame);
-      if (key != keys.begin()) --key;
-      const auto [x, y] =
-          key->second.world_from({number_in(mark, "x", kNoValue), number_in(mark, "y", kNoValue)});
+      Axes axes = held_at(keys, frame);
+      if (!origins.empty()) axes.origin = held_at(origins, frame);
+      const auto [x, y] = axes.world_from(mark);
       const double counted = clip.with_dropped(frame);
       const double time_s = (clip.start_ms + (counted - clip.first) * clip.frame_ms) / 1000;
       sheets.add_row({number_cell(counted), number_cell(time_s), number_cell(x), number_cell(y)});

@@ -22,7 +22,7 @@ constexpr Spellings kUnits[] = {
     {{"min/100", time, 0.6}, ""},
     {{"hour/10000", time, 0.36}, ""},
     {{"frames", frames}, "frame f fr"},
-    {{"steps", steps}, ""},
+    {{"steps", steps}, "ts"},
     {{"m", length, 1.0}, "meter meters metre metres mètres metros м"},
     {{"dm", length, 0.1}, ""},
     {{"cm", length, 0.01}, "centimeter centimeters centimetre centimetres zentimeter см"},
@@ -30,6 +30,7 @@ constexpr Spellings kUnits[] = {
     {{"um", length, 1e-6}, "µm μm micron microns"},
     {{"in", length, 0.0254}, "inch inches"},
     {{"ft", length, 0.3048}, "feet"},
+    {{"yd", length, 0.9144}, "yards"},
     {{"px", pixels}, "pixel pixels pix"},
 };
 

@@ -11,7 +11,7 @@ struct Unit {
   Kind kind = Kind::time;
   double si = 0.0;  // Seconds or metres; 0 for the kinds that need a rate or a scale.
 
-  [[nodiscard]] bool is_of_place() const { return kind == Kind::length || kind == Kind::pixels; }
+  [[nodiscard]] bool is_of_position() const { return kind == Kind::length || kind == Kind::pixels; }
 };
 
 // By any of its usual spellings, in any case. Null if there is none.

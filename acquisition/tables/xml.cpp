@@ -11,7 +11,7 @@ namespace slipfit {
 namespace {
 
 // Each takes about 60 bytes of memory.
-constexpr std::size_t kMostTagsAndAttributes = 6'000'000;
+constexpr std::size_t kMaxTagsAndAttributes = 6'000'000;
 
 std::string_view without_prefix(std::string_view name) { return name.substr(name.rfind(':') + 1); }
 
@@ -36,12 +36,13 @@ void collect(pugi::xml_node parent, std::string_view name, std::vector<pugi::xml
 
 pugi::xml_document parse_xml(std::string_view bytes) {
   check_limit(std::ranges::count_if(bytes, [](char c) { return c == '<' || c == '='; }),
-              kMostTagsAndAttributes, "XML tags and attributes");
+              kMaxTagsAndAttributes, "XML tags and attributes");
   // Editors change the encoding and leave the declaration, so the bytes decide.
   const std::string text = decode_text(bytes).value_or(DecodedText{}).text;
   pugi::xml_document document;
   const pugi::xml_parse_result result =
-      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+      document.load_buffer(text.data(), text.size(),
+                           pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
   if (!result) {
     const std::string_view before = std::string_view(text).substr(0, result.offset);
     refuse_table(fmt::format("the XML is broken on line {} ({})",

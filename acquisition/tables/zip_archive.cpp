@@ -10,7 +10,7 @@
 namespace slipfit {
 namespace {
 
-constexpr std::size_t kMostMembers = 100'000;  // A Tracker project may hold a video as pictures.
+constexpr std::size_t kMaxMembers = 100'000;  // A Tracker project may hold a video as pictures.
 
 [[noreturn]] void refuse_zip(zip_error_t* error) {
   refuse_table(fmt::format("the zip archive cannot be unpacked ({})", zip_error_strerror(error)),
@@ -28,7 +28,7 @@ ZipArchive::ZipArchive(const std::filesystem::path& path) : archive_(nullptr, zi
     const std::unique_ptr<zip_error_t, void (*)(zip_error_t*)> release(&error, zip_error_fini);
     refuse_zip(&error);
   }
-  check_limit(zip_get_num_entries(archive_.get(), 0), kMostMembers, "files in an archive");
+  check_limit(zip_get_num_entries(archive_.get(), 0), kMaxMembers, "files in an archive");
 }
 
 std::vector<std::string> ZipArchive::names() const {
@@ -40,7 +40,7 @@ std::vector<std::string> ZipArchive::names() const {
 }
 
 std::optional<std::string> ZipArchive::read(const std::string& name) {
-  const zip_int64_t index = zip_name_locate(archive_.get(), name.c_str(), 0);
+  const zip_int64_t index = zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
   if (index < 0) return std::nullopt;
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen_index(archive_.get(), index, 0), zip_fclose);
@@ -51,7 +51,7 @@ std::optional<std::string> ZipArchive::read(const std::string& name) {
   while (const zip_int64_t count = zip_fread(file.get(), buffer.data(), buffer.size())) {
     if (count < 0) refuse_zip(zip_file_get_error(file.get()));
     unpacked_bytes_ += count;
-    check_limit(((unpacked_bytes_ - 1) >> 20) + 1, kMostTableMib, "MiB unpacked");
+    check_limit(((unpacked_bytes_ - 1) >> 20) + 1, kMaxTableMib, "MiB unpacked");
     bytes.append(buffer.data(), count);
   }
   return bytes;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/launch_columns.h"
 #include "base/text.h"
 #include "reports/inspection/finding_lines.h"
 #include "reports/json/json.h"

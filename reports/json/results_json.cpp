@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/launch_columns.h"
 #include "reports/json/json.h"
 #include "reports/messages/findings.h"
 #include "reports/messages/verdict.h"

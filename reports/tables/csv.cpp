@@ -6,12 +6,13 @@
 #include <stdexcept>
 
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace slipfit {
 
 CsvCell::CsvCell(double number) : field_(std::isfinite(number) ? fmt::format("{}", number) : "") {}
 
-CsvCell::CsvCell(std::string_view text) : field_(text) {
+CsvCell::CsvCell(std::string_view text) : field_(valid_utf8(text)) {
   if (looks_like_formula(text) && !number_in(text)) field_.insert(0, 1, '\'');
   // Semicolons and tabs too: spreadsheets in many countries split at them.
   if (field_.find_first_of(",;\t\"\n\r#") != std::string::npos || trimmed(field_) != field_) {

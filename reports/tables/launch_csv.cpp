@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/launch_columns.h"
 #include "reports/tables/csv.h"
 
 namespace slipfit {

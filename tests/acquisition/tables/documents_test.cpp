@@ -54,6 +54,52 @@ TEST_CASE("a Tracker project's marks become lengths along its axes") {
         "Tracker's perspective filter");
 }
 
+TEST_CASE("a workbook's clock times, rich text, escapes and parts in any case are read") {
+  const std::string sheet =
+      "<worksheet><row><c t='str'><v>t_x000D_</v></c><c t='inlineStr'><is><r><t>x</t></r><r><t> "
+      "</t></r><r><t>inches</t></r></is></c></row>";
+  std::string rows;
+  for (const Reading& r : launch_readings()) {
+    rows += fmt::format("<row><c s='1'><v>{}</v></c><c><v>{}</v></c></row>", (62 + r.t) / 86400,
+                        r.x / 0.0254);
+  }
+  const Measurement launch =
+      check_table(zipped({{"xl/workbook.xml", "<workbook><sheet name='Sheet1' id='a'/></workbook>"},
+                          {"xl/_rels/workbook.xml.rels",
+                           "<R><Relationship Id='a' Target='1.xml'/><Relationship Id='b' "
+                           "Type='x/styles' Target='styles.xml'/></R>"},
+                          {"xl/Styles.xml",
+                           "<s><numFmt numFmtId='164' formatCode='mm:ss.000'/><cellXfs><xf/><xf "
+                           "numFmtId='164'/></cellXfs></s>"},
+                          {"xl/1.xml", sheet + rows + "</worksheet>"}}));
+  CHECK(launch.findings.empty());
+}
+
+TEST_CASE("a Tracker project's filled-in marks do not count, and its axes may move with a track") {
+  const auto track = [](std::string_view name, const std::vector<double>& xs,
+                        std::string_view keys) {
+    std::string marks;
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+      marks += fmt::format(
+          "<property name='[{}]'><object><property name='x'>{}</property><property "
+          "name='y'>0</property></object></property>",
+          i, xs[i]);
+    }
+    return fmt::format(
+        "<property><object class='a.PointMass'><property name='name'>{}</property><property "
+        "name='framedata'>{}</property>"
+        "<property name='keyFrames'><property "
+        "name='array'>{}</property></property></object></property>",
+        name, marks, keys);
+  };
+  const NamedColumns table = columns_of(
+      "<object class='org.opensourcephysics'><property name='referenceframe'>B</property><property "
+      "name='tracks'>" +
+      track("A", {10, 20, 30, 45, 70}, "{0,2,4}") + track("B", {1, 2, 3, 4}, "") +
+      "</property></object>");
+  CHECK(table.columns.at(2).numbers == std::vector<std::optional<double>>{9, 27, 41, 66});
+}
+
 TEST_CASE("frames that a Tracker project's video dropped are counted") {
   Readings kept = launch_readings();
   kept.erase(kept.begin() + 50, kept.begin() + 53);
@@ -77,20 +123,20 @@ TEST_CASE("broken and foreign documents, and those past a limit, are refused wit
       {"<KinoveaVideoAnalysis/>", "Export the track"},
       {"<object class='org.opensourcephysics.TFrame'/>", "no point mass"},
       {"\xd0\xcf\x11\xe0", "Excel 97"},
-      {repeated("1,2\n", kMostRows + 1), "limit of 1000000 rows"},
-      {repeated("1,", kMostColumns + 1), "limit of 2000 columns"},
+      {repeated("1,2\n", kMaxTableRows + 1), "limit of 1000000 rows"},
+      {repeated("1,", kMaxColumns + 1), "limit of 2000 columns"},
       {xlsx(repeated("<row><c r='BXA1'><v>1</v></c></row>", 2100)), "limit of 4000000 cells"},
-      {"t,x\n" + repeated("1,1\n2,2\n3,3\n4,4\n5,5\n6,6\n", kMostTracks + 1),
+      {"t,x\n" + repeated("1,1\n2,2\n3,3\n4,4\n5,5\n6,6\n", kMaxTracks + 1),
        "limit of 2000 tracks"},
       {repeated("[", 100'000), "limit of 64 levels"},
       {repeated("<a>", 100'000) + repeated("</a>", 100'000), "limit of 64 levels"},
-      {zipped({{"a.trk", std::string((kMostTableMib << 20) + 1, ' ')}}),
+      {zipped({{"a.trk", std::string((kMaxTableMib << 20) + 1, ' ')}}),
        "limit of 64 MiB unpacked"}};
   for (const auto& [bytes, cause] : refusals)
     CHECK(refusal_of(bytes).c_str() == doctest::Contains(cause));
 
   const ScratchFolder folder;
-  std::filesystem::resize_file(folder.write("huge.csv", "t,x\n"), (kMostTableMib << 20) + 1);
+  std::filesystem::resize_file(folder.write("huge.csv", "t,x\n"), (kMaxTableMib << 20) + 1);
   CHECK_THROWS_WITH_AS((void)probe_table(folder / "huge.csv"), doctest::Contains("limit of 64 MiB"),
                        InputError);
 }
@@ -99,7 +145,8 @@ TEST_CASE("tables are told from videos by their contents") {
   const ScratchFolder folder;
   CHECK(is_table_file(folder.write("a.mp4", "t,x\n")));
   CHECK(is_table_file(folder.write("b", xlsx(""))));
-  CHECK(!is_table_file(folder.write("c.csv", "#EXTM3U\n")));
+  CHECK(is_table_file(folder.write("g.csv", repeated("Gruppe 1,3488,232\n", 15))));
+  CHECK(!is_table_file(folder.write("c.csv", "YUV4MPEG2 W2 H2 F30:1\n")));
   CHECK(!is_table_file("examples/bench.mp4"));
 }
 

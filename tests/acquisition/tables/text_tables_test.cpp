@@ -38,11 +38,12 @@ TEST_CASE("numbers are read as people and programs spell them") {
 TEST_CASE("encodings and line ends give the same text") {
   using namespace std::string_view_literals;
   for (const std::string_view bytes :
-       {"\xef\xbb\xbft;\xc3\xa4;x\r\n1"sv, "t;\xe4;x\r1\x1a"sv,
-        "\xff\xfet\0;\0\xe4\0;\0x\0\n\0001\0"sv, "\0t\0;\0\xe4\0;\0x\0\n\0001"sv}) {
+       {"\xef\xbb\xbft;\xc3\xa4;x\r\n1"sv, "t;\xe4;x\r1"sv, "\xff\xfet\0;\0\xe4\0;\0x\0\n\0001\0"sv,
+        "\xfe\xff\0t\0;\0\xe4\0;\0x\0\n\0001"sv}) {
     CHECK(decode_text(bytes).value().text == "t;ä;x\n1");
   }
-  CHECK(decode_text("\xc2\xf0\xe5\xec\xff").value().text == "Время");
+  CHECK(decode_text("M\xfcller \x96 5 \x80").value().text == "Müller – 5 €");
+  CHECK(!decode_text("t\0,\0x\0"sv));
   CHECK(!decode_text("\0\0\0\030ftypmp42\0\0\0\0"sv));
 }
 
@@ -163,6 +164,31 @@ TEST_CASE("launches may share a heading, or the marks at which they were timed")
   REQUIRE(launches.size() == 2);
   CHECK(launches[0].frame.back() == 183);
   CHECK(launches[1].frame.back() == 587);
+}
+
+TEST_CASE("units are found wherever exporters put them") {
+  Readings in_yards = launch_readings();
+  for (Reading& r : in_yards) r.x /= 0.9144;
+  for (const std::string& table :
+       {"Time (s) Run #1,Position (yd) Run #1\n" + lines("{t},{x}", in_yards),
+        "POSITION_X,POSITION_T\n(m),(sec)\n" + lines("{x},{t}")}) {
+    CHECK(check_table(table).findings.empty());
+  }
+}
+
+TEST_CASE("a tracker's lost points are no measurements, and do not part a launch") {
+  std::string unlikely = "frame,x,y,likelihood\n";
+  std::string renumbered = "frame,x,particle\n";
+  Readings seen;
+  for (const Reading& r : launch_readings()) {
+    const bool is_lost = r.frame >= 60 && r.frame < 63;
+    unlikely += fmt::format("{},{},0.3,{}\n", r.frame, is_lost ? 0.04 : r.x, is_lost ? 0.01 : 0.99);
+    if (is_lost) continue;
+    renumbered += fmt::format("{},{},{}\n", r.frame, r.x, r.frame < 60 ? 0 : 7);
+    seen.push_back(r);
+  }
+  check_table(unlikely, {}, seen);
+  check_table(renumbered, {}, seen);
 }
 
 TEST_CASE("the paper's Table 1 holds two launches") {

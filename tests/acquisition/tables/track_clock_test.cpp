@@ -1,7 +1,7 @@
 // A table's time base, which is the commonest way to a wrong result.
 #include <cmath>
 
-#include "acquisition/tables/time_grid.h"
+#include "acquisition/tables/frame_grid.h"
 #include "tests/acquisition/tables/table_files.h"
 
 namespace slipfit::testing {
@@ -33,7 +33,7 @@ TEST_CASE("rounded times go back on their grid") {
 }
 
 TEST_CASE("times that were not rounded are left as they are") {
-  const TimeGrid grid = find_grid({0, 0.03, 0.06, 0.09, 0.15, 0.18}, 0.01, std::nullopt).value();
+  const FrameGrid grid = find_grid({0, 0.03, 0.06, 0.09, 0.15, 0.18}, 0.01, std::nullopt).value();
   CHECK(grid.rate_hz == doctest::Approx(100.0 / 3));
   CHECK(grid.index == std::vector<double>{0, 1, 2, 3, 5, 6});
   Readings readings = launch_readings(100);

@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "acquisition/config/rig_file.h"
-#include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/launch_columns.h"
 #include "acquisition/tables/probe_table.h"
 #include "acquisition/tables/read_table.h"
 #include "base/enum_names.h"

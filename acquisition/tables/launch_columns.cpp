@@ -1,4 +1,4 @@
-#include "acquisition/tables/launch_words.h"
+#include "acquisition/tables/launch_columns.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "acquisition/tables/time_grid.h"
+#include "acquisition/tables/frame_grid.h"
 
 #include <algorithm>
 #include <cmath>
@@ -88,13 +88,13 @@ std::vector<double> consecutive(std::size_t count) {
 }
 
 // Rows may be missing, or picked by hand so that even the nearest two are several frames apart.
-std::optional<TimeGrid> grid_with_gaps(const std::vector<double>& times, double rounding,
-                                       std::optional<double> likely_rate_hz) {
-  constexpr int kMostFramesInShortestStep = 6;
+std::optional<FrameGrid> grid_with_gaps(const std::vector<double>& times, double rounding,
+                                        std::optional<double> likely_rate_hz) {
+  constexpr int kMaxFramesInShortestStep = 6;
   // Finer grids have aliases: in whole milliseconds, 480 frames/s looks like 520.
   constexpr double kFinestStepPerRounding = 2.0;
   const double shortest = mean_of_shortest(steps_of(times), rounding);
-  for (int frames = 1; frames <= kMostFramesInShortestStep; ++frames) {
+  for (int frames = 1; frames <= kMaxFramesInShortestStep; ++frames) {
     const double step = shortest / frames;
     if (step < kFinestStepPerRounding * rounding) break;
     auto grid = fit_grid(times, count_frames(times, step), rounding, likely_rate_hz);
@@ -103,9 +103,9 @@ std::optional<TimeGrid> grid_with_gaps(const std::vector<double>& times, double 
   return std::nullopt;
 }
 
-std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double rounding_s,
-                                    std::optional<double> likely_rate_hz) {
-  constexpr double kMostSteps = 0.9;
+std::optional<FrameGrid> grid_within(const std::vector<double>& times_s, double rounding_s,
+                                     std::optional<double> likely_rate_hz) {
+  constexpr double kMaxSteps = 0.9;
   constexpr double kSameRate = 1e-6;
   const auto fit = [&](std::vector<double> index, double rounding) {
     return fit_grid(times_s, std::move(index), rounding, likely_rate_hz);
@@ -116,15 +116,15 @@ std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double r
 
   // At 500 frames/s nothing was rounded, and a missing row must not pass for rounding.
   const double tick = common_step(times_s);
-  if (quantile_of(steps, kMostSteps) < 1.5 * tick) {
-    const std::optional<TimeGrid> grid = fit(every_row, rounding_s);
+  if (quantile_of(steps, kMaxSteps) < 1.5 * tick) {
+    const std::optional<FrameGrid> grid = fit(every_row, rounding_s);
     const bool is_likely =
         grid && std::abs(grid->rate_hz * tick - 1) > kSameRate &&
         (grid->rate_hz == likely_rate_hz || std::fmod(grid->rate_hz, kVideoRateHz) == 0.0);
     return is_likely ? grid : fit(count_at_rate(times_s, 1.0 / tick), rounding_s);
   }
   if (auto grid = fit(every_row, rounding_s)) return grid;
-  std::optional<TimeGrid> grid = grid_with_gaps(times_s, rounding_s, likely_rate_hz);
+  std::optional<FrameGrid> grid = grid_with_gaps(times_s, rounding_s, likely_rate_hz);
   for (const double rate_hz : {likely_rate_hz.value_or(kVideoRateHz), 2 * kVideoRateHz,
                                4 * kVideoRateHz, 8 * kVideoRateHz}) {
     if (!grid && rate_hz * rounding_s < 0.5)
@@ -139,8 +139,8 @@ std::optional<TimeGrid> grid_within(const std::vector<double>& times_s, double r
 
 }  // namespace
 
-std::optional<TimeGrid> fit_grid(const std::vector<double>& times_s, std::vector<double> index,
-                                 double rounding_s, std::optional<double> likely_rate_hz) {
+std::optional<FrameGrid> fit_grid(const std::vector<double>& times_s, std::vector<double> index,
+                                  double rounding_s, std::optional<double> likely_rate_hz) {
   // Kinovea keeps times as 32-bit floats, whatever digits it prints.
   const double largest = std::max(std::abs(times_s.front()), std::abs(times_s.back()));
   const double span_s = times_s.back() - times_s.front();
@@ -163,22 +163,22 @@ std::optional<TimeGrid> fit_grid(const std::vector<double>& times_s, std::vector
   for (const double rate_hz : rates) {
     if (rate_hz <= 0.0) continue;
     const Band band = band_of(times_s, index, 1.0 / rate_hz);
-    if (band.width <= allowed) return TimeGrid{rate_hz, band.middle, std::move(index)};
+    if (band.width <= allowed) return FrameGrid{rate_hz, band.middle, std::move(index)};
   }
   return std::nullopt;
 }
 
 // Times that a spreadsheet has computed from rounded ones, or that a camera's clock has jittered,
 // stray further than their last digit says.
-std::optional<TimeGrid> find_grid(const std::vector<double>& times_s, double rounding_s,
-                                  std::optional<double> likely_rate_hz) {
+std::optional<FrameGrid> find_grid(const std::vector<double>& times_s, double rounding_s,
+                                   std::optional<double> likely_rate_hz) {
   constexpr double kWider = 4.0;
-  constexpr int kMostWidenings = 5;
+  constexpr int kMaxWidenings = 5;
   constexpr double kWidestPerStep = 0.1;
-  std::optional<TimeGrid> grid = grid_within(times_s, rounding_s, likely_rate_hz);
+  std::optional<FrameGrid> grid = grid_within(times_s, rounding_s, likely_rate_hz);
   double stray_s =
-      kWidestPerStep * std::ranges::min(steps_of(times_s)) / std::pow(kWider, kMostWidenings);
-  for (int i = 0; i < kMostWidenings && !grid; ++i) {
+      kWidestPerStep * std::ranges::min(steps_of(times_s)) / std::pow(kWider, kMaxWidenings);
+  for (int i = 0; i < kMaxWidenings && !grid; ++i) {
     stray_s *= kWider;
     if (stray_s > rounding_s)
       grid = fit_grid(times_s, count_frames(times_s, mean_of_shortest(steps_of(times_s), stray_s)),
