@@ -79,7 +79,10 @@ std::string budget_table_html(const Vocabulary& vocabulary, const std::vector<Bu
     // Only an input with a value has a direction.
     const double effect = line.value ? line.contribution : std::abs(line.contribution);
     // One place further than the result, so that the small effects show.
-    table.rows.push_back({marked_title(vocabulary, line), input_value_text(line),
+    std::string title = marked_title(vocabulary, line);
+    const std::string meaning = meaning_of(vocabulary, line.input);
+    if (!meaning.empty() && !title.starts_with(capitalised(meaning))) title += " (" + meaning + ")";
+    table.rows.push_back({title, input_value_text(line),
                           input_u_text(line), rounded_by(effect, std::sqrt(variance) / 10.0),
                           percent(line.share)});
   }

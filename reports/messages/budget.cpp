@@ -25,7 +25,7 @@ struct InputPhrases {
 constexpr InputPhrases kInputs[] = {
     {"launch.angle", "Release angle", "", "rad"},
     {"launch.start_xi", "Starting position", "", "m"},
-    {"launch.floor_tilt", "Slope of the floor", "", "rad"},
+    {"launch.floor_tilt", "Slope of the track", "", "rad"},
     {"launch.gravity", "Local gravity", "enter your local gravity", "m/s^2"},
     {"body.length", "Length of the body", "", "m"},
     {"body.rod_mass", "Mass of the rod", "weigh the rod"},
@@ -90,9 +90,10 @@ ShownUnit unit_of(const BudgetLine& line) {
 std::string input_title(const Vocabulary& vocabulary, const std::string& input) {
   const std::string_view title = input_phrases(input).title;
   const std::string meaning = capitalised(meaning_of(vocabulary, input));
-  if (!title.empty()) return meaning.empty() ? std::string(title) : meaning;
-  if (meaning.empty()) return "Value of " + symbol_text(input);
-  return contains(input, ".") ? meaning : meaning + " (" + symbol_text(input) + ")";
+  // A symbol's meaning may be too long for a label, or no noun.
+  if (title.empty() && !contains(input, ".")) return "Value of " + symbol_text(input);
+  if (!meaning.empty()) return meaning;
+  return title.empty() ? "Value of " + input : std::string(title);
 }
 
 std::string_view input_unit(const std::string& input) { return input_phrases(input).unit; }

@@ -106,6 +106,11 @@ class Files(unittest.TestCase):
                 self.assertAlmostEqual(float(row[3]), first["value"], places=6)
                 self.assertFalse(any(cell.startswith("=") for cell in row))
 
+    def test_shared_files_name_no_folder(self):
+        self.assertIn(" .../bench.mp4 ", results(bench())["provenance"]["command"])
+        for name in "report.html", "results.json":
+            self.assertNotIn(str(EXAMPLES), (bench() / name).read_text(encoding="utf-8"))
+
     def test_every_link_leads_somewhere(self):
         for run in bench, table1, sleigh, fifty:
             page = (run() / "report.html").read_text(encoding="utf-8")
@@ -200,6 +205,15 @@ class Report(PageTest):
         self.assertEqual(self.shown_launches(), ["launch-2"])
         self.find('a[href="#launch-1"]').send_keys(Keys.ENTER)
         self.assertEqual(self.shown_launches(), ["launch-1"])
+
+    def test_the_chosen_launch_outlasts_a_reload(self):
+        self.open(table1() / "report.html")
+        self.find("#chooser select").send_keys(Keys.END)
+        chosen = self.shown_launches()
+        self.assertNotEqual(chosen, ["launch-1"])
+        self.opened.add(self.driver.current_url)
+        self.driver.refresh()
+        self.assertEqual(self.shown_launches(), chosen)
 
     def test_fifty_launches_make_a_small_page_and_few_printed_ones(self):
         self.assertLess((fifty() / "report.html").stat().st_size, 10_000_000)

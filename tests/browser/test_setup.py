@@ -121,6 +121,18 @@ class SetupPage(PageTest):
         self.assertEqual(own["launch"], {"angle_deg": 35})
         self.assertEqual(sorted(own["hints"]), ["ball", "frames"])
 
+    @unittest.skipUnless(shutil.which("ffmpeg"), "no ffmpeg")
+    def test_lights_that_switch_with_no_launch_are_not_called_leds(self) -> None:
+        video = scratch() / "lights.mp4"
+        scene = "color=gray:s=320x240:r=240:d=1.2" + "".join(
+            f",drawbox={x}:60:10:10:white:fill:enable='lt(n,{frame})'"
+            for x, frame in ((100, 60), (200, 180))
+        )
+        subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", scene, video], check=True)
+        self.open(page_of(video))
+        self.assertIn("No launch of the ladder", self.find(".result").text)
+        self.assertEqual(set(self.statuses()), {"not found"})
+
     def test_two_clicked_marks_stand_in_for_a_hidden_ruler(self) -> None:
         if not shutil.which("ffmpeg"):
             print("SKIPPED the hidden ruler, for lack of the ffmpeg program")
