@@ -101,7 +101,8 @@ std::string scene_svg(const LaunchRecord& record) {
     for (std::size_t i = 0; i < track.size(); i += 1 + track.size() / kMaxDots) {
       if (track[i]) path.dot(track[i]->centre);
     }
-    drawing += path.stroked(kBodyColour, 1.5 * line_px, R"( stroke-linecap="round")");
+    const double dot_px = (track.size() < kMaxDots / 4 ? 3.0 : 1.5) * line_px;
+    drawing += path.stroked(kBodyColour, dot_px, R"( stroke-linecap="round")");
     if (row && track[*row]) drawing += outline_svg(*track[*row], kBodyColour, line_px);
   }
   drawing += led_svg(evidence.release_led, "LED 1", region, line_px, true);
@@ -126,11 +127,6 @@ std::string bodies_svg(const Measurement& measurement, const LaunchResult& launc
                        double line_px) {
   std::string drawing;
   for (std::size_t i = 0; i < measurement.bodies.size(); ++i) {
-    if (const auto model = model_position(measurement, launch, i, row)) {
-      drawing += SvgPath()
-                     .dot(model->centre)
-                     .stroked(kModelColour, 3.5 * line_px, R"( stroke-linecap="round")");
-    }
     const std::optional<Target>& body = measurement.bodies[i][row];
     if (!body) continue;
     const auto [x, y] = body->centre;
@@ -140,6 +136,13 @@ std::string bodies_svg(const Measurement& measurement, const LaunchResult& launc
                    .segment({x - arm_px, y}, {x + arm_px, y})
                    .segment({x, y - arm_px}, {x, y + arm_px})
                    .stroked(kBodyColour, line_px);
+  }
+  for (std::size_t i = 0; i < measurement.bodies.size(); ++i) {
+    if (const auto model = model_position(measurement, launch, i, row)) {
+      drawing += SvgPath()
+                     .dot(model->centre)
+                     .stroked(kModelColour, 3.5 * line_px, R"( stroke-linecap="round")");
+    }
   }
   return drawing;
 }

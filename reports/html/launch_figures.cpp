@@ -166,13 +166,20 @@ std::optional<Figure> path_figure(const LaunchResult& launch, std::size_t index)
   const Channel* y = named(launch.channels, "y");
   if (x == nullptr || y == nullptr) return std::nullopt;
   const ShownUnit unit = lab_unit(x->unit);
-  const Plot plot{.x_label = unit.label("x"),
-                  .y_label = unit.label("y"),
-                  .series = {{"measured", Style::points, kBlue, with_gaps(x->measured, unit.factor),
-                              with_gaps(y->measured, unit.factor)},
-                             {"model", Style::line, kOrange, with_gaps(x->model, unit.factor),
-                              with_gaps(y->model, unit.factor)}},
-                  .equal_scales = true};
+  Plot plot{.x_label = unit.label("x"),
+            .y_label = unit.label("y"),
+            .series = {{"measured", Style::points, kBlue, with_gaps(x->measured, unit.factor),
+                        with_gaps(y->measured, unit.factor)},
+                       {"model", Style::line, kOrange, with_gaps(x->model, unit.factor),
+                        with_gaps(y->model, unit.factor)}},
+            .equal_scales = true};
+  // The curves are on a finer grid, which a flight of a few frames needs.
+  const Curve* fine_x = named(launch.curves, "x");
+  const Curve* fine_y = named(launch.curves, "y");
+  if (fine_x != nullptr && fine_y != nullptr && fine_x->time_s == fine_y->time_s) {
+    plot.series.back().x = scaled(fine_x->value, unit.factor);
+    plot.series.back().y = scaled(fine_y->value, unit.factor);
+  }
   return figure_of({plot}, "The path in the plane.", figure_file(index, "path"));
 }
 

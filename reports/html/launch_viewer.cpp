@@ -114,9 +114,12 @@ LaunchPage launch_page(const Run& run, std::size_t index) {
   LaunchPage page{index};
   page.fit.html = heading_html(run.analysis, index) + facts_html(launch_facts(run, index)) +
                   R"(<div class="timed">)";
-  for (const Figure& figure : fit_figures(run, index)) page.fit.add(figure);
+  page.rest.html = R"(<div class="timed">)";
+  for (const Figure& figure : fit_figures(run, index)) {
+    (page.fit.figures.empty() ? page.fit : page.rest).add(figure);
+  }
   page.fit.html += "</div>";
-  page.rest.html = R"(<div class="further">)";
+  page.rest.html += R"(</div><div class="further">)";
   for (const Figure& figure : further_figures(run, index)) page.rest.add(figure);
   page.rest.html += "</div>";
   if (run.analysis.launches.size() > 1) page.rest.html += launch_checks_html(run.analysis, index);

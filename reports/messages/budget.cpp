@@ -139,13 +139,15 @@ std::string budget_advice(const std::vector<BudgetLine>& budget, double u,
                           const Analysis& analysis) {
   if (budget.empty()) return {};
   const BudgetLine line = merged_by_input(budget).front();
+  const ShownUnit unit = si_unit(analysis.parameters.empty() ? "" : analysis.parameters[0].unit);
   return fmt::format(
       "To shrink the uncertainty most, {}. The {}{} makes up {} of the variance; without that, u "
       "would "
       "be {}.",
       remedy_for(analysis, line.input), as_clause(input_title(analysis.vocabulary, line.input)),
       line.u_is_default && line.u ? ", at its default of ± " + input_u_text(line) + "," : "",
-      percent(line.share), significant(u * std::sqrt(std::max(1.0 - line.share, 0.0)), 2));
+      percent(line.share),
+      unit.after(significant(u * std::sqrt(std::max(1.0 - line.share, 0.0)), 2)));
 }
 
 }  // namespace slipfit

@@ -41,7 +41,6 @@ std::string consistent_sentences(const Analysis& analysis, const std::vector<Che
   add(CheckKind::detachment_position, "place");
   if (!what.empty()) what = {"the " + listed(what) + " of detachment"};
   if (what.empty()) add(CheckKind::forecast, "the end of the motion");
-  if (what.empty()) add(CheckKind::reference, "the reference value");
   const bool has_misfit =
       std::ranges::count(analysis.findings, FindingKind::small_misfit, &Finding::kind) > 0;
   std::string text = "The model fits the measurement";
@@ -51,6 +50,13 @@ std::string consistent_sentences(const Analysis& analysis, const std::vector<Che
                       ". It also predicts {}, which the fit did not use; an error above {} would "
                       "have failed that test.",
                       what.front(), joined(limits, " or "));
+  }
+  if (const Check* reference = most_sensitive(checks, CheckKind::reference)) {
+    return text + fmt::format(
+                      ". The result agrees with the reference, {}, which the fit did not use; a "
+                      "difference above {} would have been reported.",
+                      si_unit(reference->unit).after(compact(reference->model, 4)),
+                      detection_limit_text(*reference));
   }
   if (const Check* pattern = most_sensitive(checks, CheckKind::residual_pattern);
       pattern != nullptr && !has_misfit) {

@@ -44,7 +44,9 @@ struct Canvas {
   void ring(cv::Point2d centre, double radius_px, const cv::Scalar& colour,
             bool is_dashed = false) {
     const int radius = cvRound(radius_px * zoom * kFine);
-    const int period_deg = is_dashed ? 30 : 360;
+    constexpr double kSmallRadiusPx = 30.0;  // Below this, short dashes would run together.
+    const int dash_deg = radius_px * zoom < kSmallRadiusPx ? 120 : 30;
+    const int period_deg = is_dashed ? dash_deg : 360;
     for (int from = 0; from < 360; from += period_deg) {
       cv::ellipse(image, cv::Point(at(centre) * kFine), {radius, radius}, 0.0, from,
                   from + (is_dashed ? period_deg / 2 : period_deg), colour, 2, cv::LINE_AA,
