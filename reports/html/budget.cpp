@@ -82,9 +82,8 @@ std::string budget_table_html(const Vocabulary& vocabulary, const std::vector<Bu
     std::string title = marked_title(vocabulary, line);
     const std::string meaning = meaning_of(vocabulary, line.input);
     if (!meaning.empty() && !title.starts_with(capitalised(meaning))) title += " (" + meaning + ")";
-    table.rows.push_back({title, input_value_text(line),
-                          input_u_text(line), rounded_by(effect, std::sqrt(variance) / 10.0),
-                          percent(line.share)});
+    table.rows.push_back({title, input_value_text(line), input_u_text(line),
+                          rounded_by(effect, std::sqrt(variance) / 10.0), percent(line.share)});
   }
   return table_html(table);
 }

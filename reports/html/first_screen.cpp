@@ -32,7 +32,10 @@ std::string other_parameters_html(const Analysis& analysis) {
   for (std::size_t i = 1; i < analysis.parameters.size(); ++i) {
     const Estimate& estimate = analysis.parameters[i];
     const std::string meaning = meaning_of(analysis.vocabulary, estimate.symbol);
-    table.rows.push_back({symbol_text(estimate.symbol) + (meaning.empty() ? "" : ", " + meaning),
+    std::string label = symbol_text(estimate.symbol);
+    if (!meaning.empty())
+      label = meaning.starts_with(label + " ") ? meaning : label + ": " + meaning;
+    table.rows.push_back({label,
                           {value_text(estimate), value_class(analysis.verdict)},
                           {interval_text(estimate), value_class(analysis.verdict)}});
   }

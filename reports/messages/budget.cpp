@@ -47,6 +47,7 @@ constexpr InputPhrases kInputs[] = {
     {"angle_zero", "Zero of the angles", "level the camera, or film the body at rest"},
     {"angle_scale", "Scale of the angles",
      "film square to the plane of the motion, and give any pivot as `hints.pivot`"},
+    {"foreshortening", "Foreshortening", "film square to the plane of the motion"},
     {"model_error", "Misfit of the model",
      "find what makes the track depart from the model, starting from the plot of the residuals"},
 };

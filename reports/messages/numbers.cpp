@@ -118,8 +118,9 @@ std::string with_hard_spaces(std::string_view prose) {
 }
 
 std::string symbol_text(std::string_view symbol) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kGreek{
-      {{"mu", "μ"},
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kLetters{
+      {{"l", "ℓ"},  // A plain l would be read as I.
+       {"mu", "μ"},
        {"xi", "ξ"},
        {"phi", "φ"},
        {"beta", "β"},
@@ -130,7 +131,7 @@ std::string symbol_text(std::string_view symbol) {
   static constexpr std::array<std::string_view, 3> kSubscripts{"₀", "₁", "₂"};
   const std::size_t stem_length = std::min(symbol.find_first_of("012_"), symbol.size());
   std::string text(symbol.substr(0, stem_length));
-  for (const auto& [name, letter] : kGreek) {
+  for (const auto& [name, letter] : kLetters) {
     if (text == name) text = letter;
   }
   std::string_view rest = symbol.substr(stem_length);

@@ -9,7 +9,7 @@
 namespace slipfit {
 
 std::string spelled_out(std::string_view text) {
-  return replaced(replaced(text, "μ", "mu"), "−", "-");
+  return replaced(replaced(replaced(text, "μ", "mu"), "ℓ", "l"), "−", "-");
 }
 
 std::string paragraph(std::string_view lead, std::string_view prose) {

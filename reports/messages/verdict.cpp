@@ -139,7 +139,7 @@ CheckPhrases phrases_of(CheckKind kind) {
   switch (kind) {
     case CheckKind::residual_pattern:
       return {.name = "residual_pattern",
-              .title = "No pattern in the residuals",
+              .title = "No large pattern in the residuals",
               .failure = "the residuals have a pattern",
               .compared = "{measured} RMS; noise alone gives {model}",
               .one_sided = true};
