@@ -43,6 +43,14 @@ class ScratchFolder {
 
 }  // namespace
 
+std::string overlay_bytes(const VideoSource& video, const Measurement& measurement) {
+  const ScratchFolder scratch;
+  const fs::path path = scratch.path() / "overlay.mp4";
+  write_overlay(video, measurement, path);
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
 std::vector<OutputFile> make_overlays(Run& run, const std::vector<Input>& inputs,
                                       const std::vector<std::size_t>& input_of) {
   const ScratchFolder scratch;

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <vector>
 
+#include "acquisition/video/video_source.h"
 #include "app/inputs.h"
 #include "reports/output_files.h"
 #include "reports/run.h"
 
 namespace slipfit {
+
+// An MP4 file of `video`, with the measurement's bodies drawn on.
+[[nodiscard]] std::string overlay_bytes(const VideoSource& video, const Measurement& measurement);
 
 // An overlay video for each launch that was filmed, whose name is put in its record. `input_of` has
 // the index of each launch's input.

@@ -1,7 +1,10 @@
 // The table and the summary of `slipfit track`.
 #pragma once
 
+#include <filesystem>
+#include <opencv2/core/types.hpp>
 #include <optional>
+#include <vector>
 #include <string>
 
 #include "acquisition/video/video_source.h"
@@ -9,12 +12,24 @@
 
 namespace slipfit {
 
-// frame,time_s,x_px,y_px,sigma_px, and x2_px,y2_px,sigma2_px and so on for further balls. Times
-// run at `user_rate_hz`, or else the capture rate, or else the playback rate.
-[[nodiscard]] std::string track_csv(const BodyTracks& tracks, const VideoInfo& video,
-                                    std::optional<double> user_rate_hz);
+struct TrackTable {
+  BodyTracks tracks;
+  std::optional<double> user_rate_hz;
+  // Laid out as tracks.points, with y upwards. Empty where there is no scale.
+  std::vector<std::vector<std::optional<cv::Point2d>>> positions_m;
+  double scale_u = 0.0;  // Relative.
+};
 
-[[nodiscard]] std::string track_summary(const BodyTracks& tracks, const VideoInfo& video,
-                                        std::optional<double> user_rate_hz);
+// The user's rate, or else the capture rate, or else the playback rate, or else 0.
+[[nodiscard]] double table_rate_hz(const TrackTable& table, const VideoInfo& video);
+[[nodiscard]] std::optional<double> frame_time_s(const TrackTable& table, const VideoInfo& video,
+                                                 int frame);
+
+// frame,time_s,x_px,y_px,sigma_px, and x2_px,y2_px,sigma2_px and so on for further bodies. With a
+// scale, x_m,y_m,vx_m_s,vy_m_s and so on follow.
+[[nodiscard]] std::string track_csv(const TrackTable& table, const VideoInfo& video);
+
+[[nodiscard]] std::string track_summary(const TrackTable& table, const VideoInfo& video);
+[[nodiscard]] std::string overlay_line(const std::filesystem::path& overlay);
 
 }  // namespace slipfit

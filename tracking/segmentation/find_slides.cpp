@@ -73,13 +73,16 @@ FrameRange frames_of_slide(const SlideCandidate& slide, const VideoInfo& video, 
                  slide.last_time + 1.5 * duration);
   const double first = std::min(slide.first_time, rest_time);
   const double last = std::max(slide.last_time, rest_time);
-  const double margin = kMinMargin + std::max(0.25 * (last - first), 2.0 * slide.stride);
+  // Blobs tell only roughly when it rests, and miss its last moments before a buffer.
+  const auto margin = [&](bool rests) {
+    return kMinMargin + std::max((rests ? 0.25 : 0.1) * (last - first), 2.0 * slide.stride);
+  };
   const auto frame_at = [&](double time) {
     const auto entry =
         std::ranges::lower_bound(video.frames, std::llround(time), {}, &FrameEntry::tick);
     return std::clamp(static_cast<int>(entry - video.frames.begin()), limits.first, limits.last);
   };
-  return {frame_at(first - margin), frame_at(last + margin)};
+  return {frame_at(first - margin(slide.speeds_up())), frame_at(last + margin(!slide.speeds_up()))};
 }
 
 // Empty if there is no body to follow after all.

@@ -42,7 +42,7 @@ class SmallFrameMaker {
 
  private:
   void follow_camera(const cv::Mat& luma) {
-    constexpr double kVisibleStep = 10.0;
+    constexpr double kVisibleStep = 14.0;
     constexpr double kMinChangedFraction = 0.005;
     constexpr double kMaxTurn = 0.08;  // Of the picture's width, before a new key frame is taken.
     if (drift_) {

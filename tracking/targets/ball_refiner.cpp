@@ -4,6 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "base/parallel.h"
 #include "base/statistics.h"
 #include "tracking/image/colour_picture.h"
 #include "tracking/targets/scene.h"
@@ -13,6 +14,8 @@ namespace {
 
 constexpr double kUnknownSize = 0.3;  // Prior sigmas of the radius, as fractions of it.
 constexpr double kKnownSize = 0.02;
+// Real balls leave 0.02 to 0.08; mirror balls, cubes and specks of a few pixels 0.2 to 0.45.
+constexpr double kMaxRoundMisfit = 0.15;
 
 double updated_median(std::deque<double>& values, double value) {
   constexpr std::size_t kMemory = 15;
@@ -118,12 +121,12 @@ std::optional<OutlineFit> BallRefiner::fit_about(const BallScene& scene, double 
 }
 
 double BallRefiner::typical_cost(std::span<const BallScene> scenes, double radius_px) const {
-  std::vector<double> cost;
-  for (const BallScene& scene : scenes) {
-    const std::optional<OutlineFit> found = fit_about(scene, radius_px);
-    cost.push_back(found ? cost_of(*found) : 1.0);
-  }
-  return median_of(cost);
+  std::vector<double> costs(scenes.size());
+  parallel_for(scenes.size(), [&](std::size_t i) {
+    const std::optional<OutlineFit> found = fit_about(scenes[i], radius_px);
+    costs[i] = found ? cost_of(*found) : 1.0;
+  });
+  return median_of(costs);
 }
 
 std::optional<OutlineFit> BallRefiner::learn_size(std::span<const BallScene> scenes) {
@@ -168,10 +171,15 @@ bool BallRefiner::recognise(const OutlineFit& fit, int frame) {
   return true;
 }
 
-bool BallRefiner::has_been_round() const {
-  // Real balls leave 0.02 to 0.08; mirror balls, cubes and specks of a few pixels 0.2 to 0.45.
-  constexpr double kMaxMisfit = 0.15;
-  return median_of(misfits_) < kMaxMisfit;
+bool BallRefiner::has_been_round() const { return median_of(misfits_) < kMaxRoundMisfit; }
+
+bool BallRefiner::may_be_round(std::span<const BallScene> scenes) const {
+  std::vector<double> misfits(scenes.size());
+  parallel_for(scenes.size(), [&](std::size_t i) {
+    const auto found = fit(scenes[i], scenes[i].positions.front(), usual_.radius_px, kUnknownSize);
+    misfits[i] = found ? found->misfit : 1.0;
+  });
+  return quantile_of(misfits, 0.25) < kMaxRoundMisfit;
 }
 
 std::optional<BodyPoint> BallRefiner::measure(const BallScene& scene) {

@@ -78,6 +78,36 @@ PixelLayer regressed_pixel(std::span<const RectifiedPatch> patches, cv::Point at
   return layer;
 }
 
+// What varies more than noise, such as a face that comes into view, errs the same way in frame after
+// frame and pixel after pixel. So it counts for less than its variance alone would have it.
+void discount_unsteady(cv::Mat_<float>& variance) {
+  constexpr float kMaxDiscount = 10.0F;
+  const float typical = median_of(std::vector<float>(variance.begin(), variance.end()));
+  for (float& value : variance) value *= std::clamp(value / typical, 1.0F, kMaxDiscount);
+}
+
+// A lamp's image is the sharpest thing on a shiny body, but creeps over it as the body travels.
+// Highlights are what a morphological opening removes.
+void discount_highlights(BodyTemplate& body, const ColourImage& background) {
+  constexpr float kMinHighlight = 30.0F;  // Grey levels.
+  constexpr float kDiscount = 40.0F;
+  constexpr double kMaxCovered = 0.7;  // Beyond it, they are all that there is to go by.
+  const auto square = [&](double fraction) {
+    const int side = 2 * cvRound(fraction * std::sqrt(body.box.area())) + 1;
+    return cv::Mat(cv::Mat::ones(side, side, CV_8UC1));
+  };
+  cv::Mat_<float> luma;
+  cv::Mat_<float> behind;
+  cv::extractChannel(body.colour, luma, 0);
+  cv::extractChannel(background, behind, 0);
+  cv::Mat_<float> highlights;
+  cv::morphologyEx(luma + body.transparency.mul(behind), highlights, cv::MORPH_TOPHAT, square(0.15));
+  cv::dilate(cv::max(highlights - kMinHighlight, 0.0), highlights, square(0.1));
+  const cv::Mat opaque = body.transparency < 0.5F;
+  if (cv::countNonZero(opaque & (highlights > 0.0F)) >= kMaxCovered * cv::countNonZero(opaque)) return;
+  body.variance += kDiscount * highlights.mul(highlights);
+}
+
 BodyTemplate learnt_template(std::span<const RectifiedPatch> patches, cv::Size box) {
   BodyTemplate body = cut_template(patches.front(), box);
   std::vector<float> contrasts;
@@ -96,6 +126,9 @@ BodyTemplate learnt_template(std::span<const RectifiedPatch> patches, cv::Size b
       body.variance(at) = layer.variance;
     }
   });
+  discount_unsteady(body.variance);
+  discount_highlights(body, patches.front().background);
+  cv::dilate(body.variance, body.variance, cv::Mat());
   cv::blur(body.variance, body.variance, {3, 3});
   return body;
 }
@@ -103,7 +136,7 @@ BodyTemplate learnt_template(std::span<const RectifiedPatch> patches, cv::Size b
 BodyTemplate congealed(std::span<const ObjectObservation> observations,
                        std::span<const std::size_t> samples, cv::Size box, const PosePrior& prior,
                        std::vector<BodyPose>& poses) {
-  constexpr int kRounds = 5;
+  constexpr int kRounds = 6;
   std::vector<LayeredView> views;
   for (const std::size_t i : samples) views.push_back(layered_view(observations[i]));
   std::vector<RectifiedPatch> patches(samples.size());
@@ -142,6 +175,9 @@ std::vector<std::optional<TemplateMatch>> align_jointly(
     TemplateMatch match = matches[i];
     const double shift = cv::norm(match.pose.to_template(observations[i].pose.centre));
     match.pose.centre = match.pose.to_frame(anchor);
+    // As a body changes its aspect, its parts err together, which their scatter cannot show.
+    const double aspect_px = 0.2 * std::pow(match.costs.body, 1.5) * std::sqrt(box.area());
+    match.sigma_px = std::hypot(match.sigma_px, aspect_px * match.pose.scale);
     if (match.costs.body < std::min(max_cost, match.costs.background) && shift < max_shift) {
       results[i] = match;
     }

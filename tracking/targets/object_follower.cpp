@@ -39,6 +39,7 @@ ObjectFollower::ObjectFollower(const FrameOnBackground& first, const BodyPose& p
   first_ = cut_template(patch, box);
   running_ = cut_template(patch, box);
   usual_surprise_px_ = 0.5 * size_px();
+  first_contrast_ = first_.contrast;
 }
 
 double ObjectFollower::size_px() const { return pose_.scale * std::sqrt(first_.box.area()); }
@@ -114,17 +115,21 @@ std::optional<TemplateMatch> ObjectFollower::find(const FrameOnBackground& frame
   const auto surprise = [&](const TemplateMatch& match) {
     return cv::norm(match.pose.centre - expected) / gate_px;
   };
+  constexpr double kMaxSigmasOff = 3.0;
+  const auto sigmas_off = [&](const TemplateMatch& match) {
+    return cv::norm(match.pose.centre - expected) / (0.12 * size_px() + usual_surprise_px_ * periods_since_);
+  };
   const auto is_plausible = [&](const TemplateMatch& match) {
     if (surprise(match) > 1.0 || match.visible_fraction < kMinVisibleFraction) return false;
+    if (is_recognised(match)) return true;
+    if (sigmas_off(match) > kMaxSigmasOff) return false;
     // Where the body rests for long it is in the background model too, and cannot beat that.
     if (match.costs.body < usual_cost_ + 0.5 * options_.max_cost_rise) return true;
-    return periods_since_ <= kMaxCoastingPeriods &&
-           match.costs.body < options_.max_cost_ratio * match.costs.background;
+    return periods_since_ <= kMaxCoastingPeriods && match.costs.body < options_.max_cost_ratio * match.costs.background;
   };
   const auto total_cost = [&](const TemplateMatch& match) {
     // Another part of the body may look more like the template, but is not where it should be.
-    const double sigmas =
-        cv::norm(match.pose.centre - expected) / (0.1 * size_px() + 2.0 * usual_surprise_px_);
+    const double sigmas = sigmas_off(match);
     return match.costs.body - 0.5 * match.costs.background +
            0.08 * std::min(std::log1p(sigmas * sigmas), 4.0);
   };
@@ -165,6 +170,9 @@ void ObjectFollower::learn(const FrameOnBackground& frame, const TemplateMatch& 
   const double rate = std::clamp(cv::norm(velocity) / size_px(), 0.1, 0.7);
   const BodyTemplate now = cut_template(
       rectified(view_about(frame, pose_.centre), pose_, first_.colour.size()), first_.box.size());
+  // Costs are relative to the contrast, which falls where the scene is more like the body.
+  const float contrast = std::lerp(running_.contrast, now.contrast, static_cast<float>(rate));
+  first_.contrast = running_.contrast = std::max(contrast, 0.5F * first_contrast_);
   cv::addWeighted(running_.colour, 1.0 - rate, now.colour, rate, 0.0, running_.colour);
   cv::addWeighted(running_.transparency, 1.0 - rate, now.transparency, rate, 0.0,
                   running_.transparency);

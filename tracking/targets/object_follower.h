@@ -27,7 +27,7 @@ class ObjectFollower {
   [[nodiscard]] std::optional<BodyPose> follow(const FrameOnBackground& next, double periods);
 
   [[nodiscard]] cv::Point2d velocity() const { return velocity_; }  // In pixels a frame period.
-  [[nodiscard]] float contrast() const { return first_.contrast; }
+  [[nodiscard]] float contrast() const { return first_contrast_; }
 
  private:
   [[nodiscard]] double size_px() const;
@@ -45,6 +45,7 @@ class ObjectFollower {
   ObjectOptions options_;
   BodyTemplate first_;
   BodyTemplate running_;
+  float first_contrast_ = 0.0F;
   double usual_cost_ = 0.15;
   double usual_surprise_px_ = 0.0;  // How far from the prediction it has been of late.
   // When the body was last seen:

@@ -19,21 +19,21 @@ using Normal = cv::Matx<double, 5, 5>;
 
 // Chroma has half the resolution, and is compressed harder.
 constexpr std::array<double, 3> kChannelWeights = {1.0, 0.5, 0.5};
-// Compression and resampling make about this many neighbouring pixels fraction one error.
+// Compression and resampling make about this many neighbouring pixels share one error.
 constexpr double kPixelsPerError = 6.0;
 
 struct RimPixel {
   cv::Vec3d change;  // Picture less empty.
   cv::Vec3d empty;
   double cover = 0.0;
-  cv::Vec4d shares;  // Of inside, outside, and their ramps.
+  cv::Vec4d basis;  // Of inside, outside, and their ramps.
   Shape slope;       // Of `cover`.
   double weight = 0.0;
 };
 
 struct Sector {
   std::vector<RimPixel> pixels;
-  cv::Matx<double, 3, 4> colours;  // A column for each of the shares.
+  cv::Matx<double, 3, 4> colours;  // A column for each of the basis.
 
   [[nodiscard]] cv::Vec3d inside() const { return colours * cv::Vec4d(1, 0, 0, 0); }
   [[nodiscard]] cv::Vec3d outside() const { return colours * cv::Vec4d(0, 1, 0, 0); }
@@ -56,7 +56,7 @@ void set_cover(const Outline& outline, cv::Point2d offset, RimPixel& pixel) {
     const double cover = 0.5 + 0.75 * held - 0.25 * held * held * held;
     const double ramp = std::clamp((outline.radius_px - distance) / band, -1.0, 1.0);
     pixel.cover += cover / moments;
-    pixel.shares += cv::Vec4d(cover, 1.0 - cover, cover * ramp, (1.0 - cover) * ramp) / moments;
+    pixel.basis += cv::Vec4d(cover, 1.0 - cover, cover * ramp, (1.0 - cover) * ramp) / moments;
     if (std::abs(depth) >= 1.0) continue;
     const double rise = 0.75 * (1.0 - depth * depth) / (outline.edge_px * moments);
     const cv::Point2d out = way / distance;
@@ -92,7 +92,7 @@ std::vector<Sector> rim_sectors(const OutlineView& view, const Outline& outline)
 }
 
 cv::Vec3d residual_of(const RimPixel& pixel, const Sector& sector) {
-  return pixel.change + pixel.empty * pixel.cover - sector.colours * pixel.shares;
+  return pixel.change + pixel.empty * pixel.cover - sector.colours * pixel.basis;
 }
 
 double size_squared(const cv::Vec3d& step) {
@@ -111,7 +111,7 @@ cv::Vec3d mean_inside(const std::vector<Sector>& sectors) {
   return sum / weight;
 }
 
-// Returns the inverse of the normal matrix, which the channels fraction. Weak priors, worth a pixel
+// Returns the inverse of the normal matrix, which the channels share. Weak priors, worth a pixel
 // or so, hold `inside` to the whole ball's and `outside` to nothing.
 cv::Matx44d fit_colours(Sector& sector, const cv::Vec3d& common_inside, double ramp_prior) {
   constexpr double kInsidePrior = 0.5;
@@ -119,8 +119,8 @@ cv::Matx44d fit_colours(Sector& sector, const cv::Vec3d& common_inside, double r
   auto normal = cv::Matx44d::diag({kInsidePrior, kOutsidePrior, ramp_prior, ramp_prior});
   cv::Matx<double, 3, 4> sums = common_inside * cv::Matx14d(kInsidePrior, 0.0, 0.0, 0.0);
   for (const RimPixel& pixel : sector.pixels) {
-    const cv::Matx14d weighted = pixel.shares.t() * pixel.weight;
-    normal += pixel.shares * weighted;
+    const cv::Matx14d weighted = pixel.basis.t() * pixel.weight;
+    normal += pixel.basis * weighted;
     sums += (pixel.change + pixel.empty * pixel.cover) * weighted;
   }
   const cv::Matx44d inverse = normal.inv(cv::DECOMP_CHOLESKY);
@@ -160,7 +160,7 @@ SectorEquations equations_of(Sector& sector, const cv::Vec3d& common_inside, dou
     result.normal += slope * pixel.slope.t() * size_squared(step);
     for (int channel = 0; channel < 3; ++channel) {
       result.pull += slope * (kChannelWeights[channel] * step[channel] * residual[channel]);
-      coupling[channel] += slope * pixel.shares.t() * step[channel];
+      coupling[channel] += slope * pixel.basis.t() * step[channel];
     }
   }
   for (int channel = 0; channel < 3; ++channel) {
@@ -194,12 +194,12 @@ double reach_of(const Outline& outline) {
 
 std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& guess,
                                       double radius_prior_sigma) {
-  constexpr int kMaxSteps = 15;
-  constexpr double kSettledPx = 0.005;
-  const Shape doubt(guess.radius_px + guess.streak_px, guess.radius_px + guess.streak_px,
+  constexpr int kMaxSteps = 12;
+  constexpr double kSettledPx = 0.015;
+  const Shape sigmas(guess.radius_px + guess.streak_px, guess.radius_px + guess.streak_px,
                     radius_prior_sigma * guess.radius_px, 0.1 * guess.edge_px,
                     0.3 * guess.streak_px + 0.1);
-  const Normal prior = Normal::diag(doubt.mul(doubt)).inv();
+  const Normal prior = Normal::diag(sigmas.mul(sigmas)).inv();
   constexpr double kSmallRadiusPx = 9.0;  // Well below it, a ramp cannot be told from the rim.
   const double ramp_prior = std::pow(kSmallRadiusPx / guess.radius_px, 4.0);
   OutlineFit fit{guess};

@@ -36,13 +36,13 @@ std::vector<BallStart> starts_at(const std::vector<Circle>& circles) {
 
 class Tracker {
  public:
-  Tracker(const VideoSource& video, const std::vector<Circle>& starts, FrameRange range)
+  Tracker(const VideoSource& video, const std::vector<Circle>& starts, FrameRange range, DiscFit fit)
       : video_(video),
         factor_(working_factor(starts)),
         cache_(video, factor_),
         balls_(shrunk_circles(starts, factor_)),
         search_(starts_at(balls_), video.info().frames),
-        range_(range),
+        range_(range), fit_(fit), is_fitted_(starts.size(), true),
         recorder_(video.info(), starts.size(), range, factor_) {
     for (const Circle& ball : balls_) refiners_.emplace_back(ball.radius_px);
   }
@@ -53,15 +53,16 @@ class Tracker {
       first = track_chunk(first);
     } while (first < range_.last);
     BallTracks result{recorder_.finish()};
-    for (const BallRefiner& refiner : refiners_)
-      result.is_round.push_back(refiner.has_been_round());
+    for (std::size_t ball = 0; ball < balls_.size(); ++ball) {
+      result.is_round.push_back(is_fitted_[ball] && refiners_[ball].has_been_round());
+    }
     return result;
   }
 
  private:
   // A rim of more pixels than this adds time, but no accuracy.
   static int working_factor(const std::vector<Circle>& starts) {
-    constexpr double kAmpleRadiusPx = 20.0;
+    constexpr double kAmpleRadiusPx = 12.0;
     const double smallest = std::ranges::min(starts, {}, &Circle::radius_px).radius_px;
     return std::max(1, static_cast<int>(smallest / kAmpleRadiusPx));
   }
@@ -152,9 +153,17 @@ class Tracker {
       const double ratio = start.circle.radius_px / balls_[ball].radius_px;
       sound &= !start.colour && std::max(ratio, 1.0 / ratio) < kToleratedSizeRatio;
     }
-    if (sound) return;
-    search_ = ChunkSearch(starts, video_.info().frames);
-    search(chunk);
+    if (!sound) {
+      search_ = ChunkSearch(starts, video_.info().frames);
+      search(chunk);
+    }
+    for (std::size_t ball = 0; ball < balls_.size() && fit_ == DiscFit::round_only; ++ball) {
+      std::vector<BallScene> scenes;
+      for (const SceneSample& sample : chunk.scene.samples) {
+        if (auto scene = scene_of(ball, sample.frame, chunk)) scenes.push_back(std::move(*scene));
+      }
+      is_fitted_[ball] = refiners_[ball].may_be_round(scenes);
+    }
   }
 
   // From the first samples, up to one in which the ball is lost: what follows may be another thing.
@@ -194,13 +203,19 @@ class Tracker {
   }
 
   void measure(const VideoFrame& frame, const Chunk& chunk) {
-    for (std::size_t ball = 0; ball < balls_.size(); ++ball) {
-      const std::optional<BallScene> scene = scene_of(ball, frame, chunk);
-      const std::optional<BodyPoint> point = scene ? refiners_[ball].measure(*scene) : std::nullopt;
-      if (!point) continue;
+    std::vector<std::optional<BallScene>> scenes;
+    for (std::size_t ball = 0; ball < balls_.size(); ++ball) scenes.push_back(scene_of(ball, frame, chunk));
+    parallel_for(balls_.size(), [&](std::size_t ball) {
+      if (!scenes[ball]) return;
+      const RoughBall& rough = scenes[ball]->positions.front();
+      const cv::Point2d centre = rough.detection.centre;
+      const std::optional<BodyPoint> point =
+          is_fitted_[ball] ? refiners_[ball].measure(*scenes[ball])
+                           : BodyPoint{Target::of({{centre.x, centre.y}, rough.radius_px})};
+      if (!point) return;
       balls_[ball] = {point->body.centre, refiners_[ball].radius_px()};
       recorder_.add_point(ball, frame.index, *point);
-    }
+    });
   }
 
   const VideoSource& video_;
@@ -210,14 +225,15 @@ class Tracker {
   ChunkSearch search_;
   std::vector<BallRefiner> refiners_;
   FrameRange range_;
+  DiscFit fit_;
+  std::vector<bool> is_fitted_;
   TrackRecorder recorder_;
 };
 
 }  // namespace
 
-BallTracks track_balls(const VideoSource& video, const std::vector<Circle>& starts,
-                       FrameRange range) {
-  return Tracker(video, starts, range).run();
+BallTracks track_balls(const VideoSource& video, const std::vector<Circle>& starts, FrameRange range, DiscFit fit) {
+  return Tracker(video, starts, range, fit).run();
 }
 
 }  // namespace slipfit

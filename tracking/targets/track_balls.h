@@ -10,11 +10,16 @@ namespace slipfit {
 
 struct BallTracks {
   BodyTracks tracks;
-  std::vector<bool> is_round;  // Where it is not, a disc does not measure it well.
+  std::vector<bool> is_round;
+};
+
+enum class DiscFit {
+  round_only,  // What is clearly not round gets only the rough path of the search, with no sigma.
+  always,
 };
 
 // `starts` and `range` lie within the video. Throws InputError if no ball is at a start.
 [[nodiscard]] BallTracks track_balls(const VideoSource& video, const std::vector<Circle>& starts,
-                                     FrameRange range);
+                                     FrameRange range, DiscFit fit);
 
 }  // namespace slipfit

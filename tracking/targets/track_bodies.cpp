@@ -77,39 +77,44 @@ BodyTracks track_bodies(const VideoSource& video, const std::vector<Target>& sta
   range = frames_within(video.info(), range);
   require_sound(video.info(), starts);
   std::vector<Circle> circles;
+  std::vector<std::size_t> ball_of;  // For each body that is given as a ball.
   for (const Target& start : starts) {
+    ball_of.push_back(circles.size());
     if (start.is_ball) circles.push_back({start.centre, start.radius_px()});
   }
-  BallTracks balls = circles.empty() ? BallTracks() : track_balls(video, circles, range);
-
-  std::vector<std::vector<std::optional<BodyPoint>>> points(starts.size());
+  BallTracks balls;
+  if (!circles.empty()) balls = track_balls(video, circles, range, DiscFit::round_only);
+  const auto is_disc = [&](std::size_t body) { return starts[body].is_ball && balls.is_round[ball_of[body]]; };
   std::vector<ObjectStart> objects;
-  std::vector<std::size_t> object_bodies;
-  for (std::size_t body = 0, ball = 0; body < starts.size(); ++body) {
-    if (starts[body].is_ball) {
-      points[body] = std::move(balls.tracks.points[ball]);
-      if (balls.is_round[ball++]) continue;
-    }
-    objects.push_back({starts[body]});
-    object_bodies.push_back(body);
+  for (std::size_t body = 0; body < starts.size(); ++body) {
+    if (!is_disc(body)) objects.push_back({starts[body]});
   }
-  BodyTracks tracks = std::move(balls.tracks);
-  if (!objects.empty()) {
-    BodyTracks aligned = track_objects(video, objects, range.first, range);
-    bool is_used = false;
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-      const std::size_t body = object_bodies[i];
-      // A ragged ball that spins or streaks may yet be better followed as a ball.
-      if (path_length_px(aligned.points[i]) < 0.7 * path_length_px(points[body])) continue;
-      is_used = true;
-      points[body] = std::move(aligned.points[i]);
-      if (!starts[body].is_ball) continue;
-      aligned.findings.push_back(
-          {.kind = FindingKind::not_round, .source = video.info().path.filename().string()});
+  if (objects.empty()) return std::move(balls.tracks);
+
+  BodyTracks tracks = track_objects(video, objects, range.first, range);
+  auto aligned = std::exchange(tracks.points, {});
+  std::optional<BodyTracks> discs;
+  bool any_aligned = false;
+  for (std::size_t body = 0, object = 0; body < starts.size(); ++body) {
+    if (is_disc(body)) {
+      tracks.points.push_back(std::move(balls.tracks.points[ball_of[body]]));
+      continue;
     }
-    if (is_used) tracks = std::move(aligned);
+    auto& points = tracks.points.emplace_back(std::move(aligned[object++]));
+    // A ragged ball that spins or streaks may yet be followed farther as a ball.
+    if (starts[body].is_ball &&
+        path_length_px(points) < 0.7 * path_length_px(balls.tracks.points[ball_of[body]])) {
+      if (!discs) discs = track_balls(video, circles, range, DiscFit::always).tracks;
+      if (path_length_px(points) < 0.7 * path_length_px(discs->points[ball_of[body]])) {
+        points = discs->points[ball_of[body]];
+        continue;
+      }
+    }
+    any_aligned = true;
+    if (!starts[body].is_ball) continue;
+    tracks.findings.push_back({.kind = FindingKind::not_round, .source = video.info().path.filename().string()});
   }
-  tracks.points = std::move(points);
+  if (!any_aligned) tracks.findings = std::move(balls.tracks.findings);
   return tracks;
 }
 

@@ -19,9 +19,19 @@ struct DrawnBall {
   double luma = 40.0;
 };
 
+// A box with soft stripes.
+struct DrawnBox {
+  Path path;
+  cv::Size2d size{24.0, 14.0};
+  std::function<double(double frame)> angle_rad = [](double) { return 0.0; };
+  std::function<double(double frame)> scale = [](double) { return 1.0; };
+  double stripes = 20.0;
+};
+
 struct Drawing {
   int frames = 60;
   std::vector<DrawnBall> balls;
+  std::vector<DrawnBox> boxes;
   double texture = 25.0;  // The scene's standard deviation.
   Path camera = [](double) { return cv::Point2d(); };
   std::function<void(int frame, cv::Mat& luma)> in_front = [](int, cv::Mat&) {};
@@ -46,6 +56,7 @@ class DrawnVideo : public VideoSource {
       cv::getRectSubPix(scene, {width, height}, cv::Point2d(180, 120) + drawing.camera(index),
                         luma);
       for (const DrawnBall& ball : drawing.balls) draw(ball, index, luma);
+      for (const DrawnBox& box : drawing.boxes) draw(box, index, luma);
       drawing.in_front(index, luma);
       cv::Mat noise(height, width, CV_32F);
       random.fill(noise, cv::RNG::NORMAL, 0.0, 3.0);
@@ -91,6 +102,29 @@ class DrawnVideo : public VideoSource {
           change += cover * (ball.luma - 12.0 * (way.x + way.y) / ball.radius_px - luma(y, x));
         }
         luma(y, x) += static_cast<float>(change / moments);
+      }
+    }
+  }
+
+  static void draw(const DrawnBox& box, int frame, cv::Mat_<float> luma) {
+    constexpr int moments = 6;
+    const cv::Mat_<float> behind = luma.clone();
+    for (int i = 0; i < moments; ++i) {
+      const double time = frame + 0.4 * ((i + 0.5) / moments - 0.5);
+      const cv::Point2d centre = box.path(time);
+      const cv::Point2d axis(std::cos(box.angle_rad(time)), std::sin(box.angle_rad(time)));
+      const cv::Size2d half = box.size * (0.5 * box.scale(time));
+      const int reach = cvCeil(std::hypot(half.width, half.height)) + 2;
+      const cv::Rect around = cv::Rect(cv::Point(centre) - cv::Point(reach, reach), cv::Size(2 * reach, 2 * reach)) & cv::Rect(0, 0, width, height);
+      for (int y = around.y; y < around.br().y; ++y) {
+        for (int x = around.x; x < around.br().x; ++x) {
+          const double u = axis.dot(cv::Point2d(x, y) - centre);
+          const double v = axis.cross(cv::Point2d(x, y) - centre);
+          const double cover = std::clamp(half.width - std::abs(u) + 0.5, 0.0, 1.0) *
+                               std::clamp(half.height - std::abs(v) + 0.5, 0.0, 1.0);
+          const double own = 60.0 + box.stripes * std::sin(5.0 * u / half.width + 2.0 * v / half.height);
+          luma(y, x) += static_cast<float>(cover * (own - behind(y, x)) / moments);
+        }
       }
     }
   }

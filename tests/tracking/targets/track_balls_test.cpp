@@ -6,16 +6,10 @@
 
 #include "base/input_error.h"
 #include "tests/tracking/targets/drawn_video.h"
+#include "tests/tracking/targets/track_errors.h"
 
 namespace slipfit::testing {
 namespace {
-
-struct Errors {
-  int seen = 0;
-  double rms_px = 0.0;
-  double worst_px = 0.0;
-  double rms_sigmas = 0.0;  // Of each coordinate's error over its sigma.
-};
 
 BodyTracks track_balls(const VideoSource& video, const std::vector<Circle>& balls,
                        FrameRange range) {
@@ -34,20 +28,7 @@ BodyTracks track(const Drawing& drawing) {
 }
 
 Errors errors_of(const BodyTracks& tracks, const Drawing& drawing, std::size_t ball) {
-  Errors errors;
-  for (int frame = 0; frame < drawing.frames; ++frame) {
-    const std::optional<BodyPoint>& point = tracks.points[ball][frame];
-    if (!point) continue;
-    const double error = cv::norm(cv::Point2d(point->body.centre.x, point->body.centre.y) -
-                                  drawing.balls[ball].path(frame));
-    ++errors.seen;
-    errors.rms_px += error * error;
-    errors.rms_sigmas += 0.5 * std::pow(error / point->sigma_px, 2.0);
-    errors.worst_px = std::max(errors.worst_px, error);
-  }
-  errors.rms_px = std::sqrt(errors.rms_px / errors.seen);
-  errors.rms_sigmas = std::sqrt(errors.rms_sigmas / errors.seen);
-  return errors;
+  return errors_from(tracks, drawing.balls[ball].path, ball);
 }
 
 BodyTracks check_followed(const Drawing& drawing, double rms_px) {
