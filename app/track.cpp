@@ -2,16 +2,16 @@
 #include "app/inputs.h"
 #include "app/output_claim.h"
 #include "app/overlays.h"
-#include "app/rig_options.h"
-#include "tracking/scene/plane_scale.h"
-#include "tracking/targets/track_bodies.h"
 #include "app/public_errors.h"
+#include "app/rig_options.h"
 #include "base/input_error.h"
 #include "reports/inspection/led_table.h"
 #include "reports/inspection/track_table.h"
 #include "reports/output_files.h"
 #include "slipfit/slipfit.h"
 #include "tracking/leds/time_leds.h"
+#include "tracking/scene/plane_scale.h"
+#include "tracking/targets/track_bodies.h"
 
 namespace slipfit {
 namespace {
@@ -77,7 +77,8 @@ Measurement drawn_rows(const TrackTable& table, const VideoInfo& video) {
   }
   for (const auto& points : tracks.points) {
     auto& body = measurement.bodies.emplace_back();
-    for (const auto& point : points) body.push_back(point ? std::optional(point->body) : std::nullopt);
+    for (const auto& point : points)
+      body.push_back(point ? std::optional(point->body) : std::nullopt);
   }
   return measurement;
 }

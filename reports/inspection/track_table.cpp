@@ -46,7 +46,8 @@ std::optional<cv::Point2d> central_velocity(const TrackTable& table, const Video
          (before_s + after_s);
 }
 
-void add_vector_cells(std::vector<CsvCell>& row, const std::optional<cv::Point2d>& vector, int digits) {
+void add_vector_cells(std::vector<CsvCell>& row, const std::optional<cv::Point2d>& vector,
+                      int digits) {
   row.push_back(vector ? CsvCell::rounded(vector->x, digits) : CsvCell());
   row.push_back(vector ? CsvCell::rounded(vector->y, digits) : CsvCell());
 }
@@ -73,10 +74,11 @@ std::string body_line(const BodyTracks& tracks, std::size_t body) {
     const Pixel start = seen.front().centre;
     return std::hypot(later.centre.x - start.x, later.centre.y - start.y) > 1.0;
   };
-  return fmt::format("{} {}: seen in {} of the {} frames from {} to {}.{}\n",
-                     !seen.empty() && seen.front().is_ball ? "Ball" : "Body", body + 1, seen.size(),
-                     tracks.points[body].size(), tracks.range.first, tracks.range.last,
-                     seen.size() > 1 && std::ranges::none_of(seen, has_moved) ? " It never moved." : "");
+  return fmt::format(
+      "{} {}: seen in {} of the {} frames from {} to {}.{}\n",
+      !seen.empty() && seen.front().is_ball ? "Ball" : "Body", body + 1, seen.size(),
+      tracks.points[body].size(), tracks.range.first, tracks.range.last,
+      seen.size() > 1 && std::ranges::none_of(seen, has_moved) ? " It never moved." : "");
 }
 
 }  // namespace
@@ -124,8 +126,10 @@ std::string track_summary(const TrackTable& table, const VideoInfo& video) {
   }
   text += wrapped("", rate_sentence(video, table.user_rate_hz));
   if (!table.positions_m.empty()) {
-    text += wrapped("", fmt::format("Lengths are from the first mark, with y upwards. Their scale is "
-                                    "uncertain by {:.2g} %.", 100.0 * table.scale_u));
+    text +=
+        wrapped("", fmt::format("Lengths are from the first mark, with y upwards. Their scale is "
+                                "uncertain by {:.2g} %.",
+                                100.0 * table.scale_u));
   }
   return text + finding_lines(table.tracks.findings);
 }

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <opencv2/core/types.hpp>
 #include <optional>
-#include <vector>
 #include <string>
+#include <vector>
 
 #include "acquisition/video/video_source.h"
 #include "tracking/targets/body_tracks.h"

@@ -36,9 +36,25 @@ bool turns_into(const SlideCandidate& up, const SlideCandidate& down) {
          std::abs(*up.rest_time - *down.rest_time) < 0.3 * (up.duration() + down.duration());
 }
 
+// Gravity pulls one way along a track. What speeds up both ways in turn is a pendulum.
+bool swings(const std::vector<SlideCandidate>& candidates) {
+  std::vector<SlideCandidate> falls;
+  for (const SlideCandidate& slide : candidates) {
+    if (slide.speeds_up() && slide.score > 0.4 * candidates.front().score) falls.push_back(slide);
+  }
+  return std::ranges::any_of(falls, [&](const SlideCandidate& one) {
+    return std::ranges::any_of(falls, [&](const SlideCandidate& other) {
+      return is_like(other, one) && one.direction.dot(other.direction) < 0.0 &&
+             std::abs(one.rest_time.value() - other.rest_time.value()) <
+                 1.5 * (one.duration() + other.duration());
+    });
+  });
+}
+
 // The best candidate of each slide, in order of time.
 std::vector<SlideCandidate> distinct_slides(const std::vector<SlideCandidate>& candidates) {
   std::vector<SlideCandidate> slides;
+  if (swings(candidates)) return slides;
   for (const SlideCandidate& candidate : candidates) {
     const auto is_rival = [&](const SlideCandidate& other) {
       return overlap_in_time(candidate, other);

@@ -26,6 +26,11 @@ double updated_median(std::deque<double>& values, double value) {
 
 bool is_round(const OutlineFit& fit) { return fit.rim_fraction >= 0.5 && fit.misfit < 0.5; }
 
+// A disc fits the end of a longer thing nearly as well as a ball, but finds no rim on one side.
+double disc_misfit(const std::optional<OutlineFit>& fit) {
+  return fit ? fit->misfit + 0.4 * (1.0 - fit->rim_fraction) : 1.0;
+}
+
 // Size and blur follow only such fits, lest their drift move a ball that rests.
 bool is_clean(const OutlineFit& fit) { return fit.rim_fraction >= 0.75 && fit.misfit < 0.12; }
 
@@ -177,7 +182,7 @@ bool BallRefiner::may_be_round(std::span<const BallScene> scenes) const {
   std::vector<double> misfits(scenes.size());
   parallel_for(scenes.size(), [&](std::size_t i) {
     const auto found = fit(scenes[i], scenes[i].positions.front(), usual_.radius_px, kUnknownSize);
-    misfits[i] = found ? found->misfit : 1.0;
+    misfits[i] = disc_misfit(found);
   });
   return quantile_of(misfits, 0.25) < kMaxRoundMisfit;
 }
@@ -211,7 +216,7 @@ std::optional<BodyPoint> BallRefiner::measure_at(const BallScene& scene, const R
       found = resized;
     }
   }
-  misfits_.push_back(found ? found->misfit : 1.0);
+  misfits_.push_back(disc_misfit(found));
   if (!found || !is_the_ball(*found, ball)) return std::nullopt;
   const cv::Point2d centre = found->outline.centre;
   if (!cv::Rect2d({-0.5, -0.5}, cv::Size2d(backdrop.frame.luma.size())).contains(centre))

@@ -82,7 +82,7 @@ RectifiedPatch rectified(const LayeredView& view, const BodyPose& pose, cv::Size
 }
 
 cv::Size template_size(cv::Size box) {
-  const int margin = 3 + cvRound(0.08 * std::sqrt(box.area()));
+  const int margin = 4 + cvRound(0.08 * std::sqrt(box.area()));
   return box + cv::Size(2 * margin, 2 * margin);
 }
 

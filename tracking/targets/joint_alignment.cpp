@@ -78,8 +78,8 @@ PixelLayer regressed_pixel(std::span<const RectifiedPatch> patches, cv::Point at
   return layer;
 }
 
-// What varies more than noise, such as a face that comes into view, errs the same way in frame after
-// frame and pixel after pixel. So it counts for less than its variance alone would have it.
+// What varies more than noise, such as a face that comes into view, errs the same way in frame
+// after frame and pixel after pixel. So it counts for less than its variance alone would have it.
 void discount_unsteady(cv::Mat_<float>& variance) {
   constexpr float kMaxDiscount = 10.0F;
   const float typical = median_of(std::vector<float>(variance.begin(), variance.end()));
@@ -101,10 +101,12 @@ void discount_highlights(BodyTemplate& body, const ColourImage& background) {
   cv::extractChannel(body.colour, luma, 0);
   cv::extractChannel(background, behind, 0);
   cv::Mat_<float> highlights;
-  cv::morphologyEx(luma + body.transparency.mul(behind), highlights, cv::MORPH_TOPHAT, square(0.15));
+  cv::morphologyEx(luma + body.transparency.mul(behind), highlights, cv::MORPH_TOPHAT,
+                   square(0.15));
   cv::dilate(cv::max(highlights - kMinHighlight, 0.0), highlights, square(0.1));
   const cv::Mat opaque = body.transparency < 0.5F;
-  if (cv::countNonZero(opaque & (highlights > 0.0F)) >= kMaxCovered * cv::countNonZero(opaque)) return;
+  if (cv::countNonZero(opaque & (highlights > 0.0F)) >= kMaxCovered * cv::countNonZero(opaque))
+    return;
   body.variance += kDiscount * highlights.mul(highlights);
 }
 

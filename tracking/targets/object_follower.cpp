@@ -117,7 +117,8 @@ std::optional<TemplateMatch> ObjectFollower::find(const FrameOnBackground& frame
   };
   constexpr double kMaxSigmasOff = 3.0;
   const auto sigmas_off = [&](const TemplateMatch& match) {
-    return cv::norm(match.pose.centre - expected) / (0.12 * size_px() + usual_surprise_px_ * periods_since_);
+    return cv::norm(match.pose.centre - expected) /
+           (0.12 * size_px() + usual_surprise_px_ * periods_since_);
   };
   const auto is_plausible = [&](const TemplateMatch& match) {
     if (surprise(match) > 1.0 || match.visible_fraction < kMinVisibleFraction) return false;
@@ -125,7 +126,8 @@ std::optional<TemplateMatch> ObjectFollower::find(const FrameOnBackground& frame
     if (sigmas_off(match) > kMaxSigmasOff) return false;
     // Where the body rests for long it is in the background model too, and cannot beat that.
     if (match.costs.body < usual_cost_ + 0.5 * options_.max_cost_rise) return true;
-    return periods_since_ <= kMaxCoastingPeriods && match.costs.body < options_.max_cost_ratio * match.costs.background;
+    return periods_since_ <= kMaxCoastingPeriods &&
+           match.costs.body < options_.max_cost_ratio * match.costs.background;
   };
   const auto total_cost = [&](const TemplateMatch& match) {
     // Another part of the body may look more like the template, but is not where it should be.

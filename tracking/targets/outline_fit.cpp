@@ -27,7 +27,7 @@ struct RimPixel {
   cv::Vec3d empty;
   double cover = 0.0;
   cv::Vec4d basis;  // Of inside, outside, and their ramps.
-  Shape slope;       // Of `cover`.
+  Shape slope;      // Of `cover`.
   double weight = 0.0;
 };
 
@@ -197,8 +197,8 @@ std::optional<OutlineFit> fit_outline(const OutlineView& view, const Outline& gu
   constexpr int kMaxSteps = 12;
   constexpr double kSettledPx = 0.015;
   const Shape sigmas(guess.radius_px + guess.streak_px, guess.radius_px + guess.streak_px,
-                    radius_prior_sigma * guess.radius_px, 0.1 * guess.edge_px,
-                    0.3 * guess.streak_px + 0.1);
+                     radius_prior_sigma * guess.radius_px, 0.1 * guess.edge_px,
+                     0.3 * guess.streak_px + 0.1);
   const Normal prior = Normal::diag(sigmas.mul(sigmas)).inv();
   constexpr double kSmallRadiusPx = 9.0;  // Well below it, a ramp cannot be told from the rim.
   const double ramp_prior = std::pow(kSmallRadiusPx / guess.radius_px, 4.0);

@@ -36,13 +36,16 @@ std::vector<BallStart> starts_at(const std::vector<Circle>& circles) {
 
 class Tracker {
  public:
-  Tracker(const VideoSource& video, const std::vector<Circle>& starts, FrameRange range, DiscFit fit)
+  Tracker(const VideoSource& video, const std::vector<Circle>& starts, FrameRange range,
+          DiscFit fit)
       : video_(video),
         factor_(working_factor(starts)),
         cache_(video, factor_),
         balls_(shrunk_circles(starts, factor_)),
         search_(starts_at(balls_), video.info().frames),
-        range_(range), fit_(fit), is_fitted_(starts.size(), true),
+        range_(range),
+        fit_(fit),
+        is_fitted_(starts.size(), true),
         recorder_(video.info(), starts.size(), range, factor_) {
     for (const Circle& ball : balls_) refiners_.emplace_back(ball.radius_px);
   }
@@ -204,7 +207,8 @@ class Tracker {
 
   void measure(const VideoFrame& frame, const Chunk& chunk) {
     std::vector<std::optional<BallScene>> scenes;
-    for (std::size_t ball = 0; ball < balls_.size(); ++ball) scenes.push_back(scene_of(ball, frame, chunk));
+    for (std::size_t ball = 0; ball < balls_.size(); ++ball)
+      scenes.push_back(scene_of(ball, frame, chunk));
     parallel_for(balls_.size(), [&](std::size_t ball) {
       if (!scenes[ball]) return;
       const RoughBall& rough = scenes[ball]->positions.front();
@@ -232,7 +236,8 @@ class Tracker {
 
 }  // namespace
 
-BallTracks track_balls(const VideoSource& video, const std::vector<Circle>& starts, FrameRange range, DiscFit fit) {
+BallTracks track_balls(const VideoSource& video, const std::vector<Circle>& starts,
+                       FrameRange range, DiscFit fit) {
   return Tracker(video, starts, range, fit).run();
 }
 

@@ -84,7 +84,9 @@ BodyTracks track_bodies(const VideoSource& video, const std::vector<Target>& sta
   }
   BallTracks balls;
   if (!circles.empty()) balls = track_balls(video, circles, range, DiscFit::round_only);
-  const auto is_disc = [&](std::size_t body) { return starts[body].is_ball && balls.is_round[ball_of[body]]; };
+  const auto is_disc = [&](std::size_t body) {
+    return starts[body].is_ball && balls.is_round[ball_of[body]];
+  };
   std::vector<ObjectStart> objects;
   for (std::size_t body = 0; body < starts.size(); ++body) {
     if (!is_disc(body)) objects.push_back({starts[body]});
@@ -112,7 +114,8 @@ BodyTracks track_bodies(const VideoSource& video, const std::vector<Target>& sta
     }
     any_aligned = true;
     if (!starts[body].is_ball) continue;
-    tracks.findings.push_back({.kind = FindingKind::not_round, .source = video.info().path.filename().string()});
+    tracks.findings.push_back(
+        {.kind = FindingKind::not_round, .source = video.info().path.filename().string()});
   }
   if (!any_aligned) tracks.findings = std::move(balls.tracks.findings);
   return tracks;

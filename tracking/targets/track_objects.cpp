@@ -40,6 +40,7 @@ struct FollowedObject {
   cv::Size box;  // In its template's pixels.
   BodyPose start;
   BodyPose latest;
+  bool is_ball = false;
   std::optional<ObjectFollower> follower;
   std::vector<ObjectObservation> observations;  // The start frame's first.
 };
@@ -51,7 +52,7 @@ FollowedObject followed_object(const ObjectStart& start, int factor, const Objec
       std::max(1.0, object_size_px(box) / factor / (2.0 * options.working_size_px));
   const BodyPose pose{to_shrunk({box.centre.x, box.centre.y}, factor), start.angle_rad, scale};
   const auto side = [&](double px) { return std::max(cvRound(px / factor / scale), 2); };
-  return {{side(box.width_px), side(box.height_px)}, pose, pose};
+  return {{side(box.width_px), side(box.height_px)}, pose, pose, box.is_ball};
 }
 
 void cover(cv::Mat& mask, const cv::Matx33d& canvas_from_frame, const BodyPose& pose, cv::Size box,
@@ -178,7 +179,7 @@ class ObjectTracker {
     if (!object.follower) {
       object.follower.emplace(seen, object.start, object.box, options_);
       if (!object.observations.empty()) return;
-      require_contrast(object);
+      if (!object.is_ball) require_contrast(object);  // A ball has had a test of its own.
     } else {
       const std::vector<FrameEntry>& frames = cache_.info().frames;
       const auto periods = std::abs(frames[frame].tick - frames[frame - direction_].tick);

@@ -13,7 +13,8 @@ constexpr double kSlopeRad = 0.35;
 // A block at a distance in pixels down the track.
 DrawnBox block_at(const std::function<double(double frame)>& distance_px) {
   return {[=](double frame) {
-            return cv::Point2d(30, 50) + distance_px(frame) * cv::Point2d(std::cos(kSlopeRad), std::sin(kSlopeRad));
+            return cv::Point2d(30, 50) +
+                   distance_px(frame) * cv::Point2d(std::cos(kSlopeRad), std::sin(kSlopeRad));
           },
           {18, 12},
           [](double) { return kSlopeRad; }};
@@ -64,11 +65,14 @@ TEST_CASE("the block is found, and not its shadow or the arm, from a camera that
   const DrawnBox block = block_at([](double frame) { return slid_px(frame, 15, 30); });
   const auto slides = slides_in(
       {.boxes = {block},
-       .camera = [](double frame) { return cv::Point2d(2 * std::sin(frame / 4), std::cos(frame / 6)); },
-       .in_front = [&](int frame, cv::Mat& luma) {
-         luma(cv::Rect(cv::Point(block.path(frame)) + cv::Point(-12, 22), cv::Size(26, 14))) *= 0.65;
-         draw_arm(luma, {60 + 0.04 * frame * frame, 25});
-       }});
+       .camera =
+           [](double frame) { return cv::Point2d(2 * std::sin(frame / 4), std::cos(frame / 6)); },
+       .in_front =
+           [&](int frame, cv::Mat& luma) {
+             luma(cv::Rect(cv::Point(block.path(frame)) + cv::Point(-12, 22), cv::Size(26, 14))) *=
+                 0.65;
+             draw_arm(luma, {60 + 0.04 * frame * frame, 25});
+           }});
   REQUIRE(slides.size() == 1);
   check_slide(slides[0], block, {12, 44});
 }
@@ -78,9 +82,11 @@ TEST_CASE("two slides are two results, and the hand that brings the block back i
     if (frame < 60) return slid_px(frame, 10, 25);
     return frame < 100 ? 90 + 90 * std::cos((frame - 60) * CV_PI / 40) : slid_px(frame, 150, 25);
   });
-  const auto slides = slides_in({.frames = 190, .boxes = {block}, .in_front = [&](int frame, cv::Mat& luma) {
-                                   if (frame > 55 && frame < 105) draw_arm(luma, block.path(frame) - cv::Point2d(0, 10));
-                                 }});
+  const auto slides =
+      slides_in({.frames = 190, .boxes = {block}, .in_front = [&](int frame, cv::Mat& luma) {
+                   if (frame > 55 && frame < 105)
+                     draw_arm(luma, block.path(frame) - cv::Point2d(0, 10));
+                 }});
   REQUIRE(slides.size() == 2);
   check_slide(slides[0], block, {7, 34});
   check_slide(slides[1], block, {147, 174});
@@ -103,8 +109,12 @@ TEST_CASE("a block that brakes is followed until it rests") {
 }
 
 TEST_CASE("with nothing that slides, the error names the remedy") {
-  const auto waving = [](int frame, cv::Mat& luma) { draw_arm(luma, {20 + 0.05 * frame * frame, 90}); };
-  const auto thrown = [](double frame) { return cv::Point2d(20 + 10 * frame, 20 + std::pow(frame - 10, 2.0)); };
+  const auto waving = [](int frame, cv::Mat& luma) {
+    draw_arm(luma, {20 + 0.05 * frame * frame, 90});
+  };
+  const auto thrown = [](double frame) {
+    return cv::Point2d(20 + 10 * frame, 20 + std::pow(frame - 10, 2.0));
+  };
   const auto swinging = [](double frame) {
     const double angle = 0.15 * std::cos(frame / 6);
     return cv::Point2d(120 + 400 * std::sin(angle), 400 * std::cos(angle) - 300);

@@ -115,14 +115,17 @@ class DrawnVideo : public VideoSource {
       const cv::Point2d axis(std::cos(box.angle_rad(time)), std::sin(box.angle_rad(time)));
       const cv::Size2d half = box.size * (0.5 * box.scale(time));
       const int reach = cvCeil(std::hypot(half.width, half.height)) + 2;
-      const cv::Rect around = cv::Rect(cv::Point(centre) - cv::Point(reach, reach), cv::Size(2 * reach, 2 * reach)) & cv::Rect(0, 0, width, height);
+      const cv::Rect around =
+          cv::Rect(cv::Point(centre) - cv::Point(reach, reach), cv::Size(2 * reach, 2 * reach)) &
+          cv::Rect(0, 0, width, height);
       for (int y = around.y; y < around.br().y; ++y) {
         for (int x = around.x; x < around.br().x; ++x) {
           const double u = axis.dot(cv::Point2d(x, y) - centre);
           const double v = axis.cross(cv::Point2d(x, y) - centre);
           const double cover = std::clamp(half.width - std::abs(u) + 0.5, 0.0, 1.0) *
                                std::clamp(half.height - std::abs(v) + 0.5, 0.0, 1.0);
-          const double own = 60.0 + box.stripes * std::sin(5.0 * u / half.width + 2.0 * v / half.height);
+          const double own =
+              60.0 + box.stripes * std::sin(5.0 * u / half.width + 2.0 * v / half.height);
           luma(y, x) += static_cast<float>(cover * (own - behind(y, x)) / moments);
         }
       }

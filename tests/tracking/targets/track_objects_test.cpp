@@ -10,7 +10,8 @@ namespace {
 // In a box that is `slack` times as large as the body.
 BodyTracks track_box(const Drawing& drawing, double slack = 1.15) {
   const DrawnBox& box = drawing.boxes.front();
-  const Target start{{box.path(0).x, box.path(0).y}, slack * box.size.width, slack * box.size.height};
+  const Target start{
+      {box.path(0).x, box.path(0).y}, slack * box.size.width, slack * box.size.height};
   return track_bodies(DrawnVideo(drawing), {start}, {0, drawing.frames - 1});
 }
 
@@ -61,12 +62,17 @@ TEST_CASE("a bob that turns as it swings is followed without drift") {
 TEST_CASE("a box is followed as it comes nearer, and while the camera sways") {
   check_box_followed(
       {.boxes = {{.path = gliding, .scale = [](double frame) { return 1 + frame / 150; }}},
-       .camera = [](double frame) { return cv::Point2d(4 * std::sin(frame / 3), 3 * std::sin(frame / 5)); }},
+       .camera =
+           [](double frame) {
+             return cv::Point2d(4 * std::sin(frame / 3), 3 * std::sin(frame / 5));
+           }},
       0.3);
 }
 
 TEST_CASE("a box that moves twice its length in a frame, and bounces, is followed") {
-  const auto bouncing_box = [](double frame) { return cv::Point2d(215 - std::abs(195 - 30 * frame), 80); };
+  const auto bouncing_box = [](double frame) {
+    return cv::Point2d(215 - std::abs(195 - 30 * frame), 80);
+  };
   check_box_followed({.frames = 13, .boxes = {{bouncing_box, {15, 12}}}}, 0.6);
 }
 
@@ -85,8 +91,11 @@ TEST_CASE("a box that leaves is exchanged neither for its twin nor for the backg
   const auto leaving = [](double frame) { return cv::Point2d(100 + 12 * frame, 40); };
   for (const double swing_px : {0.0, 60.0}) {
     CAPTURE(swing_px);
-    const auto twin = [=](double frame) { return cv::Point2d(150 + swing_px * std::sin(frame / 5), 90); };
-    const Errors errors = errors_from(track_box({.frames = 40, .boxes = {{leaving}, {twin}}}), leaving);
+    const auto twin = [=](double frame) {
+      return cv::Point2d(150 + swing_px * std::sin(frame / 5), 90);
+    };
+    const Errors errors =
+        errors_from(track_box({.frames = 40, .boxes = {{leaving}, {twin}}}), leaving);
     CHECK(errors.seen == 12);
     CHECK(errors.worst_px < 1.0);
   }
@@ -94,8 +103,9 @@ TEST_CASE("a box that leaves is exchanged neither for its twin nor for the backg
 
 TEST_CASE("a hidden box has no position, and is found again") {
   const auto passing = [](double frame) { return cv::Point2d(25 + 3.2 * frame, 80); };
-  const BodyTracks tracks = track_box(
-      {.boxes = {{passing}}, .in_front = [](int, cv::Mat& luma) { luma.colRange(90, 140) = 120.0; }});
+  const BodyTracks tracks = track_box({.boxes = {{passing}}, .in_front = [](int, cv::Mat& luma) {
+                                         luma.colRange(90, 140) = 120.0;
+                                       }});
   for (int frame = 0; frame < 60; ++frame) {
     CAPTURE(frame);
     const double x = passing(frame).x;
@@ -107,7 +117,9 @@ TEST_CASE("a hidden box has no position, and is found again") {
 
 TEST_CASE("a track that stays on a lookalike in the background is noticed, and left empty") {
   // The body glides onto a picture of itself, and is then taken away.
-  const auto vanishing = [](double frame) { return cv::Point2d(frame < 30.5 ? 30 + 4 * frame : -99, 80); };
+  const auto vanishing = [](double frame) {
+    return cv::Point2d(frame < 30.5 ? 30 + 4 * frame : -99, 80);
+  };
   const auto poster = [](double) { return cv::Point2d(150, 80); };
   const BodyTracks tracks = track_box({.frames = 50, .boxes = {{vanishing}, {poster}}});
   CHECK(tracks.points[0][20]);
@@ -121,7 +133,8 @@ TEST_CASE("a ball that is not round is followed as an object, whatever radius is
   const DrawnVideo video({.frames = 40, .boxes = {bob}});
   for (const double radius_px : {8.0, 11.0}) {
     CAPTURE(radius_px);
-    const BodyTracks tracks = track_bodies(video, {Target::of({{bob.path(0).x, bob.path(0).y}, radius_px})}, {0, 39});
+    const BodyTracks tracks =
+        track_bodies(video, {Target::of({{bob.path(0).x, bob.path(0).y}, radius_px})}, {0, 39});
     CHECK(has_finding(tracks, FindingKind::not_round));
     const Errors errors = errors_from(tracks, bob.path);
     CHECK(errors.seen == 40);
@@ -132,7 +145,8 @@ TEST_CASE("a ball that is not round is followed as an object, whatever radius is
 TEST_CASE("balls and objects are followed together, in the order given") {
   const auto rolling = [](double frame) { return cv::Point2d(210 - 3 * frame, 135); };
   const DrawnVideo video({.frames = 40, .balls = {{rolling}}, .boxes = {{gliding}}});
-  const BodyTracks tracks = track_bodies(video, {{{30, 50}, 24, 14}, Target::of({{210, 135}, 7})}, {0, 39});
+  const BodyTracks tracks =
+      track_bodies(video, {{{30, 50}, 24, 14}, Target::of({{210, 135}, 7})}, {0, 39});
   CHECK(errors_from(tracks, gliding, 0).rms_px < 0.25);
   CHECK(errors_from(tracks, rolling, 1).rms_px < 0.25);
   CHECK(tracks.findings.empty());
@@ -140,7 +154,8 @@ TEST_CASE("balls and objects are followed together, in the order given") {
 
 TEST_CASE("a box with nothing in it, or of no size, is refused") {
   const DrawnVideo video({.frames = 9, .boxes = {{gliding}}, .texture = 0.0});
-  for (const Target& start : {Target{{150, 120}, 20, 20}, {{0, 0}, 2, 2}, {{30, 50}, 0, 9}, {{30, 50}, 9, 999}}) {
+  for (const Target& start :
+       {Target{{150, 120}, 20, 20}, {{0, 0}, 2, 2}, {{30, 50}, 0, 9}, {{30, 50}, 9, 999}}) {
     CHECK_THROWS_AS(static_cast<void>(track_bodies(video, {start}, {0, 8})), InputError);
   }
   CHECK(track_bodies(video, {{{30, 50}, 24, 14}}, {0, 0}).points[0][0]);
