@@ -78,11 +78,11 @@ double DrawnLed::light_in(int frame) const {
   return sum / kMoments;
 }
 
-void DrawnLed::draw(cv::Mat& rgb, int frame, cv::Point2d camera_shift) const {
+void DrawnLed::draw(cv::Mat& rgb, int frame, cv::Point2d sway) const {
   constexpr double kGamma = 2.2;
   constexpr double kUnlit = 0.05;
   const double light = light_in(frame);
-  const cv::Point2d place = centre + camera_shift;
+  const cv::Point2d place = centre + sway;
   const int reach = cvCeil(3.0 * radius_px);
   const cv::Rect square =
       cv::Rect(cvRound(place.x) - reach, cvRound(place.y) - reach, 2 * reach + 1, 2 * reach + 1) &

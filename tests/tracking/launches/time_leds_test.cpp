@@ -21,8 +21,8 @@ struct BlinkingScene {
               const cv::Point2d sway(sway_px * std::sin(frame / 15.0),
                                      sway_px * std::sin(frame / 23.0));
               cv::Mat rgb;
-              cv::getRectSubPix(scene, {320, 176}, cv::Point2d(200.0, 128.0) - camera_shift, rgb);
-              for (const DrawnLed& led : leds) led.draw(rgb, frame, camera_shift);
+              cv::getRectSubPix(scene, {320, 176}, cv::Point2d(200.0, 128.0) - sway, rgb);
+              for (const DrawnLed& led : leds) led.draw(rgb, frame, sway);
               in_front(frame, rgb);
               return frame_of(rgb, frame);
             }};

@@ -42,7 +42,7 @@ std::vector<VideoFrame> film(const std::function<void(cv::Mat&, double)>& draw,
     cv::Mat luma = scene.clone();
     draw(luma, i / (kPreviews - 1.0));
     const cv::Matx23d sway(0, 0, sway_px * std::sin(i / 5.0), 0, 0, sway_px * std::cos(i / 7.0));
-    cv::warpAffine(luma.clone(), luma, camera + camera_shift, luma.size(), cv::INTER_LINEAR,
+    cv::warpAffine(luma.clone(), luma, camera + sway, luma.size(), cv::INTER_LINEAR,
                    cv::BORDER_REPLICATE);
     cv::Mat noise(luma.size(), CV_8UC1);
     random.fill(noise, cv::RNG::UNIFORM, 0, 6);
