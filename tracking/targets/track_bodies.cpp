@@ -46,6 +46,17 @@ void require_sound(const VideoInfo& info, const std::vector<Target>& starts) {
   for (const Target& start : starts) require_sound(info, start);
 }
 
+// A small circle is easily drawn inside a thing that is not round, and would miss its ends. A
+// large one is left alone, as a wider box takes in its neighbours.
+Target box_around(Target start) {
+  constexpr double kWidening = 1.3;
+  if (!start.is_ball) return start;
+  start.width_px =
+      std::clamp(ObjectOptions().working_size_px, start.width_px, kWidening * start.width_px);
+  start.height_px = start.width_px;
+  return start;
+}
+
 double path_length_px(const std::vector<std::optional<BodyPoint>>& points) {
   double length_px = 0.0;
   std::optional<Pixel> last;
@@ -89,7 +100,7 @@ BodyTracks track_bodies(const VideoSource& video, const std::vector<Target>& sta
   };
   std::vector<ObjectStart> objects;
   for (std::size_t body = 0; body < starts.size(); ++body) {
-    if (!is_disc(body)) objects.push_back({starts[body]});
+    if (!is_disc(body)) objects.push_back({box_around(starts[body])});
   }
   if (objects.empty()) return std::move(balls.tracks);
 
