@@ -43,6 +43,7 @@ enum class CheckKind {
   detachment_time,      // Held out: LED 2 against the fit to the track.
   detachment_position,  // Held out: the ball's place at that moment.
   forecast,             // Held out: the end of the motion, from a fit to the part before it.
+  unevenness,           // Of the friction, against what the rig accepts. Listed only if it fails.
   other_launches,       // Held out: this launch's mu against the rest. Never fails the model.
   reference,            // Held out: the reference mu, nothing fitted. Never fails the model.
 };
@@ -94,6 +95,22 @@ struct ModelEvent {
   double time_s = 0.0;
 };
 
+// The friction coefficient along the way, in the terms of the first channel.
+struct FrictionProfile {
+  std::vector<double> position_m;  // Evenly spaced.
+  std::vector<double> mu;
+  std::vector<double> u;
+};
+
+// How far the best model with one constant coefficient is off, without the track's noise.
+struct ConstantModelError {
+  double rms_m = 0.0;
+  double largest_m = 0.0;
+  double travel_m = 0.0;  // That was measured.
+  // By how much it detaches later than the event that was timed, or else than the uneven model.
+  std::optional<double> detachment_s;
+};
+
 struct LaunchResult {
   std::string source;
   std::string name;
@@ -106,12 +123,15 @@ struct LaunchResult {
   std::vector<Curve> curves;
   std::vector<ModelEvent> events;
   std::optional<double> measured_detachment_s;  // From the release.
-  std::vector<Alternative> suspects;            // Best first.
+  std::vector<Alternative> suspects;  // Best first.
+  std::optional<FrictionProfile> friction_profile;
+  std::optional<ConstantModelError> constant_model;
 };
 
 // The first parameter's uncertainty again, from refits with the inputs drawn at random.
 struct MonteCarloCheck {
   int draws = 0;
+  int failed_draws = 0;  // Besides those: their refits did not converge.
   double u = 0.0;
   double low95 = 0.0;
   double high95 = 0.0;
@@ -162,6 +182,11 @@ struct Analysis {
   std::optional<MonteCarloCheck> monte_carlo;
   std::vector<Alternative> laws;       // Over all launches, best first.
   std::vector<LaunchResult> launches;  // One for each that was given, in order.
+  // Where friction may be uneven. The launches' mean profile needs two of them, and so does the share
+  // of their profiles' variance that they have in common.
+  std::optional<FrictionProfile> friction_profile;
+  std::optional<double> repeating_share;
+  std::optional<ConstantModelError> constant_model;  // The launches' RMS, and their worst.
   Vocabulary vocabulary;
   std::vector<FittedInput> inputs;
 };

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "acquisition/config/rig.h"
+#include "model/contact/unevenness.h"
 
 namespace slipfit {
 
@@ -61,8 +62,16 @@ template <typename T>
 struct Values {
   std::span<const Symbol> symbols;
   std::vector<T> numbers;
+  Unevenness<T> unevenness;  // Of the friction, in a fit that allows for it.
 
   const T& operator[](std::string_view name) const { return numbers[index_of(symbols, name)]; }
+
+  // Without any derivatives.
+  [[nodiscard]] Values<double> plain() const {
+    Values<double> result{symbols, {}, unevenness.values()};
+    for (const T& number : numbers) result.numbers.push_back(value_of(number));
+    return result;
+  }
 };
 
 struct Settings : Values<double> {

@@ -74,7 +74,7 @@ FrictionLaw complete_law(Settings& s, bool has_static_friction) {
   return law;
 }
 
-void configure_friction(Problem& problem) {
+void configure_friction(Problem& problem, const SlidingWay& way) {
   for (const char* name : {"sigma", "mu_static", "v_s"}) {
     problem.settings.require(!problem.settings.is_given(name),
                              std::string(name) + " is fitted, and cannot be set",
@@ -85,7 +85,20 @@ void configure_friction(Problem& problem) {
   for (const std::size_t slot : slots_of(problem, stated_law(problem))) {
     problem.measurands.push_back(measurand_of(problem, slot));
   }
-  if (problem.headline().symbol == "mu") problem.reference = problem.rig.reference_mu;
+  if (problem.headline().symbol != "mu") return;
+  problem.reference = problem.rig.reference_mu;
+  const double accepted = problem.rig.surface.unevenness.value;
+  if (stated_law(problem) != FrictionLaw::coulomb || problem.rig.fit.separate_friction || accepted == 0.0) return;
+
+  problem.field.emplace(problem.slots.size(), way.start_m, way.range_m, way.has_second_contact, accepted);
+  std::ranges::copy(problem.field->parameters(), std::back_inserter(problem.stated));
+  problem.slots.resize(problem.stated.size(), {.name = "unevenness", .role = Slot::Role::field});
+  Measurand constant = problem.headline();
+  constant.symbol = kConstantMu;
+  constant.is_of_even_fit = true;
+  problem.measurands.push_back(std::move(constant));
+  problem.measurands.front().slot.reset();
+  problem.measurands.front().formula = way.mean;
 }
 
 std::vector<Hypothesis> law_hypotheses(const Problem& problem) {
@@ -115,7 +128,10 @@ void conclude_friction(Analysis& analysis, const Problem& problem, const LaunchF
                                        "friction at high speed"};
   const auto law = static_cast<int>(stated_law(problem));
   analysis.law = kLawNames[law];
-  analysis.vocabulary.meanings.emplace("mu", kMeanings[law]);
+  auto& meanings = analysis.vocabulary.meanings;
+  meanings.emplace("mu", problem.field ? "mean friction coefficient" : kMeanings[law]);
+  meanings.emplace(kConstantMu, "one constant coefficient, fitted instead");
+  meanings.emplace("unevenness", "RMS variation along the way, as a share of the mean");
   for (const Measurand& measurand : problem.measurands) {
     const auto estimate =
         std::ranges::find(analysis.parameters, measurand.symbol, &Estimate::symbol);

@@ -32,8 +32,17 @@ void take_friction(const Rig& rig, Settings& s);
 // Throws InputError if it lacks one.
 FrictionLaw complete_law(Settings& s, bool has_static_friction);
 
-// For a fit: frees what the rig's law needs, adds it to the measurands, and sets the reference.
-void configure_friction(Problem& problem);
+// Where the body slides, in the terms of its first channel, and what its mean friction is.
+struct SlidingWay {
+  double start_m = 0.0;
+  double range_m = 0.0;
+  bool has_second_contact = false;
+  decltype(Measurand::formula) mean;
+};
+
+// For a fit: frees what the rig's law needs, adds it to the measurands, and sets the reference. With
+// Coulomb's law and one coefficient, friction may vary along the way, and mu is its mean.
+void configure_friction(Problem& problem, const SlidingWay& way);
 
 // Each of the three laws. `problem` must outlive them.
 [[nodiscard]] std::vector<Hypothesis> law_hypotheses(const Problem& problem);

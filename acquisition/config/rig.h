@@ -44,6 +44,10 @@ struct Rig {
     Uncertain gravity_m_s2{9.81, 0.01};
   } launch;
 
+  struct Surface {
+    Uncertain unevenness{0.1};  // The relative RMS variation of friction that is accepted.
+  } surface;
+
   struct Ruler {
     std::optional<Uncertain> toward_camera_m;
     std::optional<Uncertain> above_m;

@@ -94,6 +94,12 @@ constexpr RigKey kKeys[] = {
      .least = 0.1,
      .most = 100,
      .u = 0.01},
+    {.name = "surface.unevenness",
+     .field = [](Rig& rig) -> RigField { return &rig.surface.unevenness; },
+     .help = "The RMS variation of friction along the way, as a share of it, that is no problem; 0 "
+             "tests one constant strictly",
+     .least = 0,
+     .most = 0.5},
     {.name = "ruler.toward_camera_mm",
      .field = [](Rig& rig) -> RigField { return &rig.ruler.toward_camera_m; },
      .help = "How much nearer the camera the graduated edge is than the path of the lower ball's "

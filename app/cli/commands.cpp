@@ -34,8 +34,9 @@ CLI::Option* add(CLI::App& app, Text name, Text value, Text help, const Take& ta
   return app.add_option(name, take_each, help)->option_text(value);
 }
 
-void add_switch(CLI::App& app, Text name, Text help, bool& target, bool value = true) {
-  app.add_flag_callback(
+template <typename Flag>
+CLI::Option* add_switch(CLI::App& app, Text name, Text help, Flag& target, bool value = true) {
+  return app.add_flag_callback(
       name, [&target, value] { target = value; }, help);
 }
 
@@ -205,8 +206,8 @@ void define_compare(CLI::App& app) {
   app.description("Give the difference in mu between two results, with its own uncertainty");
   add(app, "A", "", "An output folder, or its results.json", store(o->first))->required();
   add(app, "B", "", "Another", store(o->second))->required();
-  add_switch(app, "--new-rig", "The rig was set up anew between the two, so no error cancels",
-             o->same_rig, false);
+  add_switch(app, "--new-rig", "Another body and camera were used, so no error cancels", o->same_rig, false)
+      ->excludes(add_switch(app, "--same-rig", "Nothing was moved between the two, so the errors of angle, tilt and ruler cancel too", o->same_rig));
   add_json(app);
   add_output(app, "DIR", "Also write the comparison as a page and JSON", o->output_folder);
   app.footer("slipfit compare bench table1");

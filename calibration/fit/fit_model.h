@@ -27,9 +27,9 @@ using Predictor = bool (*)(const Values<T>& symbols, std::span<const T> times_s,
 
 // Far below any tracking noise. A wild trial soon runs out of steps.
 template <typename T>
-[[nodiscard]] IntegratorOptions fit_accuracy(std::span<const T> times_s) {
+[[nodiscard]] IntegratorOptions fit_accuracy(std::span<const T> times_s, double tolerance = 1e-9) {
   return {.until_s = value_of(times_s.back()),
-          .tolerance = 1e-9,
+          .tolerance = tolerance,
           .max_steps = 20'000 + 10 * static_cast<int>(times_s.size())};
 }
 

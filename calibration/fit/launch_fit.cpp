@@ -30,7 +30,34 @@ std::vector<double> effective_sigmas(const Samples& samples, std::span<const Noi
   return sigmas;
 }
 
+bool have_like_priors(const Parameter& a, const Parameter& b) {
+  constexpr double kTolerance = 0.2;
+  constexpr double kNegligible = 5e-4;
+  return !a.prior || std::abs(a.prior->u - b.prior->u) <= kTolerance * b.prior->u + kNegligible;
+}
+
+std::optional<LaunchFit> described(const Samples& samples, Repairs repairs,
+                                   std::optional<Solution> solution, std::vector<double> sigmas) {
+  if (!solution) return std::nullopt;
+  LaunchFit fit{std::move(repairs), std::move(*solution), {}, std::move(sigmas)};
+  fit.covariance = covariance_of(fit.solution);
+  for (std::size_t c = 0; c < fit.sigmas.size(); ++c) {
+    const ChannelSamples& channel = samples.channels[c];
+    for (std::size_t i = channel.first; i < channel.end; ++i) {
+      const double weight = fit.repairs.is_outlier[i] ? kOutlierWeight : 1.0;
+      fit.residuals.push_back(fit.solution.residuals[static_cast<Eigen::Index>(i)] * fit.sigmas[c] /
+                              weight);
+    }
+    fit.noise.push_back(noise_level(fit.kept_residuals(channel), fit.effective_parameters()));
+  }
+  return fit;
+}
+
 }  // namespace
+
+bool is_uneven(const Problem& problem, const LaunchFit& fit) {
+  return problem.field && !fit.parameters()[problem.field->first_slot()].fixed;
+}
 
 std::vector<double> LaunchFit::kept_residuals(const ChannelSamples& channel) const {
   std::vector<double> kept;
@@ -87,19 +114,25 @@ std::optional<LaunchFit> fit_at_sigmas(const Samples& samples, Repairs repairs,
                                        const SolveOptions& options) {
   std::optional<Solution> solution =
       solve_least_squares(track_residuals(samples, repairs, sigmas), std::move(start), options);
-  if (!solution) return std::nullopt;
-  LaunchFit fit{std::move(repairs), std::move(*solution), {}, std::move(sigmas)};
-  fit.covariance = covariance_of(fit.solution);
-  for (std::size_t c = 0; c < fit.sigmas.size(); ++c) {
-    const ChannelSamples& channel = samples.channels[c];
-    for (std::size_t i = channel.first; i < channel.end; ++i) {
-      const double weight = fit.repairs.is_outlier[i] ? kOutlierWeight : 1.0;
-      fit.residuals.push_back(fit.solution.residuals[static_cast<Eigen::Index>(i)] * fit.sigmas[c] /
-                              weight);
-    }
-    fit.noise.push_back(noise_level(fit.kept_residuals(channel), fit.effective_parameters()));
+  return described(samples, std::move(repairs), std::move(solution), std::move(sigmas));
+}
+
+std::optional<LaunchFit> linear_refit(const Samples& samples, const LaunchFit& fit,
+                                      std::vector<Parameter> start) {
+  // The fit has the columns of all its free slots, and of the instrument's.
+  std::vector<Parameter> added = start;
+  for (std::size_t slot = 0; slot < added.size(); ++slot) {
+    added[slot].fixed = added[slot].fixed || !fit.parameters()[slot].fixed || slot < Instrument::count;
   }
-  return fit;
+  Solution at{std::move(start), fit.solution.residuals, fit.solution.jacobian};
+  if (!std::ranges::all_of(added, &Parameter::fixed)) {
+    Eigen::MatrixXd more;
+    if (!track_residuals(samples, fit.repairs, fit.sigmas)(added, at.residuals, &more)) return std::nullopt;
+    for (Eigen::Index slot = 0; slot < more.cols(); ++slot) {
+      if (!added[slot].fixed) at.jacobian.col(slot) = more.col(slot);
+    }
+  }
+  return described(samples, fit.repairs, solve_linearised(std::move(at)), fit.sigmas);
 }
 
 std::optional<LaunchFit> fit_with_own_noise(const Samples& samples, Repairs repairs,
@@ -111,8 +144,14 @@ std::optional<LaunchFit> fit_with_own_noise(const Samples& samples, Repairs repa
   const auto agree = [](double a, double b) { return std::abs(a / b - 1.0) < kSigmaTolerance; };
   for (int round = 1; fit && round < kMaxNoiseRounds; ++round) {
     std::vector<double> sigmas = effective_sigmas(samples, fit->noise);
-    if (std::ranges::equal(sigmas, fit->sigmas, agree)) break;
-    fit = fit_at_sigmas(samples, fit->repairs, fit->parameters(), std::move(sigmas), options);
+    std::vector<Parameter> next = fit->parameters();
+    bool has_settled = std::ranges::equal(sigmas, fit->sigmas, agree);
+    if (is_uneven(*samples.problem, *fit)) {
+      samples.problem->field->evidence(fit->solution, fit->sigmas[0] / sigmas[0]).update_priors(next);
+      has_settled = has_settled && std::ranges::equal(next, fit->parameters(), have_like_priors);
+    }
+    if (has_settled) break;
+    fit = fit_at_sigmas(samples, fit->repairs, std::move(next), std::move(sigmas), options);
   }
   return fit;
 }

@@ -30,6 +30,9 @@ struct LaunchFit {
   [[nodiscard]] double noise_degrees() const;
 };
 
+// Whether the problem has a friction field, and the fit leaves it free.
+[[nodiscard]] bool is_uneven(const Problem& problem, const LaunchFit& fit);
+
 // A measurand in one launch's own fit.
 struct OwnEstimate {
   double value = 0.0;
@@ -55,7 +58,13 @@ struct OwnEstimate {
                                                      std::vector<double> sigmas,
                                                      const SolveOptions& options = {});
 
-// The priors' weight depends on the noise level, and that on the fit: refits until they agree.
+// What freeing more slots would give if the model were linear about `fit`. `start` is its
+// parameters, changed only in ways that leave the motion as it was.
+[[nodiscard]] std::optional<LaunchFit> linear_refit(const Samples& samples, const LaunchFit& fit,
+                                                    std::vector<Parameter> start);
+
+// The priors' weight depends on the noise level and on the size of a friction field, and those on
+// the fit: refits until they agree.
 [[nodiscard]] std::optional<LaunchFit> fit_with_own_noise(const Samples& samples, Repairs repairs,
                                                           std::vector<Parameter> start,
                                                           std::vector<double> first_sigmas);

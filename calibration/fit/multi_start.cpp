@@ -83,7 +83,7 @@ class GrowingWindow {
   std::vector<Parameter> parameters_at(const Settings& guess) const {
     constexpr double kInitialStateU = 100.0;  // In SI units: as good as no prior.
     std::vector<Parameter> parameters = problem_.stated;
-    for (std::size_t slot = Instrument::count; slot < parameters.size(); ++slot) {
+    for (std::size_t slot = Instrument::count; slot < problem_.symbols_end(); ++slot) {
       Parameter& p = parameters[slot];
       if (p.fixed || problem_.slots[slot].is_logarithmic) continue;
       p.value = guess.numbers[slot - Instrument::count];
@@ -97,7 +97,7 @@ class GrowingWindow {
   // With those priors made too loose to move a symbol that the rows determine.
   std::vector<Parameter> loosened(std::vector<Parameter> parameters) const {
     constexpr double kSizes = 20.0;
-    for (std::size_t slot = Instrument::count; slot < parameters.size(); ++slot) {
+    for (std::size_t slot = Instrument::count; slot < problem_.symbols_end(); ++slot) {
       Parameter& p = parameters[slot];
       if (problem_.slots[slot].role != Slot::Role::estimated || problem_.stated[slot].prior)
         continue;
@@ -133,7 +133,7 @@ class GrowingWindow {
       if (repairs.is_outlier[i]) continue;
       const auto row = static_cast<Eigen::Index>(i);
       errors.push_back(stage.solution.residuals[row] * sigmas_[c]);
-      for (std::size_t slot = Instrument::count; slot < problem_.slots.size(); ++slot) {
+      for (std::size_t slot = Instrument::count; slot < problem_.symbols_end(); ++slot) {
         const double growth = stage.solution.jacobian(row, static_cast<Eigen::Index>(slot));
         if (symbol_in(slot).role == Symbol::Role::initial &&
             std::abs(growth) * sigmas_[c] > kMaxGrowth) {

@@ -12,7 +12,7 @@ Settings Problem::settings_at(std::span<const Parameter> parameters) const {
   std::vector<double> numbers;
   for (const Parameter& p : parameters.subspan(Instrument::count)) numbers.push_back(p.value);
   Settings result = settings;
-  result.numbers = symbols_from<double>(numbers).numbers;
+  static_cast<Values<double>&>(result) = symbols_from<double>(numbers);
   return result;
 }
 

@@ -14,6 +14,7 @@
 #include "acquisition/config/rig.h"
 #include "base/measurement.h"
 #include "calibration/analysis.h"
+#include "calibration/fit/friction_field.h"
 #include "calibration/solver/least_squares.h"
 #include "calibration/symbols.h"
 
@@ -25,7 +26,8 @@ using Dual = ceres::Jet<double, kDualStride>;
 
 inline constexpr std::size_t kDistortionTerms = 4;
 
-// The instrument's places in a list of parameters. The model's symbols follow them.
+// The instrument's places in a list of parameters. The model's symbols follow them, and then those
+// of a friction field.
 struct Instrument {
   enum : std::size_t {
     release,     // On the stated clock, from Problem::origin_s.
@@ -53,6 +55,7 @@ struct Slot {
     input,      // Known from outside the track, with a prior.
     assumed,    // The same, but the prior is only a default, give or take half.
     estimated,  // What the user wants to know.
+    field,      // Of the friction field.
     nuisance,   // Fitted in each launch, such as the state at its start.
   };
   // Which launches have the same error in it.
@@ -83,8 +86,11 @@ struct Measurand {
   double least = -HUGE_VAL;
   double most = HUGE_VAL;
   bool is_logarithmic = false;  // The slot or formula gives its logarithm.
-  bool is_pooled = true;        // Otherwise it belongs to its launch alone.
+  bool is_pooled = true;  // Otherwise it belongs to its launch alone.
+  bool is_of_even_fit = false;  // It is taken from the fit without the friction field.
 };
+
+inline constexpr std::string_view kConstantMu = "mu_constant";
 
 // The size of a channel's motion, and of the errors that are expected of it. In its unit.
 struct ChannelScale {
@@ -127,11 +133,13 @@ struct Problem {
   std::vector<Slot> slots;
   std::vector<Parameter> stated;       // For each slot: its value, prior and bounds.
   std::vector<Measurand> measurands;   // The first is the headline one.
+  std::optional<FrictionField> field;
   std::optional<Uncertain> reference;  // An independent value of that, to compare with.
 
   [[nodiscard]] std::size_t slot(std::string_view symbol) const {
     return Instrument::count + index_of(settings.symbols, symbol);
   }
+  [[nodiscard]] std::size_t symbols_end() const { return Instrument::count + settings.symbols.size(); }
   [[nodiscard]] const Measurand& headline() const { return measurands.front(); }
   // The body stands until a release whose time is fitted. Otherwise its state at the first row is.
   [[nodiscard]] bool starts_at_release() const { return !stated[Instrument::release].fixed; }
@@ -140,8 +148,9 @@ struct Problem {
   template <typename T>
   [[nodiscard]] Values<T> symbols_from(std::span<const T> numbers) const {
     using std::exp;
-    Values<T> values{settings.symbols, {numbers.begin(), numbers.end()}};
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
+    Values<T> values{settings.symbols, {numbers.begin(), numbers.begin() + std::ssize(settings.symbols)}};
+    if (field) values.unevenness = field->unevenness(numbers.subspan(settings.symbols.size()));
+    for (std::size_t i = 0; i < values.numbers.size(); ++i) {
       if (slots[Instrument::count + i].is_logarithmic) values.numbers[i] = exp(numbers[i]);
     }
     return values;

@@ -252,7 +252,7 @@ std::shared_ptr<const Problem> set_up(Problem problem) {
     problem.measurands.push_back(measurand_of(problem, Instrument::count + i));
   }
   if (model.configure != nullptr) model.configure(problem);
-  for (std::size_t slot = Instrument::count; slot < problem.slots.size(); ++slot) {
+  for (std::size_t slot = Instrument::count; slot < problem.symbols_end(); ++slot) {
     if (settings.symbols[slot - Instrument::count].role != Symbol::Role::initial) continue;
     problem.measurands.emplace_back(measurand_of(problem, slot)).is_pooled = false;
   }

@@ -18,6 +18,12 @@ bool is_same_input(const BudgetLine& a, const BudgetLine& b) {
          std::abs(*a.u - *b.u) <= kTolerance * *a.u;
 }
 
+// The release, the slope and the ruler are set anew whenever a specimen is changed.
+bool may_be_moved(const BudgetLine& line) {
+  return line.input.starts_with("ruler.") ||
+         (line.input.starts_with("launch.") && line.input != "launch.gravity");
+}
+
 // Welch-Satterthwaite backwards. Only the part that is not the rig's has few degrees of freedom,
 // and none of that cancels.
 VariancePart own_part(const ComparedResult& result) {
@@ -53,14 +59,14 @@ Verdict worse_of(Verdict a, Verdict b) {
 }  // namespace
 
 Comparison compare_results(const ComparedResult& first, const ComparedResult& second,
-                           bool same_rig) {
+                           std::optional<bool> same_rig) {
   const double independent_u = std::hypot(first.estimate.u, second.estimate.u);
   double variance = independent_u * independent_u;
   std::vector<BudgetLine> lines;
   std::vector<BudgetLine> unmatched = second.budget;
   for (BudgetLine line : first.budget) {
     const auto partner = std::ranges::find_if(
-        unmatched, [&](const BudgetLine& other) { return same_rig && is_same_input(line, other); });
+        unmatched, [&](const BudgetLine& other) { return same_rig.value_or(!may_be_moved(line)) && is_same_input(line, other); });
     line.contribution = -line.contribution;
     if (partner == unmatched.end()) {
       add_unshared(lines, line);

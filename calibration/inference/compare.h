@@ -25,9 +25,9 @@ struct Comparison {
   Verdict verdict = Verdict::inconclusive;  // The worse of the two.
 };
 
-// Two results share an input of the rig if they state the same value and uncertainty for it. If the
-// rig was set up anew between them, pass `same_rig` false, and nothing cancels.
+// Two results share an input of the rig if they state the same value and uncertainty for it. What
+// may have been moved between them is shared only if `same_rig` is true, and nothing if it is false.
 [[nodiscard]] Comparison compare_results(const ComparedResult& first, const ComparedResult& second,
-                                         bool same_rig = true);
+                                         std::optional<bool> same_rig = {});
 
 }  // namespace slipfit

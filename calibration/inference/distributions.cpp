@@ -45,6 +45,34 @@ double gain_limit(double significance, double added, double degrees_of_freedom) 
   return added * quantile(complement(fisher, significance));
 }
 
+NormalMixture student_mixture(double u, double degrees_of_freedom) {
+  constexpr int kNodes = 100;
+  NormalMixture mixture;
+  for (int k = 0; k < kNodes; ++k) {
+    const double chi_square = chi_square_limit((k + 0.5) / kNodes, degrees_of_freedom);
+    mixture.push_back({1.0 / kNodes, 0.0, u * std::sqrt(degrees_of_freedom / chi_square)});
+  }
+  return mixture;
+}
+
+double quantile_of_sum(const NormalMixture& mixture, double u, double probability) {
+  constexpr int kHalvings = 50;
+  double high = 0.0;
+  for (const NormalComponent& part : mixture) {
+    high = std::max(high, std::abs(part.mean) + 5.0 * std::hypot(part.sd, u));
+  }
+  double low = -high;
+  for (int halving = 0; halving < kHalvings; ++halving) {
+    const double middle = (low + high) / 2.0;
+    double below = 0.0;
+    for (const NormalComponent& part : mixture) {
+      below += part.probability * std::erfc((part.mean - middle) / std::sqrt(2.0 * (part.sd * part.sd + u * u))) / 2.0;
+    }
+    (below < probability ? low : high) = middle;
+  }
+  return high;
+}
+
 double sample_deviation(std::span<const double> values) {
   if (values.size() < 2) return 0.0;
   const auto count = static_cast<double>(values.size());

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <vector>
+#include <vector>
 
 namespace slipfit {
 
@@ -25,6 +26,19 @@ inline constexpr double kMostDegrees = 1e5;
 [[nodiscard]] double gain_limit(double significance, double added, double degrees_of_freedom);
 
 [[nodiscard]] double sample_deviation(std::span<const double> values);
+
+struct NormalComponent {
+  double probability = 0.0;
+  double mean = 0.0;
+  double sd = 0.0;
+};
+using NormalMixture = std::vector<NormalComponent>;
+
+// Student's distribution of the scale `u`, as normal ones whose variances follow from chi-square.
+[[nodiscard]] NormalMixture student_mixture(double u, double degrees_of_freedom);
+
+// Of the sum of a mixture and an independent normal error with the standard deviation `u`.
+[[nodiscard]] double quantile_of_sum(const NormalMixture& mixture, double u, double probability);
 
 // One independent part of a variance, and how well it is known itself.
 struct VariancePart {

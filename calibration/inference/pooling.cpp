@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "calibration/inference/distributions.h"
 
@@ -33,9 +34,71 @@ double chi_square(std::span<const OwnValue> values, double between_sd) {
   return sum;
 }
 
+}  // namespace
+
+double Pooled::u() const { return std::hypot(u_within, u_between); }
+
+Pooled pool_at(std::span<const OwnValue> values, double between_sd) {
+  Pooled pooled{.value = weighted_mean(values, between_sd), .between_sd = between_sd};
+  double total = 0.0;
+  for (const OwnValue& own : values) total += weight_of(own, between_sd);
+  double within = 0.0;
+  double squares = 0.0;
+  for (const OwnValue& own : values) {
+    const double weight = pooled.weights.emplace_back(weight_of(own, between_sd) / total);
+    within += weight * weight * own.u * own.u;
+    squares += weight * weight;
+  }
+  pooled.u_within = std::sqrt(within);
+  pooled.u_between = between_sd * std::sqrt(squares);
+  pooled.between = {{1.0, 0.0, pooled.u_between}};
+  return pooled;
+}
+
+Pooled pool(std::span<const OwnValue> values, double usual_sd) {
+  constexpr int kNodes = 400;  // Each stands for an equal share of the prior.
+  if (values.size() < 2) return pool_at(values, 0.0);
+  std::vector<Pooled> nodes;
+  std::vector<double> weights;
+  for (int k = 0; k < kNodes; ++k) {
+    const double sd = usual_sd * std::tan(std::numbers::pi / 2.0 * (k + 0.5) / kNodes);
+    nodes.push_back(pool_at(values, sd));
+    double log_likelihood = std::log(nodes.back().u()) - chi_square(values, sd) / 2.0;
+    for (const OwnValue& own : values) log_likelihood += std::log(weight_of(own, sd)) / 2.0;
+    weights.push_back(log_likelihood);
+  }
+  const double best = std::ranges::max(weights);
+  double total = 0.0;
+  for (double& weight : weights) total += weight = std::exp(weight - best);
+
+  Pooled pooled{.weights = std::vector<double>(values.size())};
+  double below = 0.0;
+  for (int k = 0; k < kNodes; ++k) {
+    const double probability = weights[k] /= total;
+    if (below < 0.5) pooled.between_sd = nodes[k].between_sd;
+    below += probability;
+    pooled.value += probability * nodes[k].value;
+    for (std::size_t i = 0; i < values.size(); ++i) pooled.weights[i] += probability * nodes[k].weights[i];
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    pooled.u_within = std::hypot(pooled.u_within, pooled.weights[i] * values[i].u);
+  }
+  const auto beyond_within = [&](double u) {
+    return std::sqrt(std::max(0.0, u * u - pooled.u_within * pooled.u_within));
+  };
+  for (int k = 0; k < kNodes; ++k) {
+    pooled.between.push_back({weights[k], nodes[k].value - pooled.value, beyond_within(nodes[k].u())});
+  }
+  const double width = quantile_of_sum(pooled.between, pooled.u_within, 0.975) -
+                       quantile_of_sum(pooled.between, pooled.u_within, 0.025);
+  pooled.u_between = beyond_within(width / 2.0 / normal_quantile(0.975));
+  return pooled;
+}
+
 // The scatter at which chi-square equals its degrees of freedom. It falls as the scatter grows.
-double between_sd_of(std::span<const OwnValue> values, double degrees_of_freedom) {
-  constexpr int kHalvings = 50;
+double observed_scatter(std::span<const OwnValue> values) {
+  constexpr int kHalvings = 30;
+  const double degrees_of_freedom = static_cast<double>(values.size()) - 1.0;
   if (values.size() < 2 || chi_square(values, 0.0) <= degrees_of_freedom) return 0.0;
   const auto [least, most] = std::ranges::minmax(values, {}, &OwnValue::value);
   double low = 0.0;
@@ -47,25 +110,9 @@ double between_sd_of(std::span<const OwnValue> values, double degrees_of_freedom
   return high;
 }
 
-}  // namespace
-
-double Pooled::u() const { return std::hypot(u_within, u_between); }
-
-Pooled pool(std::span<const OwnValue> values) {
-  Pooled pooled{.degrees_of_freedom = static_cast<double>(values.size()) - 1.0};
-  pooled.between_sd = between_sd_of(values, pooled.degrees_of_freedom);
-  pooled.value = weighted_mean(values, pooled.between_sd);
-  double total = 0.0;
-  for (const OwnValue& own : values) total += weight_of(own, pooled.between_sd);
-  for (const OwnValue& own : values) {
-    const double weight = pooled.weights.emplace_back(weight_of(own, pooled.between_sd) / total);
-    pooled.u_within = std::hypot(pooled.u_within, weight * own.u);
-    pooled.u_between = std::hypot(pooled.u_between, weight * pooled.between_sd);
-  }
-  pooled.scatters =
-      pooled.between_sd > 0.0 &&
-      chi_square(values, 0.0) > chi_square_limit(kScatterSignificance, pooled.degrees_of_freedom);
-  return pooled;
+bool scatters(std::span<const OwnValue> values) {
+  return values.size() > 1 && chi_square(values, 0.0) >
+                                  chi_square_limit(kScatterSignificance, static_cast<double>(values.size()) - 1.0);
 }
 
 }  // namespace slipfit

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "calibration/inference/distributions.h"
+
 namespace slipfit {
 
 // Errors that all launches share are left out of `u`, and added after pooling.
@@ -14,17 +16,28 @@ struct OwnValue {
 
 struct Pooled {
   double value = 0.0;
-  std::vector<double> weights;      // They sum to 1.
-  double between_sd = 0.0;          // Of the launches' true values (Paule and Mandel).
-  double u_within = 0.0;            // What the launches' own uncertainties leave in the mean.
-  double u_between = 0.0;           // What their scatter adds.
-  double degrees_of_freedom = 0.0;  // Of those two together: one less than the launches.
-  bool scatters = false;            // The launches differ by more than their uncertainties.
+  std::vector<double> weights;  // They sum to 1.
+  double between_sd = 0.0;      // Of the launches' true values.
+  double u_within = 0.0;        // What the launches' own uncertainties leave in the mean.
+  double u_between = 0.0;       // What their scatter adds.
+  NormalMixture between;        // The distribution of that error.
 
   [[nodiscard]] double u() const;
 };
 
-// `values` is not empty.
-[[nodiscard]] Pooled pool(std::span<const OwnValue> values);
+// With a scatter that is known. `values` is not empty, here and below.
+[[nodiscard]] Pooled pool_at(std::span<const OwnValue> values, double between_sd);
+
+// Few launches say little of their scatter, so this averages over it, with a half-Cauchy prior of
+// the scale `usual_sd` (Gelman 2006, "Prior distributions for variance parameters in hierarchical
+// models"). The mean then has heavy tails, and u() is the half-width of its 95 % interval over 1.96.
+// `between_sd` is the posterior median. One launch stands for itself alone.
+[[nodiscard]] Pooled pool(std::span<const OwnValue> values, double usual_sd);
+
+// The scatter that the values themselves show (Paule and Mandel 1982), which may be 0.
+[[nodiscard]] double observed_scatter(std::span<const OwnValue> values);
+
+// Whether they differ by more than their uncertainties.
+[[nodiscard]] bool scatters(std::span<const OwnValue> values);
 
 }  // namespace slipfit

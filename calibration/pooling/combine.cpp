@@ -5,7 +5,9 @@
 #include "acquisition/config/rig_keys.h"
 #include "base/parallel.h"
 #include "calibration/fit/fit_model.h"
+#include "calibration/inference/estimate.h"
 #include "calibration/inference/verdict.h"
+#include "calibration/pooling/friction_profile.h"
 #include "calibration/pooling/launch_result.h"
 #include "calibration/pooling/law_ranking.h"
 #include "calibration/pooling/monte_carlo.h"
@@ -83,6 +85,7 @@ LaunchResult result_of(const Entry& entry, const JointFit& joint) {
   LaunchResult result = fitted_result(*entry.validation, *entry.member.joint);
   result.pooled = entry.is_pooled();
   for (const Measurand& measurand : entry.validation->problem().measurands) {
+    if (measurand.is_of_even_fit) continue;
     if (const auto index = entry.member.find(measurand.symbol)) {
       result.parameters.push_back(launch_estimate(joint, entry.member, *index));
     }
@@ -128,7 +131,7 @@ std::vector<std::string> pooled_symbols(std::span<const PoolMember> members) {
   std::vector<std::string> symbols;
   for (const PoolMember& member : members) {
     for (const Measurand& measurand : member.joint->problem().measurands) {
-      if (measurand.is_pooled && std::ranges::count(symbols, measurand.symbol) == 0 &&
+      if (measurand.is_pooled && !measurand.is_of_even_fit && std::ranges::count(symbols, measurand.symbol) == 0 &&
           member.find(measurand.symbol)) {
         symbols.push_back(measurand.symbol);
       }
@@ -158,6 +161,27 @@ std::vector<FittedInput> fitted_inputs(const JointFit& joint, const JointMember&
   return inputs;
 }
 
+void heed_monte_carlo(Analysis& analysis) {
+  constexpr double kClearly = 1.1;
+  constexpr double kHidesATail = 0.025;
+  const MonteCarloCheck& check = *analysis.monte_carlo;
+  Estimate& first = analysis.parameters.front();
+  if (!check.agrees) {
+    if (check.u > kClearly * first.u) {
+      analysis.budget.push_back({.input = "nonlinearity", .contribution = std::sqrt(check.u * check.u - first.u * first.u), .belongs_to_rig = true});
+      analysis.budget = ranked_budget(std::move(analysis.budget));
+      first.u = check.u;
+    }
+    first.low95 = std::min(first.low95, check.low95);
+    first.high95 = std::max(first.high95, check.high95);
+  }
+  const int draws = check.draws + check.failed_draws;
+  if (check.failed_draws <= kHidesATail * draws) return;
+  analysis.findings.push_back({.kind = FindingKind::not_converged,
+                               .figures = {{"failed_draws", check.failed_draws}, {"draws", draws}}});
+  analysis.verdict = Verdict::inconclusive;
+}
+
 void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, const JointFit& joint) {
   std::vector<PoolMember> members;
   std::vector<const Validation*> validations;
@@ -183,12 +207,8 @@ void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, cons
   if (analysis.verdict != Verdict::inconsistent && headline.values.size() == members.size()) {
     analysis.monte_carlo = check_by_monte_carlo(joint, members, headline);
   }
-  if (analysis.monte_carlo && !analysis.monte_carlo->agrees) {
-    Estimate& first = analysis.parameters.front();
-    first.low95 = std::min(first.low95, analysis.monte_carlo->low95);
-    first.high95 = std::max(first.high95, analysis.monte_carlo->high95);
-    if (members.size() == 1) analysis.launches[indices.front()].parameters.front() = first;
-  }
+  if (analysis.monte_carlo) heed_monte_carlo(analysis);
+  if (members.size() == 1) analysis.launches[indices.front()].parameters.front() = analysis.parameters.front();
 
   analysis.laws = rank_laws(validations, significance_per_test(entries.size()));
   const std::vector<Check> others = check_against_others(headline);
@@ -216,6 +236,9 @@ Analysis combine(std::vector<FittedLaunch> launches) {
   for (std::size_t i = 0; i < entries.size(); ++i) add_launch_reports(analysis, entries[i], i);
   analysis.verdict = verdict_from(analysis.launches);
   add_pooled_results(analysis, entries, joint);
+  std::vector<const Validation*> validations;
+  for (const Entry& entry : entries) validations.push_back(entry.validation ? &*entry.validation : nullptr);
+  add_uneven_friction(analysis, validations);
   return analysis;
 }
 

@@ -6,6 +6,7 @@
 
 #include "calibration/fit/fit_model.h"
 #include "calibration/inference/distributions.h"
+#include "calibration/pooling/friction_profile.h"
 
 namespace slipfit {
 namespace {
@@ -68,7 +69,7 @@ void add_fitted_curves(LaunchResult& result, const Validation& validation, const
 void add_reference_curves(LaunchResult& result, const Validation& validation, double end_s) {
   const Problem& problem = validation.problem();
   std::vector<Parameter> parameters = problem.stated;
-  for (std::size_t slot = Instrument::count; slot < parameters.size(); ++slot) {
+  for (std::size_t slot = Instrument::count; slot < problem.symbols_end(); ++slot) {
     if (problem.settings.symbols[slot - Instrument::count].role != Symbol::Role::initial) continue;
     parameters[slot].value = validation.fit.value(slot);
   }
@@ -190,6 +191,7 @@ LaunchResult fitted_result(const Validation& validation, const JointMember& memb
     std::ranges::move(motion->forces, std::back_inserter(result.curves));
     result.events = std::move(motion->events);
   }
+  if (problem.field) result.friction_profile = friction_profile(validation, member);
   if (problem.reference) add_reference_curves(result, validation, end_s);
   if (const TimedEvent* event = problem.measurement.event(kDetachment)) {
     const Instant instant{event->time_s - problem.origin_s, event->readout_share};

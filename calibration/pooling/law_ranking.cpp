@@ -29,7 +29,10 @@ bool has_a_say(const Validation& launch, std::span<const Hypothesis> laws) {
 Estimate mean_of(std::span<const Validation* const> launches, const Hypothesis& law,
                  std::optional<std::size_t> slot) {
   const auto measurand = [&](const Validation& launch) {
-    return slot ? measurand_of(launch.problem(), *slot) : launch.problem().headline();
+    const Problem& problem = launch.problem();
+    // A law's own coefficient is not the mean, except for Coulomb's.
+    if (!slot && law.is_stated_law) return problem.headline();
+    return measurand_of(problem, slot.value_or(problem.slot(problem.headline().symbol)));
   };
   std::vector<OwnValue> values;
   for (const Validation* launch : launches) {
@@ -37,7 +40,7 @@ Estimate mean_of(std::span<const Validation* const> launches, const Hypothesis& 
         own_estimate(launch->problem(), measurand(*launch), candidate_for(*launch, law)->fit);
     values.push_back({own.value, own.u});
   }
-  const Pooled pooled = pool(values);
+  const Pooled pooled = pool_at(values, observed_scatter(values));
   double shared_u = 0.0;
   for (std::size_t i = 0; i < values.size(); ++i) shared_u += pooled.weights[i] * values[i].u;
   return estimate_of(measurand(*launches.front()), pooled.value,

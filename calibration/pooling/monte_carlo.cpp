@@ -11,7 +11,7 @@
 #include "calibration/inference/random.h"
 
 // Each draw is evaluated twice: by the linear model, and by a refit of the full one. The linear
-// draws' distribution is known exactly, so only the difference between the two has to be sampled
+// draws' distribution is known, by a convolution that assumes no normal or Student shape, so only the difference between the two has to be sampled
 // (a control variate), and a few hundred draws do the work of many thousands.
 
 namespace slipfit {
@@ -82,24 +82,21 @@ class Refitter {
 
   [[nodiscard]] std::optional<double> by_solver(std::vector<Parameter> start,
                                                 const Eigen::VectorXd& target) const {
-    // The linear model may have put the friction where the body stands.
-    const Problem& problem = member_.problem();
-    if (const auto limit = problem.model->sticking_limit) {
-      double& friction = start[problem.slot(problem.model->usually_fitted.front())].value;
-      const double room = limit(problem.settings_at(member_.fit.parameters())) - headline_.value;
-      const double highest = limit(problem.settings_at(start)) - std::max(room, 0.0) / 2.0;
-      if (std::isfinite(room)) friction = std::min(friction, highest);
-    }
     const auto shifted = [&](std::span<const Parameter> at, Eigen::VectorXd& residuals,
                              Eigen::MatrixXd* derivatives) {
       if (!residuals_(at, residuals, derivatives)) return false;
       residuals -= target;
       return true;
     };
-    const std::optional<Solution> solution = solve_least_squares(
-        shifted, std::move(start), {.max_iterations = 12, .function_tolerance = 1e-2});
-    if (!solution) return std::nullopt;
-    return value_at(solution->parameters);
+    // The linear model may have put the friction where the body stands.
+    const Problem& problem = member_.problem();
+    for (const double lowering : {1.0, 0.99, 0.97, 0.9}) {
+      start[problem.slot(problem.headline().symbol)].value *= lowering;
+      const std::optional<Solution> solution =
+          solve_least_squares(shifted, start, {.max_iterations = 40, .function_tolerance = 1e-2});
+      if (solution) return solution->converged ? value_at(solution->parameters) : std::nullopt;
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] std::optional<double> value_at(std::vector<Parameter> parameters) const {
@@ -137,7 +134,7 @@ Draw draw_once(const JointFit& joint, const JointMember& member, const Refitter&
 
 }  // namespace
 
-std::optional<MonteCarloCheck> check_by_monte_carlo(const JointFit& joint,
+MonteCarloCheck check_by_monte_carlo(const JointFit& joint,
                                                     std::span<const PoolMember> members,
                                                     const PooledEstimate& pooled) {
   // Each launch gets draws in proportion to its weight.
@@ -166,19 +163,23 @@ std::optional<MonteCarloCheck> check_by_monte_carlo(const JointFit& joint,
     linear.push_back(draw.linear);
     refitted.push_back(*draw.refitted);
   }
-  if (refitted.size() < kDraws / 2) return std::nullopt;
+  const auto failed = static_cast<int>(kDraws - refitted.size());
+  if (refitted.size() < kDraws / 2) {
+    return {static_cast<int>(refitted.size()), failed, pooled.estimate.u, pooled.estimate.low95, pooled.estimate.high95, false};
+  }
   const Measurand& headline = members.front().joint->problem().headline();
   const double reach = coverage_factor95(pooled.degrees_of_freedom) * pooled.estimate.u;
-  const auto end_at = [&](double probability, double side) {
+  const auto end_at = [&](double probability) {
     const double bend =
         sample_quantile(refitted, probability) - sample_quantile(linear, probability);
-    return std::clamp(pooled.estimate.value + side * reach + bend, headline.least, headline.most);
+    return std::clamp(pooled.estimate.value + quantile_of_sum(pooled.heavy_tails, pooled.normal_u, probability) + bend, headline.least, headline.most);
   };
   MonteCarloCheck check{
       .draws = static_cast<int>(refitted.size()),
+      .failed_draws = failed,
       .u = pooled.estimate.u * sample_deviation(refitted) / sample_deviation(linear),
-      .low95 = std::min(end_at(0.025, -1.0), pooled.estimate.value),
-      .high95 = std::max(end_at(0.975, +1.0), pooled.estimate.value)};
+      .low95 = std::min(end_at(0.025), pooled.estimate.value),
+      .high95 = std::max(end_at(0.975), pooled.estimate.value)};
   check.agrees = std::max(std::abs(check.low95 - pooled.estimate.low95),
                           std::abs(check.high95 - pooled.estimate.high95)) <= kAgreement * reach;
   return check;

@@ -2,15 +2,14 @@
 // at random (after JCGM 101).
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "calibration/pooling/pooled_estimate.h"
 
 namespace slipfit {
 
-// The launches take turns, so the cost does not grow with their number. Empty if most refits fail.
-[[nodiscard]] std::optional<MonteCarloCheck> check_by_monte_carlo(
+// The launches take turns, so the cost does not grow with their number.
+[[nodiscard]] MonteCarloCheck check_by_monte_carlo(
     const JointFit& joint, std::span<const PoolMember> members, const PooledEstimate& pooled);
 
 }  // namespace slipfit

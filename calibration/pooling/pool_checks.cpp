@@ -42,10 +42,10 @@ std::vector<Check> check_against_others(const PooledEstimate& headline) {
   parallel_for(count, [&](std::size_t i) {
     std::vector<OwnValue> others = headline.values;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
-    const Pooled rest = pool(others);
+    const Pooled rest = pool_at(others, observed_scatter(others));
     const double scatter_u = std::hypot(rest.between_sd, rest.u_between);
     const double u = std::hypot(headline.values[i].u, rest.u_within, scatter_u);
-    const VariancePart scatter{scatter_u, rest.degrees_of_freedom};
+    const VariancePart scatter{scatter_u, static_cast<double>(others.size()) - 1.0};
     const double limit = student_limit(kPoolSignificance / static_cast<double>(count),
                                        effective_degrees_of_freedom(u, {&scatter, 1}));
     checks[i] = judged({.kind = CheckKind::other_launches,
@@ -83,9 +83,9 @@ void add_reference_check(Analysis& analysis, const Uncertain& reference) {
 }
 
 void add_pool_findings(Analysis& analysis, const PooledEstimate& headline, const Problem& typical) {
-  if (headline.mean.scatters) {
+  if (scatters(headline.values)) {
     analysis.findings.push_back({.kind = FindingKind::scatter,
-                                 .figures = {{"between_launch_sd", headline.mean.between_sd}}});
+                                 .figures = {{"between_launch_sd", observed_scatter(headline.values)}}});
   }
   if (analysis.verdict != Verdict::inconsistent) add_limit_finding(analysis, typical);
 }

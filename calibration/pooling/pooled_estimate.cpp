@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/statistics.h"
 #include "calibration/fit/fit_model.h"
 #include "calibration/inference/distributions.h"
 #include "calibration/inference/estimate.h"
@@ -18,6 +19,7 @@ struct Parts {
   double value = 0.0;
   double own_u = 0.0;
   double release_u = 0.0;  // The part of own_u that comes from the release event's time.
+  double field_u = 0.0;    // And the part that the unseen rest of a friction field leaves.
   double shared_u = 0.0;
   double model_u = 0.0;
   Eigen::VectorXd gradient;  // Over the joint fit's inputs.
@@ -30,11 +32,18 @@ Parts parts_of(const JointFit& joint, const PoolMember& pooled, std::size_t inde
   const Covariance& covariance = member.fit.covariance;
   const std::optional<Prior>& release = member.fit.parameters()[Instrument::release].prior;
   const double with_release = covariance.matrix.row(Instrument::release).dot(at_fit.gradient);
+  double field_u = 0.0;
+  for (std::size_t slot = 0; is_uneven(member.problem(), member.fit) && slot < member.problem().slots.size(); ++slot) {
+    if (!member.problem().field->holds(slot)) continue;
+    const double with_slot = covariance.matrix.row(static_cast<Eigen::Index>(slot)).dot(at_fit.gradient);
+    field_u = std::hypot(field_u, with_slot / member.fit.parameters()[slot].prior->u);
+  }
   return {.member = &member,
           .measurand = &measurand,
           .value = at_fit.value,
           .own_u = covariance.u_of(at_fit.gradient),
           .release_u = release ? with_release / release->u : 0.0,
+          .field_u = field_u,
           .shared_u = joint.shared_u(member, at_fit.gradient),
           .model_u = pooled.model_u.empty() ? 0.0 : pooled.model_u[index],
           .gradient = joint.over_inputs(member, at_fit.gradient)};
@@ -44,7 +53,7 @@ Parts parts_of(const JointFit& joint, const PoolMember& pooled, std::size_t inde
 // only roughly.
 VariancePart noise_part(const Parts& parts) {
   const LaunchFit& fit = parts.member->fit;
-  const double variance = std::pow(parts.own_u, 2) - std::pow(parts.release_u, 2);
+  const double variance = std::pow(parts.own_u, 2) - std::pow(parts.release_u, 2) - std::pow(parts.field_u, 2);
   const double share = std::min(1.0, fit.noise.front().effective_sigma() / fit.sigmas.front());
   return {share * std::sqrt(std::max(0.0, variance)), fit.noise_degrees()};
 }
@@ -98,6 +107,21 @@ void keep_below_sticking(Estimate& estimate, const Parts& parts) {
   }
 }
 
+// What the launches' true values may differ by, before they have shown it. Friction and damping
+// change from launch to launch, while a length or gravity only seems to.
+double usual_scatter(const Measurand& measurand, std::span<const OwnValue> values) {
+  constexpr double kOfLosses = 0.03;
+  constexpr double kOfConstants = 0.003;
+  std::vector<double> sizes;
+  std::vector<double> own_u;
+  for (const OwnValue& own : values) {
+    sizes.push_back(measurand.is_logarithmic ? 1.0 : std::abs(own.value));
+    own_u.push_back(own.u);
+  }
+  const bool is_loss = measurand.unit.empty() || measurand.unit == "1/s" || measurand.is_logarithmic;
+  return std::max((is_loss ? kOfLosses : kOfConstants) * sample_median(sizes), sample_median(own_u) / 2.0);
+}
+
 Estimate estimate_from(const Parts& parts) {
   const double u = std::hypot(parts.own_u, parts.shared_u, parts.model_u);
   const std::array noise{noise_part(parts)};
@@ -123,7 +147,7 @@ Estimate launch_estimate(const JointFit& joint, const PoolMember& member, std::s
 }
 
 PooledEstimate pool_measurand(const JointFit& joint, std::span<const PoolMember> members,
-                              std::string_view symbol, double min_between_sd) {
+                              std::string_view symbol, std::optional<double> between_sd) {
   std::vector<Parts> launches;
   for (const PoolMember& member : members) {
     if (const auto index = member.find(symbol)) launches.push_back(parts_of(joint, member, *index));
@@ -131,50 +155,59 @@ PooledEstimate pool_measurand(const JointFit& joint, std::span<const PoolMember>
   const Parts& first = launches.front();
   const Problem& problem = first.member->problem();
   PooledEstimate result{.values = own_values(joint, launches)};
-  result.mean = pool(result.values);
+  result.mean = between_sd ? pool_at(result.values, *between_sd)
+                           : pool(result.values, usual_scatter(*first.measurand, result.values));
   result.gradient = Eigen::VectorXd::Zero(joint.covariance.rows());
   BudgetLine release = describe_input(problem, Instrument::release);
-  double within_u = 0.0;
-  double scatter_u = 0.0;
-  const double between_sd = std::max(result.mean.between_sd, min_between_sd);
+  double within = 0.0;
+  double field_u = 0.0;
   for (std::size_t i = 0; i < launches.size(); ++i) {
+    const Parts& parts = launches[i];
     const double weight = result.mean.weights[i];
-    result.gradient += weight * launches[i].gradient;
-    result.model_u += weight * launches[i].model_u;  // One fault may be in all of them.
-    within_u = std::hypot(within_u, weight * launches[i].own_u);
-    scatter_u = std::hypot(scatter_u, weight * between_sd);
-    release.contribution = std::hypot(release.contribution, weight * launches[i].release_u);
+    result.gradient += weight * parts.gradient;
+    // One fault may be in all of them, and they slide over one surface.
+    result.model_u += weight * parts.model_u;
+    field_u += weight * parts.field_u;
+    within += weight * weight * std::max(0.0, parts.own_u * parts.own_u - parts.field_u * parts.field_u);
+    release.contribution = std::hypot(release.contribution, weight * parts.release_u);
   }
-  result.own_u = std::hypot(within_u, scatter_u);
+  result.own_u = std::hypot(std::sqrt(within), field_u, result.mean.u_between);
 
   // An input's contribution is the result's covariance with it. What is then left of the shared
-  // variance is tracking noise that found its way into the inputs.
+  // variance is error of the tracks that found its way into the inputs, and may repeat.
   const Eigen::VectorXd contributions = joint.covariance * result.gradient;
   const double shared_variance = result.gradient.dot(contributions);
-  const double tracking_variance = within_u * within_u - std::pow(release.contribution, 2) +
-                                   shared_variance - contributions.squaredNorm();
+  const auto root = [](double variance) { return std::sqrt(std::max(0.0, variance)); };
   std::vector<BudgetLine> lines = input_lines(joint, contributions);
-  lines.push_back(std::move(release));
   lines.push_back({.input = "tracking",
                    .unit = problem.measurement.channels.front().unit,
                    .u = first.member->fit.noise.front().sigma,
-                   .contribution = std::sqrt(std::max(0.0, tracking_variance))});
+                   .contribution = root(within - std::pow(release.contribution, 2))});
+  lines.push_back({.input = "tracking_shared",
+                   .contribution = root(shared_variance - contributions.squaredNorm()),
+                   .belongs_to_rig = true});
+  lines.push_back(std::move(release));
+  lines.push_back({.input = "unseen_unevenness", .contribution = field_u, .belongs_to_rig = true});
   lines.push_back({.input = "scatter",
                    .unit = first.measurand->unit,
-                   .u = between_sd,
-                   .contribution = scatter_u});
+                   .u = result.mean.between_sd,
+                   .contribution = result.mean.u_between});
   lines.push_back({.input = "model_error", .contribution = result.model_u});
   result.budget = ranked_budget(std::move(lines));
 
   const double u = std::hypot(result.own_u, std::sqrt(shared_variance), result.model_u);
-  const std::array parts{launches.size() == 1
-                             ? noise_part(first)
-                             : VariancePart{result.own_u, result.mean.degrees_of_freedom}};
-  result.degrees_of_freedom = effective_degrees_of_freedom(u, parts);
-  result.estimate =
-      launches.size() == 1 && between_sd == 0.0
-          ? estimate_from(first)
-          : estimate_of(*first.measurand, result.mean.value, u, result.degrees_of_freedom);
+  if (launches.size() > 1 || between_sd) {
+    result.degrees_of_freedom = kMostDegrees;
+    result.heavy_tails = result.mean.between;
+    result.normal_u = root(u * u - std::pow(result.mean.u_between, 2));
+    result.estimate = estimate_of(*first.measurand, result.mean.value, u, result.degrees_of_freedom);
+    return result;
+  }
+  const VariancePart noise = noise_part(first);
+  result.degrees_of_freedom = effective_degrees_of_freedom(u, {&noise, 1});
+  result.heavy_tails = student_mixture(noise.u, noise.degrees_of_freedom);
+  result.normal_u = root(u * u - noise.u * noise.u);
+  result.estimate = estimate_from(first);
   return result;
 }
 

@@ -26,15 +26,18 @@ struct PooledEstimate {
   std::vector<OwnValue> values;
   Pooled mean;
   Eigen::VectorXd gradient;  // Over the joint fit's inputs.
+  // The distribution of the error that is not normal: from the scatter, or a poorly known noise.
+  NormalMixture heavy_tails;
+  double normal_u = 0.0;  // Of all the rest.
   double own_u = 0.0;        // Tracking, release times and scatter.
   double model_u = 0.0;
 };
 
-// Over those of `members` that give it; at least one does. `min_between_sd` is a scatter that is
-// expected of the launches.
+// Over those of `members` that give it; at least one does. `between_sd` is the launches' scatter,
+// if that is known.
 [[nodiscard]] PooledEstimate pool_measurand(const JointFit& joint,
                                             std::span<const PoolMember> members,
-                                            std::string_view symbol, double min_between_sd = 0.0);
+                                            std::string_view symbol, std::optional<double> between_sd = {});
 
 // One launch's value of one of its problem's measurands, with its whole uncertainty.
 [[nodiscard]] Estimate launch_estimate(const JointFit& joint, const PoolMember& member,

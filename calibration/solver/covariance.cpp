@@ -1,5 +1,6 @@
 #include "calibration/solver/covariance.h"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
@@ -30,6 +31,16 @@ ScaledSpectrum spectrum_of(Eigen::MatrixXd matrix) {
   }
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
   return {scale, solver.eigenvalues(), solver.eigenvectors()};
+}
+
+// By Cholesky's method, which is ten times quicker. Empty if a combination may be undetermined.
+std::optional<Eigen::MatrixXd> plain_inverse(const Eigen::MatrixXd& matrix) {
+  const Eigen::LLT<Eigen::MatrixXd> factor(matrix);
+  if (factor.info() != Eigen::Success) return std::nullopt;
+  Eigen::MatrixXd inverse = factor.solve(Eigen::MatrixXd::Identity(matrix.rows(), matrix.cols()));
+  // The scaled inverse's trace is the sum of the eigenvalues' reciprocals.
+  if (!(inverse.diagonal().dot(matrix.diagonal()) < 1.0 / kUndeterminedBelow)) return std::nullopt;
+  return inverse;
 }
 
 }  // namespace
@@ -77,6 +88,10 @@ Covariance covariance_of(Eigen::MatrixXd information, std::span<const Parameter>
   Covariance covariance{.matrix = Eigen::MatrixXd::Zero(information.rows(), information.cols())};
   if (free.empty()) return covariance;
 
+  if (const std::optional<Eigen::MatrixXd> inverse = plain_inverse(information(free, free))) {
+    covariance.matrix(free, free) = *inverse;
+    return covariance;
+  }
   ScaledSpectrum spectrum = spectrum_of(information(free, free));
   for (Eigen::Index k = 0; k < spectrum.values.size(); ++k) {
     auto vector = spectrum.vectors.col(k);
@@ -92,6 +107,35 @@ Covariance covariance_of(Eigen::MatrixXd information, std::span<const Parameter>
   const Eigen::MatrixXd inverse = spectrum.vectors * spectrum.vectors.transpose();
   covariance.matrix(free, free) = inverse;
   return covariance;
+}
+
+Solution solve_linearised(Solution at) {
+  Eigen::MatrixXd information = information_of(at);
+  Eigen::VectorXd slope = at.jacobian.transpose() * at.residuals;
+  std::vector<Eigen::Index> free;
+  for (Eigen::Index i = 0; i < slope.size(); ++i) {
+    const Parameter& p = at.parameters[i];
+    if (p.fixed) continue;
+    free.push_back(i);
+    if (!p.prior) continue;
+    information(i, i) += 1.0 / (p.prior->u * p.prior->u);
+    slope[i] += (p.value - p.prior->mean) / (p.prior->u * p.prior->u);
+  }
+  Eigen::VectorXd step = Eigen::VectorXd::Zero(slope.size());
+  const auto crosses = [&](Eigen::Index i) {
+    const Parameter& p = at.parameters[i];
+    return !(p.value + step[i] >= p.lower && p.value + step[i] <= p.upper);
+  };
+  do {
+    step.setZero();
+    step(free) = -Eigen::MatrixXd(information(free, free)).ldlt().solve(Eigen::VectorXd(slope(free))).eval();
+  } while (std::erase_if(free, crosses) > 0 && !free.empty());
+  for (const Eigen::Index i : free) {
+    at.parameters[i].value += step[i];
+    at.residuals += step[i] * at.jacobian.col(i);
+  }
+  at.converged = true;
+  return at;
 }
 
 double prior_contribution(const Covariance& covariance, std::span<const Parameter> parameters,

@@ -34,6 +34,10 @@ struct Covariance {
 // J'J of the measurements.
 [[nodiscard]] Eigen::MatrixXd information_of(const Solution& solution);
 
+// The optimum if the residuals were linear about `at`: one Gauss-Newton step, in which a parameter
+// that would cross a bound is held where it is.
+[[nodiscard]] Solution solve_linearised(Solution at);
+
 // The shift of parameter `result` when the prior of `input` rises by its u. The squares of these,
 // and the measurements' part, add up to the variance of `result`.
 [[nodiscard]] double prior_contribution(const Covariance& covariance,

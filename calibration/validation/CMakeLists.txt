@@ -1,2 +1,2 @@
 target_sources(slipfit_calibration PRIVATE
-  checks.cpp launch_findings.cpp model_selection.cpp validation.cpp)
+  checks.cpp launch_findings.cpp model_selection.cpp uneven_friction.cpp validation.cpp)

@@ -16,6 +16,8 @@ namespace {
 using Plausibility = Hypothesis::Plausibility;
 
 constexpr double kImitationPenalty = 25.0;  // Odds of 1 to 250,000.
+constexpr double kSuspiciousGain = 7.0;  // In chi-square: 1 in 100 for a useless parameter.
+constexpr SolveOptions kOnlyEvaluate{.max_iterations = 0};
 // Scores need chi-square only to a few tenths.
 constexpr SolveOptions kForRanking{.max_iterations = 15, .function_tolerance = 2e-3};
 
@@ -30,10 +32,23 @@ bool has_deep_repairs(const Repairs& repairs) {
          std::search_n(out.begin(), out.end(), 2, true) != out.end();
 }
 
+// A parameter that the user has set with no uncertainty is a claim under test.
+std::vector<Hypothesis> other_values(const Problem& problem) {
+  std::vector<Hypothesis> hypotheses;
+  for (std::size_t slot = Instrument::count; slot < problem.symbols_end(); ++slot) {
+    const Symbol& symbol = problem.settings.symbols[slot - Instrument::count];
+    if (symbol.role == Symbol::Role::parameter && symbol.u + symbol.relative_u == 0.0 &&
+        problem.slots[slot].role == Slot::Role::input && problem.stated[slot].fixed) {
+      hypotheses.push_back({problem.slots[slot].name, Hypothesis::Kind::input, {slot}});
+    }
+  }
+  return hypotheses;
+}
+
 std::vector<Hypothesis> testable_hypotheses(const Samples& samples, const LaunchFit& plain) {
   const Problem& problem = *samples.problem;
-  if (problem.model->hypotheses == nullptr) return {};
-  std::vector<Hypothesis> hypotheses = problem.model->hypotheses(problem);
+  const auto own = problem.model->hypotheses;
+  std::vector<Hypothesis> hypotheses = own != nullptr ? own(problem) : other_values(problem);
   const double degrees = plain.residual_degrees(samples.channels.front());
   std::erase_if(hypotheses, [&](const Hypothesis& hypothesis) {
     return hypothesis.is_stated_law || degrees - std::ssize(hypothesis.slots) < 2.0 ||
@@ -68,8 +83,10 @@ Candidate scored(const Samples& samples, const Hypothesis& hypothesis, LaunchFit
   // A repair pays what the best of all possible ones could gain by chance.
   const double penalty =
       gain_limit(significance / static_cast<double>(samples.size()), 1.0, degrees_of_freedom);
-  double chi_square =
-      fit.solution.chi_square() + penalty * static_cast<double>(fit.repairs.drops.size());
+  const double misfit = is_uneven(*samples.problem, fit)
+                            ? samples.problem->field->evidence(fit.solution).deviance()
+                            : fit.solution.chi_square();
+  double chi_square = misfit + penalty * static_cast<double>(fit.repairs.drops.size());
   for (std::size_t c = 0; c < samples.channels.size(); ++c) {
     for (std::size_t i = samples.channels[c].first; i < samples.channels[c].end; ++i) {
       if (!fit.repairs.is_outlier[i]) continue;
@@ -85,6 +102,7 @@ Candidate scored(const Samples& samples, const Hypothesis& hypothesis, LaunchFit
     score += limit;
   }
   if (plausibility_of(hypothesis, fit) != Plausibility::plausible) score += kImitationPenalty;
+  fit.solution.jacobian = {};  // A thousand launches keep their candidates at once.
   return {hypothesis, std::move(fit), chi_square, score, noise_penalty};
 }
 
@@ -95,25 +113,28 @@ double ranking_degrees(const Samples& samples, const LaunchFit& fit) {
                   std::min(fit.residual_degrees(samples.channels.front()), kMinDegrees));
 }
 
-// Each hypothesis from the plain fit, at its sigmas: enough to show that a sound launch is sound.
+// Each hypothesis from the plain fit, at its sigmas, and linearly unless it gains much: enough to show that a sound launch is sound.
 std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain,
                               std::span<const Hypothesis> hypotheses, double significance) {
   const double degrees = ranking_degrees(samples, plain);
   std::vector<Candidate> candidates{scored(samples, {}, plain, significance, degrees)};
   for (const Hypothesis& hypothesis : hypotheses) {
     if (!hypothesis.is_screened) continue;
-    std::optional<LaunchFit> fit =
-        fit_at_sigmas(samples, plain.repairs, set_free(hypothesis, plain.parameters()),
-                      plain.sigmas, kForRanking);
-    if (fit)
-      candidates.push_back(scored(samples, hypothesis, std::move(*fit), significance, degrees));
+    const std::vector<Parameter> start = set_free(hypothesis, plain.parameters());
+    std::optional<LaunchFit> fit = linear_refit(samples, plain, start);
+    if (!fit) continue;
+    Candidate candidate = scored(samples, hypothesis, std::move(*fit), significance, degrees);
+    if (candidates.front().chi_square - candidate.chi_square > kSuspiciousGain) {
+      fit = fit_at_sigmas(samples, plain.repairs, start, plain.sigmas, kForRanking);
+      if (fit) candidate = scored(samples, hypothesis, std::move(*fit), significance, degrees);
+    }
+    candidates.push_back(std::move(candidate));
   }
   return candidates;
 }
 
 // A fault raises the plain fit's sigma and so hides its own gain: any sign of one is followed up.
 bool looks_sound(const Samples& samples, std::span<const Candidate> screened, double significance) {
-  constexpr double kSuspiciousGain = 7.0;
   constexpr double kSuspiciousInflation = 2.0;
   const Candidate& plain = screened.front();
   const NoiseLevel& noise = plain.fit.noise.front();
@@ -124,6 +145,12 @@ bool looks_sound(const Samples& samples, std::span<const Candidate> screened, do
   if (noise.inflation > kSuspiciousInflation &&
       noise.sigma > samples.problem->scales.front().allowance) {
     return false;
+  }
+  // A friction field takes up a fault without raising the sigma, and the scores then show it.
+  if (is_uneven(*samples.problem, plain.fit)) {
+    return std::ranges::none_of(screened, [&](const Candidate& rival) {
+      return rival.score_if_noise_known() < plain.score || plain.chi_square - rival.chi_square > 3.0 * kSuspiciousGain;
+    });
   }
   const ChannelSamples& channel = samples.channels.front();
   return std::ranges::none_of(screened, [&](const Candidate& rival) {
@@ -141,18 +168,58 @@ const Candidate& quietest_of(std::span<const Candidate> candidates) {
   });
 }
 
+// A friction field makes a fit many times dearer. So a hypothesis is first fitted without it, and
+// evaluated there with it, at the plain fit's sigmas.
+std::optional<LaunchFit> fit_as_if_even(const InitialFit& initial, const Hypothesis& hypothesis,
+                                        const LaunchFit& plain) {
+  const Problem& problem = *initial.samples.problem;
+  Repairs repairs = initial.fit.repairs;
+  auto start = hypothesis.restart ? hypothesis.restart(initial, repairs) : initial.guess;
+  if (!start) return std::nullopt;
+  const auto first = static_cast<std::ptrdiff_t>(problem.field->first_slot());
+  std::fill(start->begin() + first, start->end(), Parameter{.fixed = true});
+  const auto even = fit_from_guess(initial.samples, repairs, set_free(hypothesis, std::move(*start)));
+  if (!even) return std::nullopt;
+  std::vector<Parameter> parameters = even->parameters();
+  std::ranges::copy(problem.field->parameters(), parameters.begin() + first);
+  return fit_at_sigmas(initial.samples, std::move(repairs), std::move(parameters), plain.sigmas, kOnlyEvaluate);
+}
+
+// Refits the few that have a chance of being the best, with the field and with repairs.
+void refine_the_best(const Samples& samples, std::span<Candidate> own, double significance) {
+  constexpr std::size_t kMaxRefined = 3;
+  constexpr double kHopeless = 30.0;  // In deviance, beyond twice the best.
+  std::vector<Candidate*> rough;
+  for (Candidate& candidate : own) {
+    candidate.score = scored(samples, candidate.hypothesis, candidate.fit, significance, kMostDegrees).score;
+    rough.push_back(&candidate);
+  }
+  std::ranges::sort(rough, {}, &Candidate::score);
+  for (Candidate* candidate : std::span(rough).first(std::min(rough.size(), kMaxRefined))) {
+    if (candidate->score > 2.0 * rough.front()->score + kHopeless) break;
+    std::optional<LaunchFit> fit = refit(samples, candidate->fit, candidate->fit.repairs);
+    if (!fit) continue;
+    const bool is_unphysical = plausibility_of(candidate->hypothesis, *fit) == Plausibility::unphysical;
+    candidate->fit = is_unphysical ? std::move(*fit) : with_repairs(samples, std::move(*fit), significance);
+  }
+}
+
 std::vector<Candidate> fit_each(const InitialFit& initial, const LaunchFit& plain,
                                 std::span<const Hypothesis> hypotheses, double significance) {
   std::vector<Candidate> own{{{}, plain}};
+  const bool has_field = initial.samples.problem->field.has_value();
   for (const Hypothesis& hypothesis : hypotheses) {
-    if (hypothesis.is_last_resort) {
+    // A field leaves no pattern that would tell when a last resort is needed.
+    if (hypothesis.is_last_resort && !has_field) {
       const Candidate& best = quietest_of(own);
       const bool is_ramp = best.hypothesis.frees(Instrument::ramp_ratio);
       if (!is_ramp && !has_pattern(initial.samples, best.fit, significance)) continue;
     }
-    std::optional<LaunchFit> fit = fit_hypothesis(initial, hypothesis, significance);
+    std::optional<LaunchFit> fit = has_field ? fit_as_if_even(initial, hypothesis, plain)
+                                             : fit_hypothesis(initial, hypothesis, significance);
     if (fit) own.push_back({hypothesis, std::move(*fit)});
   }
+  if (has_field) refine_the_best(initial.samples, std::span(own).subspan(1), significance);
   return own;
 }
 
@@ -162,8 +229,9 @@ std::vector<Candidate> investigate(const InitialFit& initial, const LaunchFit& p
   const std::vector<Candidate> own = fit_each(initial, plain, hypotheses, significance);
   const LaunchFit& quietest = quietest_of(own).fit;
   const auto rescored = [&](const Candidate& candidate, Repairs repairs) {
-    std::optional<LaunchFit> fit = fit_at_sigmas(
-        samples, std::move(repairs), candidate.fit.parameters(), quietest.sigmas, kForRanking);
+    // A field's deviance takes the last linear step by itself.
+    const bool stays = samples.problem->field && (!candidate.fit.solution.converged || repairs == candidate.fit.repairs);
+    std::optional<LaunchFit> fit = fit_at_sigmas(samples, std::move(repairs), candidate.fit.parameters(), quietest.sigmas, stays ? kOnlyEvaluate : kForRanking);
     return fit ? scored(samples, candidate.hypothesis, std::move(*fit), significance,
                         ranking_degrees(samples, quietest))
                : Candidate{candidate.hypothesis, candidate.fit, HUGE_VAL, HUGE_VAL};

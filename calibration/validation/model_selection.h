@@ -11,7 +11,7 @@ namespace slipfit {
 struct Candidate {
   Hypothesis hypothesis;
   LaunchFit fit;            // All of a launch's candidates have the same sigmas.
-  double chi_square = 0.0;  // With a penalty for each repair.
+  double chi_square = 0.0;  // Or a friction field's deviance; with a penalty for each repair.
   // Plus the gain that its freedom could have by chance, so only a significant one beats `plain`,
   // and its prior penalty: -2 ln of its odds, up to a constant.
   double score = 0.0;

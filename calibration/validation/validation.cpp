@@ -10,6 +10,7 @@
 #include "calibration/inference/verdict.h"
 #include "calibration/validation/checks.h"
 #include "calibration/validation/launch_findings.h"
+#include "calibration/validation/uneven_friction.h"
 
 namespace slipfit {
 namespace {
@@ -24,7 +25,11 @@ bool any_failed(std::span<const Check> checks) {
 LaunchFit reported_fit(const InitialFit& initial, const Candidate& selected) {
   const LaunchFit& start =
       selected.hypothesis.contradicts_the_statement() ? initial.fit : selected.fit;
-  return refit(initial.samples, start, selected.fit.repairs).value_or(initial.fit);
+  LaunchFit fit = refit(initial.samples, start, selected.fit.repairs).value_or(initial.fit);
+  if (fit.solution.converged) return fit;
+  constexpr SolveOptions kPatiently{.max_iterations = 300, .function_tolerance = 1e-5};
+  const auto longer = fit_at_sigmas(initial.samples, fit.repairs, fit.parameters(), fit.sigmas, kPatiently);
+  return longer ? refit(initial.samples, *longer, fit.repairs).value_or(*longer) : fit;
 }
 
 // The stated rate against the best of the candidates that leave it free.
@@ -65,6 +70,8 @@ double explanation_u(const Validation& validation, bool is_unexplained) {
   double total = 0.0;
   double farthest = 0.0;
   for (const Candidate& candidate : validation.candidates) {
+    constexpr double kNegligibleScore = 14.0;  // Odds of 1 to 1000.
+    if (!is_unexplained && candidate.score_if_noise_known() > best_score + kNegligibleScore) continue;
     const OwnEstimate other = validation.headline(candidate.fit);
     if (std::isnan(other.value)) continue;
     const double shift_u = rectangular_u(other.value - reported.value);
@@ -79,20 +86,20 @@ double explanation_u(const Validation& validation, bool is_unexplained) {
 }
 
 // Whether a rival is too close for the selected hypothesis to vouch for the model: one that fits
-// about as well as a push, or one that only the fewness of the points keeps from beating "plain".
-bool is_undecided(const std::vector<Candidate>& candidates) {
-  const Candidate& selected = candidates.front();
-  return std::ranges::any_of(candidates, [&](const Candidate& rival) {
-    if (selected.hypothesis.kind == Kind::stated) {
-      return rival.score_if_noise_known() + kUndecidedScore < selected.score;
-    }
-    return rival.hypothesis.contradicts_the_statement() &&
-           rival.score < selected.score + kUndecidedScore;
+// about as well as a push, one that only the fewness of the points keeps from beating "plain", or
+// one that falls little short of that and would move the result far.
+bool is_undecided(const Validation& validation) {
+  constexpr double kLittleShort = 6.0;
+  constexpr double kFarSigmas = 2.0;
+  const Candidate& selected = validation.selected();
+  const OwnEstimate reported = validation.headline(validation.fit);
+  return std::ranges::any_of(validation.candidates, [&](const Candidate& rival) {
+    if (!rival.hypothesis.contradicts_the_statement()) return false;
+    if (selected.hypothesis.kind != Kind::stated) return rival.score < selected.score + kUndecidedScore;
+    return rival.score_if_noise_known() + kUndecidedScore < selected.score ||
+           (rival.score < selected.score + kLittleShort &&
+            std::abs(validation.headline(rival.fit).value - reported.value) > kFarSigmas * reported.u);
   });
-}
-
-bool has_close_rival(const std::vector<Candidate>& candidates) {
-  return candidates.size() > 1 && candidates[1].score < candidates[0].score + kUndecidedScore;
 }
 
 // Adds the checks of the residuals, and returns those of the selected hypothesis' own.
@@ -195,7 +202,6 @@ Validation validate(Selection selection, double significance) {
   Validation validation{std::move(selection.initial.samples), std::move(fit),
                         std::move(selection.candidates)};
   const Problem& problem = validation.problem();
-  const std::vector<Candidate>& candidates = validation.candidates;
   const Hypothesis& selected = validation.selected().hypothesis;
 
   const std::vector<Check> left = add_pattern_checks(validation, significance);
@@ -205,10 +211,7 @@ Validation validate(Selection selection, double significance) {
   }
   validation.model_u.resize(problem.measurands.size());
   double& headline_u = validation.model_u.front();
-  if (selected.kind != Kind::stated || any_failed(left) || is_undecided(candidates) ||
-      has_close_rival(candidates)) {
-    headline_u = explanation_u(validation, any_failed(left));
-  }
+  headline_u = explanation_u(validation, any_failed(left));
   validation.findings = fault_findings(validation);
   if (problem.model->validate != nullptr) {
     problem.model->validate(validation, significance);
@@ -224,6 +227,7 @@ Validation validate(Selection selection, double significance) {
     }
   }
 
+  if (problem.field) assess_unevenness(validation, selection.initial.guess);
   add_residual_findings(validation, left, significance);
   if (!selected.contradicts_the_statement()) allow_for_misfit(validation, significance);
   const bool is_determined = selected.contradicts_the_statement() || assess_estimates(validation);
@@ -231,9 +235,13 @@ Validation validate(Selection selection, double significance) {
 
   validation.verdict =
       selection.initial.breaks_down ? Verdict::inconsistent : verdict_from(validation.checks);
-  validation.is_doubted = validation.verdict == Verdict::inconsistent ||
+  const bool has_converged = validation.fit.solution.converged;
+  if (!has_converged && validation.verdict != Verdict::inconsistent) {
+    validation.findings.push_back({.kind = FindingKind::not_converged});
+  }
+  validation.is_doubted = !has_converged || validation.verdict == Verdict::inconsistent ||
                           problem.measurement.errors.scale_discrepancy > 0.0 ||
-                          is_undecided(candidates);
+                          is_undecided(validation);
   if (validation.verdict == Verdict::consistent && (validation.is_doubted || !is_determined)) {
     validation.verdict = Verdict::inconclusive;
   }

@@ -7,6 +7,12 @@
 
 namespace slipfit {
 
+struct UnevenFriction {
+  Estimate unevenness;
+  std::optional<LaunchFit> constant;  // The fit without the friction field.
+  std::optional<ConstantModelError> error;
+};
+
 struct Validation {
   Samples samples;
   // What is reported: of the experiment as it was stated, but repaired, and with a push if there
@@ -18,6 +24,7 @@ struct Validation {
   Verdict verdict = Verdict::inconclusive;
   // What the doubt about the model adds to the uncertainty of each of the problem's measurands.
   std::vector<double> model_u;
+  std::optional<UnevenFriction> uneven;  // If the problem has a friction field.
   bool is_doubted = false;  // A check failed, or the track does not match its rig.
 
   [[nodiscard]] const Problem& problem() const { return *samples.problem; }

@@ -44,7 +44,7 @@ Trajectory<Incline<T>> slide(const Values<T>& s, const IntegratorOptions& option
   using std::cos, std::sin;
   const T g = s["g"] / (1.0 + inertia_ratio(value_of(s["shape"])));
   const Incline<T> system{friction_of(s, s["mu"], s["mu_static"]), g * sin(s["theta"]),
-                          g * cos(s["theta"])};
+                          g * cos(s["theta"]), s.unevenness};
   return integrate(system, system.mode_at(s["v0"]), {s["s0"], s["v0"]}, options);
 }
 
@@ -68,7 +68,7 @@ Simulated simulate(const Settings& s) {
 
 template <typename T>
 bool predict(const Values<T>& s, std::span<const T> times_s, std::vector<T>& values) {
-  const auto path = slide(s, fit_accuracy(times_s));
+  const auto path = slide(s, fit_accuracy(times_s, 1e-7));
   for (const T& time_s : times_s) values.push_back(path.at(time_s, 0));
   return path.ending != Ending::gave_up;
 }
@@ -100,8 +100,27 @@ void adapt(Problem& problem) {
   if (s.of_rig[theta]) s.of_rig[theta]->value = s.numbers[theta];
 }
 
+// Over the distance that the body slides until `until_s`.
+bool mean_friction(const Values<Dual>& s, double until_s, Dual& mean) {
+  constexpr int kNodes = 64;
+  const auto path = slide(s.plain(), {.until_s = until_s, .tolerance = 1e-7});
+  const Incline<Dual> surface{friction_of(s, s["mu"], s["mu_static"]), {}, {}, s.unevenness};
+  mean = Dual(0.0);
+  double total = 0.0;
+  for (int k = 0; k < kNodes; ++k) {
+    const auto [s_m, v_m_s] = path.at(path.end_s * (k + 0.5) / kNodes);
+    mean += std::abs(v_m_s) * surface.mu_at(Dual(s_m), Dual(std::abs(v_m_s)));
+    total += std::abs(v_m_s);
+  }
+  mean /= total;
+  return total > 0.0;
+}
+
 void configure(Problem& problem) {
-  configure_friction(problem);
+  const ChannelScale& way = problem.scales[0];
+  const double until_s = problem.measurement.time_s[problem.rows.end - 1] - problem.origin_s;
+  configure_friction(problem, {way.centre - way.range / 2.0, way.range, false,
+                               [=](const Values<Dual>& s, Dual& mean) { return mean_friction(s, until_s, mean); }});
   // Only a wrong rate, scale or slope gives less than no friction, which check_speed then sees.
   problem.stated[problem.slot("mu")].lower = -HUGE_VAL;
   const std::size_t theta = problem.slot("theta");
@@ -122,16 +141,16 @@ Check check_speed(const Samples& samples, const LaunchFit& fit) {
   const double speed_m_s = std::abs(path.end_state[1]);
   const double gain = 2.0 * s["g"] * std::cos(s["theta"]) / (1.0 + inertia_ratio(s["shape"])) *
                       std::abs(path.end_state[0] - s["s0"]);
-  const auto speed_without = [&](double mu) {
-    return std::sqrt(std::max(0.0, speed_m_s * speed_m_s + gain * mu));
+  const auto speed_without = [&](double friction) {
+    return std::sqrt(std::max(0.0, speed_m_s * speed_m_s + gain * friction));
   };
-  const double u = fit.covariance.u(problem.slot("mu"));
-  const double u_m_s = speed_without(s["mu"] + u) - speed_without(s["mu"]);
+  const auto [mu, u] = own_estimate(problem, problem.field ? problem.headline() : measurand_of(problem, problem.slot("mu")), fit);
+  const double u_m_s = speed_without(mu + u) - speed_without(mu);
   return {.kind = CheckKind::speed_limit,
-          .outcome = s["mu"] < -kSigmas * u ? CheckOutcome::failed : CheckOutcome::passed,
+          .outcome = mu < -kSigmas * u ? CheckOutcome::failed : CheckOutcome::passed,
           .unit = "m/s",
           .measured = speed_m_s,
-          .model = speed_without(s["mu"]),
+          .model = speed_without(mu),
           .u_validation = u_m_s,
           .smallest_seen = kSigmas * u_m_s};
 }
@@ -186,7 +205,7 @@ Experiment experiment() {
               .check_speed = check_speed,
               .conclude = conclude},
       .vocabulary = {.launch = "slide",
-                     .rig_keys = {"body.shape", "launch.floor_tilt", "launch.gravity", "ruler.",
+                     .rig_keys = {"body.shape", "launch.floor_tilt", "launch.gravity", "surface.", "ruler.",
                                   "camera.", "reference.", "hints.", "table.", "fit."},
                      .listed_keys = {"launch.floor_tilt_deg"}}};
 }

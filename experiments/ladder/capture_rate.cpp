@@ -31,13 +31,12 @@ SuggestedRate suggest_capture_rate(const Experiment& ladder, const Launch& launc
   const Estimate rate =
       make_estimate("camera.frame_rate", "Hz", nearer_hz * fit->value(Instrument::rate_ratio),
                     nearer_hz * fit->covariance.u(Instrument::rate_ratio), fit->noise_degrees());
-  if (!(rate.u < kUsefulRelativeU * rate.value)) return {};
 
   const Launch trial = at_rate(rate.value);
   const Analysis analysis = analyze_launches(ladder, {&trial, 1});
   const bool changes =
       std::ranges::count(analysis.findings, FindingKind::rate_changes, &Finding::kind) > 0;
-  return {changes ? std::nullopt : std::optional(rate), changes};
+  return {!changes && rate.u < kUsefulRelativeU * rate.value ? std::optional(rate) : std::nullopt, changes};
 }
 
 }  // namespace slipfit::ladder

@@ -23,6 +23,37 @@ bool predict(const Values<T>& s, std::span<const T> times_s, std::vector<T>& val
   return true;
 }
 
+// Friction's work over the sum of load times slip, at both contacts, until the detachment. The
+// weights' own derivatives would only multiply the few per cent by which the friction varies.
+bool mean_friction(const Values<Dual>& s, Dual& mean) {
+  constexpr int kNodes = 64;
+  const Values<double> plain = s.plain();
+  const auto motion = fall_of(plain);
+  if (!motion) return false;
+  const Ladder<Dual> ladder = ladder_of(s);
+  const double end_s = motion->detachment().value_or(motion->end()).time_s;
+  const double rest_m = motion->xi_m(0.0);
+  const LadderBody<double> body = ladder_of(plain).body;
+  Dual work(0.0);
+  double load = 0.0;
+  for (int k = 0; k < kNodes; ++k) {
+    const double time_s = end_s * (k + 0.5) / kNodes;
+    const auto reactions = motion->reactions(time_s);
+    if (!reactions) return false;
+    const double rate = motion->rate_rad_s(time_s);
+    const Dual floor_slip(motion->speed_m_s(time_s) + body.lower_radius_m * rate);
+    const Dual wall_slip((body.length_m * std::sin(motion->phi_rad(time_s)) + body.upper_radius_m) * rate);
+    const double floor_weight = reactions->floor_n * floor_slip.a;
+    const double wall_weight = reactions->wall_n * wall_slip.a;
+    work += floor_weight * ladder.floor.coefficient(floor_slip) *
+                s.unevenness.factor(Dual(motion->xi_m(time_s) - rest_m), floor_slip) +
+            wall_weight * ladder.wall.coefficient(wall_slip) * s.unevenness.second_factor(wall_slip);
+    load += floor_weight + wall_weight;
+  }
+  mean = work / load;
+  return load > 0.0;
+}
+
 void adapt(Problem& problem) {
   constexpr double kRodMassU = 0.15;  // Relative. An M5 thread is 21 % lighter than a plain rod.
   Settings& s = problem.settings;
@@ -88,7 +119,7 @@ void configure(Problem& problem) {
     problem.stated[problem.slot("mu2")] = problem.stated[problem.slot("mu")];
     problem.measurands.push_back(measurand_of(problem, problem.slot("mu2")));
   }
-  configure_friction(problem);
+  configure_friction(problem, {.range_m = problem.scales[0].range, .has_second_contact = true, .mean = mean_friction});
   problem.measurands.emplace_back(measurand_of(problem, problem.slot("omega0"))).is_pooled = false;
 }
 
@@ -141,11 +172,11 @@ std::optional<InitialFit> first_fit(std::shared_ptr<const Problem> problem) {
                    "the rig's length and angle");
 }
 
-// A push, a static peak or the wall's own friction each lift the limit.
+// A push, a static peak, the wall's own friction and unevenness each lift the limit.
 double limit_of_mu(const Settings& s) {
   const Ladder<double> ladder = ladder_of<double>(s);
   const bool has_limit =
-      ladder.push_rad_s == 0.0 && ladder.floor.law != FrictionLaw::stribeck && std::isnan(s["mu2"]);
+      ladder.push_rad_s == 0.0 && ladder.floor.law != FrictionLaw::stribeck && std::isnan(s["mu2"]) && s.unevenness.is_even();
   return has_limit ? sticking_mu(ladder) : HUGE_VAL;
 }
 
@@ -162,7 +193,7 @@ FitModel fit_model() {
           .predict = predict<double>,
           .predict_dual = predict<Dual>,
           .min_points = kMinSamples,
-          .tolerance = 0.0,
+          .tolerance = 0.0025,  // 0.4 mm: a camera that is fitted to a ruler is far better than most.
           .is_smooth = true,
           .adapt = adapt,
           .configure = configure,

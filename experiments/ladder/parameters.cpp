@@ -72,6 +72,7 @@ void complete(Settings& s) {
 Ladder<double> stated_ladder(const Settings& s, double mu) {
   Ladder<double> ladder = ladder_of<double>(s);
   ladder.floor = ladder.wall = {.mu = mu};
+  ladder.unevenness = {};
   return ladder;
 }
 

@@ -29,8 +29,12 @@ template <typename T>
           .angle_rad = has_start ? asin((s["xi0"] - s["r2"]) / s["L"]) : s["phi0"],
           .floor_tilt_rad = s["tilt"],
           .gravity_m_s2 = s["g"],
-          .push_rad_s = s["omega0"]};
+          .push_rad_s = s["omega0"],
+ .unevenness = s.unevenness};
 }
+
+// Good to a micrometre. A spline's knots would cost twice the steps at a tenth of that.
+inline constexpr IntegratorOptions kUnevenAccuracy{.tolerance = 2e-6, .max_steps = 1000};
 
 // Empty where the values describe no ladder, or one that does not fall.
 template <typename T>
@@ -41,7 +45,7 @@ template <typename T>
   for (const T& size : {s["m_rod"], ladder.body.rod_length_m(), ladder.gravity_m_s2}) {
     if (value_of(size) <= 0.0) return std::nullopt;
   }
-  std::optional<LadderMotion<T>> motion(std::in_place, ladder, kLadderFitAccuracy);
+  std::optional<LadderMotion<T>> motion(std::in_place, ladder, s.unevenness.is_even() ? kLadderFitAccuracy : kUnevenAccuracy);
   const LadderMode outcome = motion->outcome();
   if (outcome == LadderMode::rests || outcome == LadderMode::jams) return std::nullopt;
   return motion;

@@ -14,7 +14,6 @@
 namespace slipfit::pendulums {
 namespace {
 
-constexpr double kTurnRad = 2.0 * std::numbers::pi;
 constexpr std::size_t kMinRegressedRows = 5;
 
 // The rows in which every ball was seen.

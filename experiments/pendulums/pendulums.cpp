@@ -50,6 +50,7 @@ std::vector<Symbol> symbols() {
        .alias = "rate0"},
       {"phi2_0", "rad", "second ball's angle at the start", 0, -1e6, 1e6, initial},
       {"rate2_0", "rad/s", "second ball's rate at the start", 0, -1e5, 1e5, initial},
+      {"splay", "rad", "fits only: angle between the balls' rests, if they hang from two points", 0, -1, 1, constant},
       {"T", "s", "duration", 20, 1e-6, 1e5},
   };
 }
@@ -76,15 +77,21 @@ PendulumMotion<T> motion_of(const Values<T>& s, const IntegratorOptions& options
   return {pendulums_of(s), {s["phi1_0"], s["rate1_0"]}, second, options};
 }
 
-void complete(Settings& s) {
+void drop_unused(Settings& s) {
   s.suggest("balls", s.is_given("phi2_0") || s.is_given("rate2_0") ? 2 : 1);
   s.require(s["balls"] == 1.0 || s["balls"] == 2.0, "balls is not a whole number", "Give 1 or 2");
   if (s["balls"] == 1.0) {
-    for (const char* name : {"r", "kd", "phi2_0", "rate2_0"}) s.drop(name);
+    for (const char* name : {"r", "kd", "phi2_0", "rate2_0", "splay"}) s.drop(name);
   }
   if (pivot_of(s["pivot"]) == Pivot::fixed) {
     for (const char* name : {"e", "Omega", "theta"}) s.drop(name);
   }
+}
+
+void complete(Settings& s) {
+  s.require(s["splay"] == 0.0, "balls that hang from two points are not simulated", "Leave out splay");
+  drop_unused(s);
+  s.drop("splay");
 }
 
 // Apart from `complete`, since a fit's start is not known until it is guessed.
@@ -170,12 +177,24 @@ Outputs classify(const Settings& s) {
   return out;
 }
 
+// Balls whose pivots lie l splay apart touch as if each were l splay / 2 smaller, and from the point
+// between the pivots they are seen (splay / 2) cos(phi) further apart, to first order.
 template <typename T>
-bool predict(const Values<T>& s, std::span<const T> times_s, std::vector<T>& values) {
-  if (value_of(s["r"]) >= value_of(s["l"])) return false;
+bool predict(const Values<T>& stated, std::span<const T> times_s, std::vector<T>& values) {
+  using std::cos;
+  const bool is_splayed = value_of(stated["balls"]) == 2.0;
+  Values<T> s = stated;
+  T shift(0.0);
+  if (is_splayed) {
+    s.numbers[index_of(s.symbols, "r")] -= s["l"] * s["splay"] / 2.0;
+    if (!(value_of(s["r"]) > 0.0 && value_of(s["r"]) < value_of(s["l"]))) return false;
+    shift = std::copysign(0.5, std::sin(value_of(s["phi2_0"]) - value_of(s["phi1_0"]))) * s["splay"];
+  }
   const PendulumMotion<T> motion = motion_of(s, fit_accuracy(times_s));
   for (const T& time_s : times_s) {
-    for (const Swing<T>& swing : motion.at(time_s)) values.push_back(swing.angle_rad);
+    const auto [first, second] = motion.at(time_s);
+    values.push_back(is_splayed ? first.angle_rad - shift * cos(first.angle_rad) : first.angle_rad);
+    values.push_back(is_splayed ? second.angle_rad + shift * cos(second.angle_rad) : second.angle_rad);
   }
   return !motion.gave_up();
 }
@@ -201,7 +220,11 @@ void adapt(Problem& problem) {
   // The fit counts time from the first row.
   s.numbers[index_of(s.symbols, "theta")] +=
       std::remainder(s["Omega"] * problem.origin_s, 2.0 * std::numbers::pi);
-  complete(s);
+  drop_unused(s);
+  // Real balls often hang side by side, up to a diameter apart.
+  constexpr double kUsualSplayRad = 0.07;
+  const std::size_t splay = index_of(s.symbols, "splay");
+  if (!s.given[splay] && track.errors.angle_scale_u > 0.0) s.stated_u[splay] = kUsualSplayRad;
 }
 
 // Of small swings. The amplitude falls as exp(-beta t / 2), and Q = omega / beta.

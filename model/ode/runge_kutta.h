@@ -19,7 +19,7 @@ struct Interpolant {
   std::array<State, 8> terms;
 
   template <typename Share>
-  T at(const Share& share, std::size_t i) const {
+  [[gnu::flatten]] T at(const Share& share, std::size_t i) const {
     const Share rest = 1.0 - share;
     T sum = terms[7][i];
     for (std::size_t k = 6; k > 0; k -= 2) {
@@ -102,7 +102,7 @@ class RungeKuttaStep {
     ((end_ = evaluate(flow, kEarlier + 1)), ...);
   }
 
-  State advanced(State state, const double* weights, int stages) const {
+  [[gnu::flatten]] State advanced(State state, const double* weights, int stages) const {
 #pragma GCC unroll 16
     for (int stage = 0; stage < stages; ++stage) {
       if (weights[stage] == 0.0) continue;
@@ -112,8 +112,9 @@ class RungeKuttaStep {
     return state;
   }
 
+  // Without inlining, a dual number spends more time in calls than in arithmetic.
   template <typename Flow>
-  State evaluate(const Flow& flow, int stage) {
+  [[gnu::flatten]] State evaluate(const Flow& flow, int stage) {
     const State state = advanced(start_, dop853::kWeights[stage], stage);
     slopes_[stage] = flow(dop853::kNodes[stage] * length_s_, state);
     return state;

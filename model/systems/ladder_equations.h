@@ -14,6 +14,7 @@
 #include <numbers>
 
 #include "model/contact/friction.h"
+#include "model/contact/unevenness.h"
 #include "model/ode/integrator.h"
 #include "model/systems/ladder_body.h"
 
@@ -30,6 +31,7 @@ struct Ladder {
   // phi' at the release. A negative value is no physical push up the wall: friction keeps its
   // direction, so that a fit can pass smoothly through zero.
   T push_rad_s{};
+  Unevenness<T> unevenness;  // Along the floor, from the lower ball's rest; the wall is its second contact.
 };
 
 enum class LadderMode {
@@ -66,6 +68,7 @@ class LadderEquations {
     gyration_m2_ = mass_.inertia_kg_m2 / mass_.mass_kg;
     gx_ = ladder.gravity_m_s2 * sin(ladder.floor_tilt_rad);
     gy_ = ladder.gravity_m_s2 * cos(ladder.floor_tilt_rad);
+    rest_m_ = on_wall(ladder.angle_rad, T(0.0))[kXi];
   }
 
   const Ladder<T>& ladder() const { return ladder_; }
@@ -77,6 +80,19 @@ class LadderEquations {
     return {phi, w, body.upper_radius_m + body.length_m * sin(phi), body.length_m * cos(phi) * w};
   }
 
+  T floor_slip_m_s(const State& state) const {
+    return state[kSpeed] + ladder_.body.lower_radius_m * state[kRate];
+  }
+  T floor_mu(const State& state) const {
+    const T slip_m_s = floor_slip_m_s(state);
+    const T mu = ladder_.floor.coefficient(slip_m_s);
+    return ladder_.unevenness.is_even() ? mu : mu * ladder_.unevenness.factor(state[kXi] - rest_m_, slip_m_s);
+  }
+  T wall_mu(const T& slip_m_s) const {
+    const T mu = ladder_.wall.coefficient(slip_m_s);
+    return ladder_.unevenness.is_even() ? mu : mu * ladder_.unevenness.second_factor(slip_m_s);
+  }
+
   Response respond(Mode mode, const State& state) const {
     using std::cos, std::sin;
     const LadderBody<T>& body = ladder_.body;
@@ -86,7 +102,7 @@ class LadderEquations {
     const T w2 = w * w;
     const T d1s = mass_.centre_m * s;
     const T d1c = mass_.centre_m * c;
-    const T mu1 = ladder_.floor.coefficient(floor_slip_m_s(state));
+    const T mu1 = floor_mu(state);
     const T arm1 = d1s - mu1 * (body.lower_radius_m + d1c);
     const T y0 = gy_ - d1c * w2;  // n1 + mu2 n2 = y0 - d1 S phi''
     if (mode == Mode::slide) {
@@ -99,7 +115,7 @@ class LadderEquations {
     const T lc = body.length_m * c;
     const T d2s = ls - d1s;
     const T d2c = lc - d1c;
-    const T mu2 = ladder_.wall.coefficient((ls + body.upper_radius_m) * w);
+    const T mu2 = wall_mu((ls + body.upper_radius_m) * w);
     const T arm2 = d2c + mu2 * (body.upper_radius_m + d2s);
     const T x0 = -gx_ - d2s * w2;  // n2 - mu1 n1 = x0 + d2 C phi''
     const T coupling = 1.0 + mu1 * mu2;
@@ -143,20 +159,17 @@ class LadderEquations {
 
   // Near the sticking limit the values barely move while their derivatives grow on the time scale
   // sqrt(L / g), so the error control alone would allow steps that are too long.
-  double max_step_s(Mode /*mode*/, const State& /*state*/) const {
-    return 0.5 * std::sqrt(value_of(ladder_.body.length_m) / value_of(ladder_.gravity_m_s2));
+  double max_step_s(Mode /*mode*/, const State& state) const {
+    return std::min(0.5 * std::sqrt(value_of(ladder_.body.length_m) / value_of(ladder_.gravity_m_s2)), ladder_.unevenness.max_step_s(value_of(state[kSpeed])));
   }
 
  private:
-  T floor_slip_m_s(const State& state) const {
-    return state[kSpeed] + ladder_.body.lower_radius_m * state[kRate];
-  }
-
   Ladder<T> ladder_;
   MassProperties<T> mass_;
   T gyration_m2_;
   T gx_;
   T gy_;
+  T rest_m_;
 };
 
 }  // namespace slipfit

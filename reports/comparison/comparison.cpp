@@ -89,7 +89,7 @@ std::string results_table_html(const ComparedPair& pair) {
 
 }  // namespace
 
-ComparedPair compare_pair(StoredResult first, StoredResult second, bool same_rig) {
+ComparedPair compare_pair(StoredResult first, StoredResult second, std::optional<bool> same_rig) {
   const auto subject = [](const StoredResult& result) {
     return printable(headline_of(result).symbol + " of the " + result.analysis.model);
   };
@@ -106,7 +106,7 @@ ComparedPair compare_pair(StoredResult first, StoredResult second, bool same_rig
                           analysis.verdict};
   };
   // Another experiment is set up and filmed anew, so no error of the rig cancels.
-  const bool shares_errors = same_rig && first.analysis.model == second.analysis.model;
+  const std::optional<bool> shares_errors = first.analysis.model == second.analysis.model ? same_rig : false;
   Comparison comparison = compare_results(compared(first), compared(second), shares_errors);
   return {std::move(first), std::move(second), std::move(comparison)};
 }

@@ -101,6 +101,7 @@ ReportPart all_launches_part(const Run& run, const std::vector<bool>& shown) {
   ReportPart part;
   if (analysis.launches.size() < 2 || analysis.parameters.empty()) return part;
   part.add(launches_figure(run));
+  if (analysis.friction_profile) part.add(mean_profile_figure(analysis));
   part.html += launches_table_html(analysis, shown) + left_out_html(analysis);
   return part;
 }

@@ -120,6 +120,9 @@ LaunchPage launch_page(const Run& run, std::size_t index) {
   }
   page.fit.html += "</div>";
   page.rest.html += R"(</div><div class="further">)";
+  if (const LaunchResult& launch = run.analysis.launches[index]; launch.friction_profile) {
+    page.rest.add(profile_figure(launch, figure_file(index, "friction")));
+  }
   for (const Figure& figure : further_figures(run, index)) page.rest.add(figure);
   page.rest.html += "</div>";
   if (run.analysis.launches.size() > 1) page.rest.html += launch_checks_html(run.analysis, index);

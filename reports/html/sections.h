@@ -55,6 +55,10 @@ struct LaunchViewer {
 // The run's checks and the friction laws.
 [[nodiscard]] std::string checks_html(const Analysis& analysis);
 
+// Friction along the way: of a launch that has a profile, and of an analysis that has their mean.
+[[nodiscard]] Figure profile_figure(const LaunchResult& launch, std::string file);
+[[nodiscard]] Figure mean_profile_figure(const Analysis& analysis);
+
 // Empty for a single launch.
 [[nodiscard]] ReportPart all_launches_part(const Run& run, const std::vector<bool>& shown);
 [[nodiscard]] ReportPart budget_part(const Analysis& analysis);

@@ -63,9 +63,26 @@ Json alternative_json(const Alternative& alternative) {
 Json monte_carlo_json(const std::optional<MonteCarloCheck>& check) {
   if (!check) return {};
   return {{"draws", check->draws},
+          {"failed_draws", check->failed_draws},
           {"u", check->u},
           {"interval95", Json::array({check->low95, check->high95})},
           {"agrees", check->agrees}};
+}
+
+// The positions are named after the channel along which they lie.
+Json profile_json(const std::optional<FrictionProfile>& profile, const LaunchResult& launch) {
+  if (!profile) return {};
+  return {{launch.channels.front().name + "_mm", array_of(profile->position_m, [](double m) { return 1e3 * m; })},
+          {"mu", profile->mu},
+          {"u", profile->u}};
+}
+
+Json constant_model_json(const std::optional<ConstantModelError>& error) {
+  if (!error) return {};
+  return {{"rms_mm", 1e3 * error->rms_m},
+          {"largest_mm", 1e3 * error->largest_m},
+          {"largest_share", error->largest_m / error->travel_m},
+          {"detachment_ms", error->detachment_s ? Json(1e3 * *error->detachment_s) : Json()}};
 }
 
 Json channels_json(const LaunchResult& launch) {
@@ -125,6 +142,8 @@ Json launch_json(const Run& run, std::size_t index) {
                           [](const ModelEvent& event) {
                             return Json{{"name", event.name}, {"time_s", event.time_s}};
                           })},
+      {"friction_profile", profile_json(launch.friction_profile, launch)},
+      {"constant_model", constant_model_json(launch.constant_model)},
       {"suspects", array_of(launch.suspects, alternative_json)},
       {"table", launch_table_name(index)},
       {"overlay", text_or_null(record.overlay_file)},
@@ -166,6 +185,9 @@ std::string results_json(const Run& run) {
                     {"monte_carlo", monte_carlo_json(analysis.monte_carlo)},
                     {"checks", array_of(analysis.checks, check_json)},
                     {"laws", array_of(analysis.laws, alternative_json)},
+{"friction_profile", profile_json(analysis.friction_profile, analysis.launches.front())},
+{"repeating_share", number_or_null(analysis.repeating_share)},
+{"constant_model", constant_model_json(analysis.constant_model)},
                     {"launches", std::move(launches)},
                     {"notes", std::move(notes)},
                     {"rig", rig_json(rig)},

@@ -338,6 +338,27 @@ constexpr Wording kWordings[] = {
           "with a standard deviation of {0}.", f.unit.after(f.digits("between_launch_sd"))),
       "The pooled interval is wider for it.",
       "Keep the conditions the same, release in the same way each time, and look for a trend."}; }},
+  {{too_uneven, "too_uneven", "uneven-friction", problem}, [](const FindingFigures& f) {
+    return FindingText{"The friction is very uneven",
+      f.say("The friction varies along the way by {0} of its mean (RMS), where {1} is accepted.",
+          f.per_cent("unevenness"), f.per_cent("limit")),
+      f.say("No one coefficient describes such a surface, so {result} is only a mean over this "
+          "way. A wrong dimension or frame rate can look like this too."),
+      "Look at the plot of friction along the way, and clean the surface there. Then check the "
+          "rig's dimensions and the frame rate."}; }},
+  {{uneven_friction, "uneven_friction", "uneven-friction", note}, [](const FindingFigures& f) {
+    return FindingText{"The friction varies along the way",
+      f.say("The friction varies along the way by {0} of its mean (RMS), as on any real surface.",
+          f.per_cent("unevenness")),
+      f.say("The fit allows for it, and {result} is the mean."),
+      "The plot of friction along the way shows where the surface differs."}; }},
+  {{not_converged, "not_converged", "not-converged", warning}, [](const FindingFigures& f) {
+    return FindingText{"The fit did not converge",
+      f.has("draws") ? f.say("Of {0} refits that test the uncertainty, {1} did not converge.",
+          f.whole("draws"), f.whole("failed_draws"))
+          : "The fit stopped before it had found the best values.",
+      "The interval may be too narrow, so the result is not validated.",
+      "Fit fewer parameters, or give more and finer points."}; }},
   {{unexplained, "unexplained", "unexplained", problem}, [](const FindingFigures& f) {
     return FindingText{"The residuals have a pattern",
       f.say("The track departs from the model in a way that no known fault explains: by {0} "

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "base/text.h"
@@ -65,13 +66,25 @@ std::string consistent_sentences(const Analysis& analysis, const std::vector<Che
   return text + ". No prediction could be tested on data that the fit did not use.";
 }
 
+std::string constant_model_sentence(const Analysis& analysis) {
+  const std::optional<ConstantModelError>& error = analysis.constant_model;
+  if (!error) return {};
+  std::string text = fmt::format(" A model with one constant μ is off by up to {} mm, or {} % of the travel",
+                                 significant(1e3 * error->largest_m, 2),
+                                 significant(100.0 * error->largest_m / error->travel_m, 2));
+  if (error->detachment_s) {
+    text += fmt::format(", and by {} ms at the detachment", significant(1e3 * std::abs(*error->detachment_s), 2));
+  }
+  return text + ".";
+}
+
 // The gravest findings, or else the failed checks, as clauses.
 std::vector<std::string> reasons_against(const Analysis& analysis,
                                          const std::vector<Check>& checks) {
   constexpr std::size_t kMaxClauses = 2;
   // These make no check fail, but leave nothing to judge the model by.
   constexpr FindingKind kDoubts[] = {FindingKind::undetermined, FindingKind::travel_mismatch,
-                                     FindingKind::cues_disagree};
+                                     FindingKind::cues_disagree, FindingKind::not_converged};
   std::vector<std::string> clauses;
   for (const FindingGroup& group : finding_groups(analysis)) {
     const bool is_doubt = analysis.verdict == Verdict::inconclusive &&
@@ -173,6 +186,12 @@ CheckPhrases phrases_of(CheckKind kind) {
               .compared = "predicted to {model} RMS; expected {u}",
               .one_sided = true,
               .held_out = true};
+    case CheckKind::unevenness:
+      return {.name = "unevenness",
+              .title = "Evenness of the friction",
+              .failure = "the friction is too uneven",
+              .compared = "it varies by {measured} of its mean; {model} is accepted",
+              .one_sided = true};
     case CheckKind::other_launches:
       return {.name = "other_launches",
               .title = "Against the other repeats",
@@ -198,7 +217,7 @@ std::vector<Check> pooled_checks(const Analysis& analysis) {
 std::string verdict_sentence(const Analysis& analysis) {
   const std::vector<Check> checks = pooled_checks(analysis);
   if (analysis.verdict == Verdict::consistent) {
-    return consistent_sentences(analysis, checks);
+    return consistent_sentences(analysis, checks) + constant_model_sentence(analysis);
   }
   const std::vector<std::string> clauses = reasons_against(analysis, checks);
   if (analysis.verdict == Verdict::inconsistent) {

@@ -77,26 +77,38 @@ TEST_CASE("noise fails the check of patterns as rarely as asked, and a pattern a
   CHECK(check_residual_pattern(noise_with(random, 5), {}).outcome == CheckOutcome::no_power);
 }
 
-TEST_CASE("the pooled interval covers the mean of scattering launches 95 % of the time") {
-  Random random(4);
-  int covered = 0;
-  for (int trial = 0; trial < 2000; ++trial) {
-    std::vector<OwnValue> values;
-    for (const double u : {0.1, 0.2, 0.2, 0.3, 0.5}) {
-      values.push_back({random.normal() + u * random.normal(), u});
+TEST_CASE("pooled intervals cover the mean from two launches on, whatever their scatter") {
+  Random random(7);
+  for (const int launches : {2, 3, 10}) {
+    for (const double scatter : {0.0, 0.01, 0.04}) {
+      int covered = 0;
+      for (int run = 0; run < 300; ++run) {
+        std::vector<OwnValue> values;
+        for (int k = 0; k < launches; ++k) {
+          const double u = random.uniform(0.002, 0.008);
+          values.push_back({scatter * random.normal() + u * random.normal(), u});
+        }
+        const Pooled pooled = pool(values, 0.03);
+        covered += std::abs(pooled.value) <= 1.96 * pooled.u();
+      }
+      INFO(launches, " launches that scatter by ", scatter);
+      CHECK(covered >= 274);  // Binomial(300, 0.95): mean 285, standard deviation 3.8.
+      if (launches == 10 && scatter > 0.0) CHECK(covered <= 296);
     }
-    const Pooled pooled = pool(values);
-    covered += std::abs(pooled.value) <= coverage_factor95(pooled.degrees_of_freedom) * pooled.u();
   }
-  CHECK(covered >= 1870);  // Binomial(2000, 0.95): mean 1900, standard deviation 9.7.
-  CHECK(covered <= 1930);
+}
+
+TEST_CASE("Student's quantile follows from its mixture of normal distributions") {
+  CHECK(quantile_of_sum(student_mixture(2.0, 5.0), 0.0, 0.975) == doctest::Approx(2.0 * 2.5706).epsilon(0.01));
+  CHECK(quantile_of_sum({{1.0, 1.0, 3.0}}, 4.0, 0.975) == doctest::Approx(1.0 + 5.0 * 1.959964));
 }
 
 TEST_CASE("launches that agree are weighted by their variances") {
-  const Pooled pooled = pool(std::vector<OwnValue>{{1.0, 1.0}, {2.0, 2.0}});
+  const std::vector<OwnValue> values{{1.0, 1.0}, {2.0, 2.0}};
+  const Pooled pooled = pool_at(values, observed_scatter(values));
   CHECK(pooled.value == doctest::Approx(1.2));
   CHECK(pooled.u() == doctest::Approx(std::sqrt(0.8)));
-  CHECK_FALSE(pooled.scatters);
+  CHECK_FALSE(scatters(values));
 }
 
 TEST_CASE("only a check of the model with power decides the verdict") {

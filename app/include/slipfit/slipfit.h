@@ -211,7 +211,9 @@ Answer basins(const BasinOptions& options);
 struct CompareOptions {
   std::filesystem::path first;  // An output folder of `analyze`, or its results.json.
   std::filesystem::path second;
-  bool same_rig = true;  // False if it was set up anew between the two, so that no error cancels.
+  // True if nothing was moved between the two, so that the errors of the angle, the tilt and the
+  // ruler cancel too; false if no error cancels. Unset, those of the body and the camera do.
+  std::optional<bool> same_rig;
   std::optional<std::filesystem::path> output_folder;  // Empty: nothing is written.
 };
 

@@ -162,13 +162,14 @@ TEST_CASE("floor and wall are fitted apart where the data allow, and else a find
 }
 
 TEST_CASE("each friction law wins the ranking on its own launch, and can be fitted") {
+  constexpr const char* kNames[] = {"coulomb", "viscous", "stribeck"};
   for (const Friction<double>& friction :
        {Friction<double>{.mu = 0.15},
         {.law = FrictionLaw::viscous, .mu = 0.15, .sigma_s_m = 0.1},
         {.law = FrictionLaw::stribeck, .mu = 0.12, .mu_static = 0.22}}) {
     FilmedLaunch launch = film({.floor = friction, .wall = friction}, video());
-    CHECK(analyze(launch).laws.at(0).name == name_of(friction.law));
-    launch.rig.fit.law = name_of(friction.law);
+    CHECK(analyze(launch).laws.at(0).name == kNames[static_cast<int>(friction.law)]);
+    launch.rig.fit.law = kNames[static_cast<int>(friction.law)];
     const Analysis own = analyze(launch);
     CHECK(own.verdict == Verdict::consistent);
     CHECK(covers(own.parameters.front(), friction.mu));
@@ -211,8 +212,11 @@ TEST_CASE("a launch that cannot be fitted costs only itself, and alone is an err
 }
 
 TEST_CASE("a plan foretells the launch, and the uncertainty that its analysis gives") {
-  const PlanRequest request{.mu = 0.232, .launches = 3};
+  PlanRequest request{.mu = 0.232, .launches = 3};
+  const double uneven_u = plan_ladder(request).chosen.u.value();
+  request.rig.surface.unevenness.value = 0.0;  // As the launches below are.
   const Plan plan = plan_ladder(request);
+  CHECK(plan.chosen.u.value() < uneven_u);
   CHECK(plan.chosen.sticking_mu == near(0.2577907, 1e-7));
   CHECK(plan.chosen.detachment_s.value() == near(0.526194, 1e-5));
   CHECK(plan.chosen.frames == near(240.0 * plan.chosen.duration_s, 1.0));

@@ -18,10 +18,12 @@ double share_named(Lab lab, const std::set<Fault>& faults, int trials) {
   for (int seed = 0; seed < trials; ++seed) {
     const Planted planted = plant(lab, faults, 5000 + seed);
     const Analysis analysis = analyze(planted.launch);
+    INFO(name_of(lab, faults), ", seed ", seed);
+    // Whatever the diagnosis, a number that may be quoted is right.
+    const Estimate& mu = analysis.parameters.front();
+    if (analysis.verdict == Verdict::consistent) CHECK(std::abs(mu.value - planted.mu) < 4.0 * mu.u);
     if (!names_just_the_faults(analysis, planted)) continue;
     ++named;
-    INFO(name_of(lab, faults), ", seed ", seed);
-    const Estimate& mu = analysis.parameters.front();
     if (faults.empty() || std::ranges::max(faults) < Fault::rate) {
       CHECK(std::abs(mu.value - planted.mu) < 4.0 * mu.u);
     } else {
@@ -56,6 +58,7 @@ TEST_CASE("survey: each fault is named, and no other") {
 
 TEST_CASE("survey: faint faults in few or noisy points are named at least now and then") {
   CHECK(share_named(Lab::varied, {Fault::stribeck}, 6) >= 0.33);
+  share_named(Lab::by_hand, {Fault::stribeck}, 10);  // Unnamed, but the mean must be right.
   CHECK(share_named(Lab::by_hand, {Fault::drop}, 6) >= 0.33);
 }
 
@@ -162,11 +165,15 @@ TEST_CASE("a release angle that is not the stated one is found, however far off"
   }
 }
 
-TEST_CASE("a wall that is smoother than the floor is named") {
+TEST_CASE("a wall that is smoother than the floor lowers the mean, and fails the strict test") {
   Ladder<double> ladder = ladder_with(0.2);
   ladder.wall.mu = 0.05;
-  const Analysis analysis = analyze(film(ladder, video()));
-  CHECK(figure(analysis, FindingKind::friction_law, "mu_wall") == near(0.05, 0.03));
+  FilmedLaunch launch = film(ladder, video());
+  const Analysis mean = analyze(launch);
+  CHECK(mean.verdict == Verdict::consistent);
+  CHECK(covers(mean.parameters.front(), true_mean(ladder)));
+  launch.rig.surface.unevenness.value = 0.0;
+  CHECK(figure(analyze(launch), FindingKind::friction_law, "mu_wall") == near(0.05, 0.03));
 }
 
 TEST_CASE("a pattern that no hypothesis explains fails the model, but an optical one does not") {

@@ -136,7 +136,7 @@ TEST_CASE("coverage: the difference between two surfaces on one rig") {
     const TrueRig rig(default_rig(), random);
     const Comparison comparison =
         compare_results(stored(analyze(rig.launch(0.20, drifting(2 * seed)))),
-                        stored(analyze(rig.launch(0.19, drifting(2 * seed + 1)))));
+                        stored(analyze(rig.launch(0.19, drifting(2 * seed + 1)))), true);
     REQUIRE(comparison.difference.u < 0.8 * comparison.independent_u);
     tally.add(comparison.difference, -0.01, comparison.verdict);
   }

@@ -78,6 +78,9 @@ std::vector<Finding> example_findings() {
       with(pivot_found, "x_px y_px length_px arc_rms_px"),
       with(free_motion, "first_frame last_frame"),
       with(slope_from_image, "slope_deg u_deg"),
+      with(uneven_friction, "unevenness u limit"),
+      with(too_uneven, "unevenness u limit"),
+      with(not_converged, "failed_draws draws"),
       with(would_slip, "needed_mu"),
       with(small_misfit, "rms share tolerance added_u", "s (m)"),
       with(gravity_differs, "g u stated_g scale_factor rate_hz")};
