@@ -1,11 +1,11 @@
 #include "calibration/fit/friction_field.h"
 
 #include <Eigen/Cholesky>
+#include <Eigen/QR>
 #include <cmath>
 #include <numbers>
 
 #include "calibration/inference/random.h"
-#include "calibration/solver/covariance.h"
 
 namespace slipfit {
 namespace {
@@ -51,6 +51,37 @@ Eigen::LLT<Eigen::MatrixXd> whitened_factor(const Eigen::MatrixXd& information,
   Eigen::MatrixXd matrix = scale.asDiagonal() * information * scale.asDiagonal();
   matrix.diagonal().array() += 1.0;
   return matrix.llt();
+}
+
+// The field's columns of the Jacobian, and then the linearised residuals with no field, less what
+// the other parameters can take up. By QR, since near sticking the normal equations lose all digits.
+Eigen::MatrixXd projected(const Solution& fit, double gain, Eigen::Index first, Eigen::Index count) {
+  std::vector<Eigen::Index> others;
+  for (Eigen::Index i = 0; i < first; ++i) {
+    const Parameter& p = fit.parameters[i];
+    if (!p.fixed && p.value > p.lower && p.value < p.upper) others.push_back(i);
+  }
+  const Eigen::Index rows = fit.residuals.size();
+  Eigen::MatrixXd basis = Eigen::MatrixXd::Zero(rows + first, std::ssize(others));
+  Eigen::MatrixXd left = Eigen::MatrixXd::Zero(rows + first, count + 1);
+  left.topRows(rows) << gain * fit.jacobian.middleCols(first, count), gain * fit.residuals;
+  for (Eigen::Index j = 0; j < count; ++j) {
+    left.col(count) -= fit.parameters[first + j].value * left.col(j);
+  }
+  for (Eigen::Index i = 0; i < first; ++i) {
+    const Parameter& p = fit.parameters[i];
+    if (!p.fixed && p.prior) left(rows + i, count) = (p.value - p.prior->mean) / p.prior->u;
+  }
+  for (Eigen::Index k = 0; k < basis.cols(); ++k) {
+    const std::optional<Prior>& prior = fit.parameters[others[k]].prior;
+    basis.col(k).head(rows) = gain * fit.jacobian.col(others[k]);
+    if (prior) basis(rows + others[k], k) = 1.0 / prior->u;
+    basis.col(k).normalize();
+  }
+  if (others.empty()) return left;
+  const Eigen::ColPivHouseholderQR<Eigen::MatrixXd> qr(basis);
+  left.applyOnTheLeft(qr.householderQ().adjoint());
+  return left.bottomRows(left.rows() - qr.rank());
 }
 
 }  // namespace
@@ -109,33 +140,12 @@ Eigen::RowVectorXd FrictionField::basis_at(double position_m) const {
 FrictionField::Evidence FrictionField::evidence(const Solution& fit, double gain) const {
   const auto first = static_cast<Eigen::Index>(first_slot_);
   const Eigen::Index count = variances_.rows();
-  // The linearised residuals with no field, and the other parameters as far as they can move.
-  std::vector<Parameter> others = fit.parameters;
-  Eigen::VectorXd even = fit.residuals;
-  Eigen::VectorXd slope = Eigen::VectorXd::Zero(fit.jacobian.cols());
-  double chi_square = 0.0;
-  for (Eigen::Index i = 0; i < slope.size(); ++i) {
-    Parameter& p = others[i];
-    if (holds(static_cast<std::size_t>(i))) {
-      even -= p.value * fit.jacobian.col(i);
-      p.fixed = true;
-    } else if (!p.fixed && p.prior) {
-      slope[i] = (p.value - p.prior->mean) / (p.prior->u * p.prior->u);
-      chi_square += slope[i] * (p.value - p.prior->mean);
-    }
-    p.fixed = p.fixed || p.value <= p.lower || p.value >= p.upper;
-  }
-  const Eigen::MatrixXd information = gain * gain * information_of(fit);
-  slope += gain * gain * (fit.jacobian.transpose() * even);
-  const Eigen::MatrixXd inverse = covariance_of(information, others).matrix;
-  const Eigen::MatrixXd coupling = information.middleCols(first, count);
-  const Eigen::MatrixXd response = inverse * coupling;
-  chi_square += gain * gain * even.squaredNorm() - slope.dot(inverse * slope);
-
+  const Eigen::MatrixXd left = projected(fit, gain, first, count);
+  const double chi_square = left.col(count).squaredNorm();
   Evidence result;
   result.field_ = this;
-  result.information_ = coupling.middleRows(first, count) - coupling.transpose() * response;
-  result.pull_ = response.transpose() * slope - slope.segment(first, count);
+  result.information_ = left.leftCols(count).transpose() * left.leftCols(count);
+  result.pull_ = -left.leftCols(count).transpose() * left.col(count);
   Eigen::VectorXd logs = log_priors_;
   for (Eigen::Index h = 0; h < logs.size(); ++h) {
     const Eigen::VectorXd scale = variances_.col(h).cwiseSqrt();

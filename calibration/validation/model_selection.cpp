@@ -113,22 +113,26 @@ double ranking_degrees(const Samples& samples, const LaunchFit& fit) {
                   std::min(fit.residual_degrees(samples.channels.front()), kMinDegrees));
 }
 
-// Each hypothesis from the plain fit, at its sigmas, and linearly unless it gains much: enough to show that a sound launch is sound.
+// Each hypothesis from the plain fit, at its sigmas: enough to show that a sound launch is sound.
+// A dear fit is made only if a linear one gains much.
 std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain,
                               std::span<const Hypothesis> hypotheses, double significance) {
+  constexpr std::size_t kFewSamples = 30;
+  const bool is_dear = is_uneven(*samples.problem, plain) && samples.size() > kFewSamples;
   const double degrees = ranking_degrees(samples, plain);
   std::vector<Candidate> candidates{scored(samples, {}, plain, significance, degrees)};
   for (const Hypothesis& hypothesis : hypotheses) {
     if (!hypothesis.is_screened) continue;
     const std::vector<Parameter> start = set_free(hypothesis, plain.parameters());
-    std::optional<LaunchFit> fit = linear_refit(samples, plain, start);
-    if (!fit) continue;
-    Candidate candidate = scored(samples, hypothesis, std::move(*fit), significance, degrees);
-    if (candidates.front().chi_square - candidate.chi_square > kSuspiciousGain) {
-      fit = fit_at_sigmas(samples, plain.repairs, start, plain.sigmas, kForRanking);
+    std::optional<Candidate> candidate;
+    const auto take = [&](std::optional<LaunchFit> fit) {
       if (fit) candidate = scored(samples, hypothesis, std::move(*fit), significance, degrees);
+    };
+    if (is_dear) take(linear_refit(samples, plain, start));
+    if (!candidate || candidates.front().chi_square - candidate->chi_square > kSuspiciousGain) {
+      take(fit_at_sigmas(samples, plain.repairs, start, plain.sigmas, kForRanking));
     }
-    candidates.push_back(std::move(candidate));
+    if (candidate) candidates.push_back(std::move(*candidate));
   }
   return candidates;
 }
@@ -169,9 +173,8 @@ const Candidate& quietest_of(std::span<const Candidate> candidates) {
 }
 
 // A friction field makes a fit many times dearer. So a hypothesis is first fitted without it, and
-// evaluated there with it, at the plain fit's sigmas.
-std::optional<LaunchFit> fit_as_if_even(const InitialFit& initial, const Hypothesis& hypothesis,
-                                        const LaunchFit& plain) {
+// evaluated there with it.
+std::optional<LaunchFit> fit_as_if_even(const InitialFit& initial, const Hypothesis& hypothesis) {
   const Problem& problem = *initial.samples.problem;
   Repairs repairs = initial.fit.repairs;
   auto start = hypothesis.restart ? hypothesis.restart(initial, repairs) : initial.guess;
@@ -182,16 +185,20 @@ std::optional<LaunchFit> fit_as_if_even(const InitialFit& initial, const Hypothe
   if (!even) return std::nullopt;
   std::vector<Parameter> parameters = even->parameters();
   std::ranges::copy(problem.field->parameters(), parameters.begin() + first);
-  return fit_at_sigmas(initial.samples, std::move(repairs), std::move(parameters), plain.sigmas, kOnlyEvaluate);
+  return fit_at_sigmas(initial.samples, std::move(repairs), std::move(parameters), even->sigmas, kOnlyEvaluate);
 }
 
 // Refits the few that have a chance of being the best, with the field and with repairs.
 void refine_the_best(const Samples& samples, std::span<Candidate> own, double significance) {
   constexpr std::size_t kMaxRefined = 3;
   constexpr double kHopeless = 30.0;  // In deviance, beyond twice the best.
+  const double sigma = quietest_of(own).fit.sigmas.front();
   std::vector<Candidate*> rough;
-  for (Candidate& candidate : own) {
-    candidate.score = scored(samples, candidate.hypothesis, candidate.fit, significance, kMostDegrees).score;
+  for (Candidate& candidate : own.subspan(1)) {
+    const LaunchFit& fit = candidate.fit;
+    const Candidate at_own = scored(samples, candidate.hypothesis, fit, significance, kMostDegrees);
+    candidate.score = at_own.score - at_own.chi_square +
+                      samples.problem->field->evidence(fit.solution, fit.sigmas.front() / sigma).deviance();
     rough.push_back(&candidate);
   }
   std::ranges::sort(rough, {}, &Candidate::score);
@@ -204,10 +211,18 @@ void refine_the_best(const Samples& samples, std::span<Candidate> own, double si
   }
 }
 
+// A very uneven surface leaves a pattern, which passes for noise and so keeps the field small.
+LaunchFit refit_from_white_noise(const Samples& samples, const LaunchFit& plain) {
+  const double white = point_sigma(samples, plain, 0);
+  if (white > 0.25 * plain.sigmas.front()) return plain;
+  const auto fit = fit_with_own_noise(samples, plain.repairs, plain.parameters(), {white});
+  return fit && fit->sigmas.front() < 0.5 * plain.sigmas.front() ? *fit : plain;
+}
+
 std::vector<Candidate> fit_each(const InitialFit& initial, const LaunchFit& plain,
                                 std::span<const Hypothesis> hypotheses, double significance) {
-  std::vector<Candidate> own{{{}, plain}};
   const bool has_field = initial.samples.problem->field.has_value();
+  std::vector<Candidate> own{{{}, has_field ? refit_from_white_noise(initial.samples, plain) : plain}};
   for (const Hypothesis& hypothesis : hypotheses) {
     // A field leaves no pattern that would tell when a last resort is needed.
     if (hypothesis.is_last_resort && !has_field) {
@@ -215,11 +230,11 @@ std::vector<Candidate> fit_each(const InitialFit& initial, const LaunchFit& plai
       const bool is_ramp = best.hypothesis.frees(Instrument::ramp_ratio);
       if (!is_ramp && !has_pattern(initial.samples, best.fit, significance)) continue;
     }
-    std::optional<LaunchFit> fit = has_field ? fit_as_if_even(initial, hypothesis, plain)
+    std::optional<LaunchFit> fit = has_field ? fit_as_if_even(initial, hypothesis)
                                              : fit_hypothesis(initial, hypothesis, significance);
     if (fit) own.push_back({hypothesis, std::move(*fit)});
   }
-  if (has_field) refine_the_best(initial.samples, std::span(own).subspan(1), significance);
+  if (has_field) refine_the_best(initial.samples, own, significance);
   return own;
 }
 

@@ -9,7 +9,7 @@ namespace slipfit::testing {
 namespace {
 
 // The paper's Table 1: frames from the first row, and the ruler's readings in mm.
-std::vector<FilmedLaunch> table1_at(double rate_hz) {
+std::vector<FilmedLaunch> table1_at(double rate_hz, bool is_even = true) {
   const std::vector<std::vector<std::pair<int, int>>> sets{{{0, 232},
                                                             {14, 225},
                                                             {18, 220},
@@ -44,6 +44,7 @@ std::vector<FilmedLaunch> table1_at(double rate_hz) {
       track.points.push_back({frame, frame / rate_hz, 1e-3 * (rows.front().second - mm)});
     }
     launches.push_back({track, {}});
+    if (is_even) launches.back().rig.surface.unevenness.value = 0.0;
   }
   return launches;
 }
@@ -63,12 +64,23 @@ TEST_CASE("at 240 frames/s both sets of Table 1 are too fast, and point to one r
   }
 }
 
-TEST_CASE("at 120 frames/s Table 1 keeps a pattern, whose cause is left open") {
+TEST_CASE("at 120 frames/s Table 1 does not fit an even groove, and the cause is left open") {
   const Analysis analysis = analyze_ladder(table1_at(120.0));
   CHECK(analysis.verdict == Verdict::inconsistent);
   CHECK(analysis.parameters.front().value == near(0.232, 0.008));
   CHECK(figure(analysis, FindingKind::friction_law, "rival_push") > 0.14);
   CHECK_FALSE(has(analysis, FindingKind::pushed));
+}
+
+TEST_CASE("unevenness cannot explain Table 1 at 240 frames/s, and at 120 it costs precision") {
+  const Analysis stated = analyze_ladder(table1_at(240.0, false));
+  CHECK(stated.verdict == Verdict::inconsistent);
+  CHECK(has(stated, FindingKind::too_fast));
+  CHECK(std::ranges::count(stated.findings, FindingKind::wrong_rate, &Finding::kind) == 2);
+  const Analysis halved = analyze_ladder(table1_at(120.0, false));
+  CHECK(has(halved, FindingKind::uneven_friction));
+  CHECK(halved.parameters.front().u > 0.01);
+  CHECK(halved.parameters.at(1).value == near(0.232, 0.008));  // mu_constant.
 }
 
 TEST_CASE("the residuals' derivatives are the differences', before and after the detachment") {

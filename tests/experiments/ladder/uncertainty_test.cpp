@@ -61,6 +61,12 @@ Filming drifting(std::uint64_t seed) {
   return filming;
 }
 
+// Where the groove is known to be even, an interval must not be too wide either.
+Rig even(Rig rig) {
+  rig.surface.unevenness.value = 0.0;
+  return rig;
+}
+
 struct Tally {
   int runs = 0;
   int covered = 0;
@@ -105,7 +111,7 @@ TEST_CASE("coverage: one video, whose tracking errors drift") {
   Tally tally;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const double mu = random.uniform(0.03, 0.24);
-    tally.add(analyze(TrueRig(exact_rig(), random).launch(mu, drifting(seed))), mu);
+    tally.add(analyze(TrueRig(even(exact_rig()), random).launch(mu, drifting(seed))), mu);
   }
   tally.check(181, 198);  // Binomial(200, 0.95): mean 190, standard deviation 3.1.
 }

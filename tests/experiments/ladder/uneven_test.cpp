@@ -71,7 +71,7 @@ void check_coverage(int launches, int runs) {
 TEST_CASE("coverage: one launch on a step, a stain or a slope") { check_coverage(1, 120); }
 TEST_CASE("coverage: two launches on an uneven groove") { check_coverage(2, 80); }
 TEST_CASE("coverage: three launches on an uneven groove") { check_coverage(3, 60); }
-TEST_CASE("coverage: ten launches on an uneven groove") { check_coverage(10, 30); }
+TEST_CASE("coverage: ten launches on an uneven groove") { check_coverage(10, 60); }
 
 TEST_CASE("a stain is shown where it is, and the constant model's error is stated") {
   const Ladder<double> ladder = uneven_ladder(0.2, [](double x) { return 0.15 * std::exp(-std::pow((x - 0.04) / 0.012, 2)); });
