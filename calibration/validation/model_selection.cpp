@@ -113,12 +113,15 @@ double ranking_degrees(const Samples& samples, const LaunchFit& fit) {
                   std::min(fit.residual_degrees(samples.channels.front()), kMinDegrees));
 }
 
+bool is_dear(const Samples& samples, const LaunchFit& fit) {
+  constexpr std::size_t kFewSamples = 30;
+  return is_uneven(*samples.problem, fit) && samples.size() > kFewSamples;
+}
+
 // Each hypothesis from the plain fit, at its sigmas: enough to show that a sound launch is sound.
 // A dear fit is made only if a linear one gains much.
 std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain,
                               std::span<const Hypothesis> hypotheses, double significance) {
-  constexpr std::size_t kFewSamples = 30;
-  const bool is_dear = is_uneven(*samples.problem, plain) && samples.size() > kFewSamples;
   const double degrees = ranking_degrees(samples, plain);
   std::vector<Candidate> candidates{scored(samples, {}, plain, significance, degrees)};
   for (const Hypothesis& hypothesis : hypotheses) {
@@ -128,7 +131,7 @@ std::vector<Candidate> screen(const Samples& samples, const LaunchFit& plain,
     const auto take = [&](std::optional<LaunchFit> fit) {
       if (fit) candidate = scored(samples, hypothesis, std::move(*fit), significance, degrees);
     };
-    if (is_dear) take(linear_refit(samples, plain, start));
+    if (is_dear(samples, plain)) take(linear_refit(samples, plain, start));
     if (!candidate || candidates.front().chi_square - candidate->chi_square > kSuspiciousGain) {
       take(fit_at_sigmas(samples, plain.repairs, start, plain.sigmas, kForRanking));
     }
@@ -151,7 +154,7 @@ bool looks_sound(const Samples& samples, std::span<const Candidate> screened, do
     return false;
   }
   // A friction field takes up a fault without raising the sigma, and the scores then show it.
-  if (is_uneven(*samples.problem, plain.fit)) {
+  if (is_dear(samples, plain.fit)) {
     return std::ranges::none_of(screened, [&](const Candidate& rival) {
       return rival.score_if_noise_known() < plain.score || plain.chi_square - rival.chi_square > 3.0 * kSuspiciousGain;
     });

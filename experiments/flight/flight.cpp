@@ -182,7 +182,7 @@ Experiment experiment() {
           .vocabulary = {
               .launch = "flight",
               .remedies = {{"drag", "fit it, with --fit g,drag, or throw a denser body"}},
-              .rig_keys = {"launch.gravity", "ruler.", "camera.", "hints.", "table.", "fit."}}};
+              .rig_keys = {"launch.gravity", "ruler.", "camera.", "hints.", "table.", "fit.model", "fit.symbols", "fit.tolerance"}}};
 }
 
 }  // namespace slipfit::flight

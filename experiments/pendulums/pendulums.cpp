@@ -291,7 +291,7 @@ std::vector<Launch> to_angles(Launch measured, const Settings& s) {
 Experiment experiment() {
   return {
       .name = "pendulums",
-      .title = "Colliding pendulums",
+      .title = "Pendulums",
       .symbols = symbols(),
       .columns = {{"phi1", "rad", "angle"},
                   {"phi2", "rad", "angle"},
@@ -345,7 +345,7 @@ Experiment experiment() {
                                   {"period", "period of small swings"},
                                   {"decay_time", "time in which the amplitude falls to 1/e"},
                                   {"Q", "quality factor"}},
-                     .rig_keys = {"launch.gravity", "camera.", "hints.", "table.", "fit."}},
+                     .rig_keys = {"launch.gravity", "camera.", "hints.", "table.", "fit.model", "fit.symbols", "fit.tolerance"}},
   };
 }
 

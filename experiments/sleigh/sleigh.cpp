@@ -300,7 +300,7 @@ Experiment experiment() {
       .vocabulary = {.launch = "track",
                      .body = "marker",
                      .rig_keys = {"launch.gravity", "ruler.", "camera.", "hints.", "table.",
-                                  "fit."}},
+                                  "fit.model", "fit.symbols", "fit.tolerance"}},
   };
 }
 
