@@ -123,7 +123,7 @@ struct LaunchResult {
   std::vector<Curve> curves;
   std::vector<ModelEvent> events;
   std::optional<double> measured_detachment_s;  // From the release.
-  std::vector<Alternative> suspects;  // Best first.
+  std::vector<Alternative> suspects;            // Best first.
   std::optional<FrictionProfile> friction_profile;
   std::optional<ConstantModelError> constant_model;
 };
@@ -182,8 +182,8 @@ struct Analysis {
   std::optional<MonteCarloCheck> monte_carlo;
   std::vector<Alternative> laws;       // Over all launches, best first.
   std::vector<LaunchResult> launches;  // One for each that was given, in order.
-  // Where friction may be uneven. The launches' mean profile needs two of them, and so does the share
-  // of their profiles' variance that they have in common.
+  // Where friction may be uneven. The launches' mean profile needs two of them, and so does the
+  // share of their profiles' variance that they have in common.
   std::optional<FrictionProfile> friction_profile;
   std::optional<double> repeating_share;
   std::optional<ConstantModelError> constant_model;  // The launches' RMS, and their worst.

@@ -88,9 +88,12 @@ void configure_friction(Problem& problem, const SlidingWay& way) {
   if (problem.headline().symbol != "mu") return;
   problem.reference = problem.rig.reference_mu;
   const double accepted = problem.rig.surface.unevenness.value;
-  if (stated_law(problem) != FrictionLaw::coulomb || problem.rig.fit.separate_friction || accepted == 0.0) return;
+  if (stated_law(problem) != FrictionLaw::coulomb || problem.rig.fit.separate_friction ||
+      accepted == 0.0)
+    return;
 
-  problem.field.emplace(problem.slots.size(), way.start_m, way.range_m, way.has_second_contact, accepted);
+  problem.field.emplace(problem.slots.size(), way.start_m, way.range_m, way.has_second_contact,
+                        accepted);
   std::ranges::copy(problem.field->parameters(), std::back_inserter(problem.stated));
   problem.slots.resize(problem.stated.size(), {.name = "unevenness", .role = Slot::Role::field});
   Measurand constant = problem.headline();

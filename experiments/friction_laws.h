@@ -40,8 +40,8 @@ struct SlidingWay {
   decltype(Measurand::formula) mean;
 };
 
-// For a fit: frees what the rig's law needs, adds it to the measurands, and sets the reference. With
-// Coulomb's law and one coefficient, friction may vary along the way, and mu is its mean.
+// For a fit: frees what the rig's law needs, adds it to the measurands, and sets the reference.
+// With Coulomb's law and one coefficient, friction may vary along the way, and mu is its mean.
 void configure_friction(Problem& problem, const SlidingWay& way);
 
 // Each of the three laws. `problem` must outlive them.

@@ -206,8 +206,12 @@ void define_compare(CLI::App& app) {
   app.description("Give the difference in mu between two results, with its own uncertainty");
   add(app, "A", "", "An output folder, or its results.json", store(o->first))->required();
   add(app, "B", "", "Another", store(o->second))->required();
-  add_switch(app, "--new-rig", "Another body and camera were used, so no error cancels", o->same_rig, false)
-      ->excludes(add_switch(app, "--same-rig", "Nothing was moved between the two, so the errors of angle, tilt and ruler cancel too", o->same_rig));
+  add_switch(app, "--new-rig", "Another body and camera were used, so no error cancels",
+             o->same_rig, false)
+      ->excludes(add_switch(
+          app, "--same-rig",
+          "Nothing was moved between the two, so the errors of angle, tilt and ruler cancel too",
+          o->same_rig));
   add_json(app);
   add_output(app, "DIR", "Also write the comparison as a page and JSON", o->output_folder);
   app.footer("slipfit compare bench table1");

@@ -54,8 +54,10 @@ Eigen::LLT<Eigen::MatrixXd> whitened_factor(const Eigen::MatrixXd& information,
 }
 
 // The field's columns of the Jacobian, and then the linearised residuals with no field, less what
-// the other parameters can take up. By QR, since near sticking the normal equations lose all digits.
-Eigen::MatrixXd projected(const Solution& fit, double gain, Eigen::Index first, Eigen::Index count) {
+// the other parameters can take up. By QR, since near sticking the normal equations lose all
+// digits.
+Eigen::MatrixXd projected(const Solution& fit, double gain, Eigen::Index first,
+                          Eigen::Index count) {
   std::vector<Eigen::Index> others;
   for (Eigen::Index i = 0; i < first; ++i) {
     const Parameter& p = fit.parameters[i];
@@ -104,7 +106,9 @@ FrictionField::FrictionField(std::size_t first_slot, double start_m, double rang
   }
   if (sizes.back().weight == 1.0) sizes.back().weight = kBeyondAccepted;
 
-  const auto second = [&](double size) { return has_second_contact ? std::optional(size) : std::nullopt; };
+  const auto second = [&](double size) {
+    return has_second_contact ? std::optional(size) : std::nullopt;
+  };
   std::vector<double> weights;
   moderate_ = variances_of(0.04, kLengthShares[1], second(0.1));
   for (const Weighted& size : sizes) {
@@ -167,7 +171,8 @@ double FrictionField::Evidence::probability_of_excess() const {
 void FrictionField::Evidence::update_priors(std::span<Parameter> parameters) const {
   const Eigen::VectorXd variances = field_->variances_ * probabilities_;
   for (Eigen::Index j = 0; j < variances.size(); ++j) {
-    parameters[field_->first_slot_ + static_cast<std::size_t>(j)].prior = {0.0, std::sqrt(variances[j])};
+    parameters[field_->first_slot_ + static_cast<std::size_t>(j)].prior = {0.0,
+                                                                           std::sqrt(variances[j])};
   }
 }
 

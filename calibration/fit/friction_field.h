@@ -33,7 +33,8 @@ class FrictionField {
   [[nodiscard]] Unevenness<T> unevenness(std::span<const T> own) const {
     // With no value and no derivative in it, the model runs several times as fast without it.
     if (std::ranges::all_of(own, [](const T& x) { return is_nothing(x); })) return {};
-    Unevenness<T> result{std::vector<T>(static_cast<std::size_t>(sines_.rows())), start_m_, spacing_m_};
+    Unevenness<T> result{std::vector<T>(static_cast<std::size_t>(sines_.rows())), start_m_,
+                         spacing_m_};
     for (Eigen::Index j = 0; j < sines_.cols(); ++j) {
       for (Eigen::Index k = 0; k < sines_.rows(); ++k) result.knots[k] += own[j] * sines_(k, j);
     }
@@ -71,7 +72,9 @@ class FrictionField {
  private:
   static bool is_nothing(double x) { return x == 0.0; }
   template <typename Jet>
-  static bool is_nothing(const Jet& x) { return x.a == 0.0 && x.v.isZero(0.0); }
+  static bool is_nothing(const Jet& x) {
+    return x.a == 0.0 && x.v.isZero(0.0);
+  }
 
   std::size_t first_slot_;
   double start_m_;

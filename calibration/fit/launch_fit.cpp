@@ -122,12 +122,14 @@ std::optional<LaunchFit> linear_refit(const Samples& samples, const LaunchFit& f
   // The fit has the columns of all its free slots, and of the instrument's.
   std::vector<Parameter> added = start;
   for (std::size_t slot = 0; slot < added.size(); ++slot) {
-    added[slot].fixed = added[slot].fixed || !fit.parameters()[slot].fixed || slot < Instrument::count;
+    added[slot].fixed =
+        added[slot].fixed || !fit.parameters()[slot].fixed || slot < Instrument::count;
   }
   Solution at{std::move(start), fit.solution.residuals, fit.solution.jacobian};
   if (!std::ranges::all_of(added, &Parameter::fixed)) {
     Eigen::MatrixXd more;
-    if (!track_residuals(samples, fit.repairs, fit.sigmas)(added, at.residuals, &more)) return std::nullopt;
+    if (!track_residuals(samples, fit.repairs, fit.sigmas)(added, at.residuals, &more))
+      return std::nullopt;
     for (Eigen::Index slot = 0; slot < more.cols(); ++slot) {
       if (!added[slot].fixed) at.jacobian.col(slot) = more.col(slot);
     }
@@ -147,7 +149,8 @@ std::optional<LaunchFit> fit_with_own_noise(const Samples& samples, Repairs repa
     std::vector<Parameter> next = fit->parameters();
     bool has_settled = std::ranges::equal(sigmas, fit->sigmas, agree);
     if (is_uneven(*samples.problem, *fit)) {
-      samples.problem->field->evidence(fit->solution, fit->sigmas[0] / sigmas[0]).update_priors(next);
+      samples.problem->field->evidence(fit->solution, fit->sigmas[0] / sigmas[0])
+          .update_priors(next);
       has_settled = has_settled && std::ranges::equal(next, fit->parameters(), have_like_priors);
     }
     if (has_settled) break;

@@ -86,7 +86,7 @@ struct Measurand {
   double least = -HUGE_VAL;
   double most = HUGE_VAL;
   bool is_logarithmic = false;  // The slot or formula gives its logarithm.
-  bool is_pooled = true;  // Otherwise it belongs to its launch alone.
+  bool is_pooled = true;        // Otherwise it belongs to its launch alone.
   bool is_of_even_fit = false;  // It is taken from the fit without the friction field.
 };
 
@@ -131,15 +131,17 @@ struct Problem {
   double tolerance = 0.0;  // The share of a channel's range up to which a misfit is no failure.
   std::vector<ChannelScale> scales;
   std::vector<Slot> slots;
-  std::vector<Parameter> stated;       // For each slot: its value, prior and bounds.
-  std::vector<Measurand> measurands;   // The first is the headline one.
+  std::vector<Parameter> stated;      // For each slot: its value, prior and bounds.
+  std::vector<Measurand> measurands;  // The first is the headline one.
   std::optional<FrictionField> field;
   std::optional<Uncertain> reference;  // An independent value of that, to compare with.
 
   [[nodiscard]] std::size_t slot(std::string_view symbol) const {
     return Instrument::count + index_of(settings.symbols, symbol);
   }
-  [[nodiscard]] std::size_t symbols_end() const { return Instrument::count + settings.symbols.size(); }
+  [[nodiscard]] std::size_t symbols_end() const {
+    return Instrument::count + settings.symbols.size();
+  }
   [[nodiscard]] const Measurand& headline() const { return measurands.front(); }
   // The body stands until a release whose time is fitted. Otherwise its state at the first row is.
   [[nodiscard]] bool starts_at_release() const { return !stated[Instrument::release].fixed; }
@@ -148,7 +150,8 @@ struct Problem {
   template <typename T>
   [[nodiscard]] Values<T> symbols_from(std::span<const T> numbers) const {
     using std::exp;
-    Values<T> values{settings.symbols, {numbers.begin(), numbers.begin() + std::ssize(settings.symbols)}};
+    Values<T> values{settings.symbols,
+                     {numbers.begin(), numbers.begin() + std::ssize(settings.symbols)}};
     if (field) values.unevenness = field->unevenness(numbers.subspan(settings.symbols.size()));
     for (std::size_t i = 0; i < values.numbers.size(); ++i) {
       if (slots[Instrument::count + i].is_logarithmic) values.numbers[i] = exp(numbers[i]);

@@ -65,8 +65,9 @@ Comparison compare_results(const ComparedResult& first, const ComparedResult& se
   std::vector<BudgetLine> lines;
   std::vector<BudgetLine> unmatched = second.budget;
   for (BudgetLine line : first.budget) {
-    const auto partner = std::ranges::find_if(
-        unmatched, [&](const BudgetLine& other) { return same_rig.value_or(!may_be_moved(line)) && is_same_input(line, other); });
+    const auto partner = std::ranges::find_if(unmatched, [&](const BudgetLine& other) {
+      return same_rig.value_or(!may_be_moved(line)) && is_same_input(line, other);
+    });
     line.contribution = -line.contribution;
     if (partner == unmatched.end()) {
       add_unshared(lines, line);

@@ -26,7 +26,8 @@ struct Comparison {
 };
 
 // Two results share an input of the rig if they state the same value and uncertainty for it. What
-// may have been moved between them is shared only if `same_rig` is true, and nothing if it is false.
+// may have been moved between them is shared only if `same_rig` is true, and nothing if it is
+// false.
 [[nodiscard]] Comparison compare_results(const ComparedResult& first, const ComparedResult& second,
                                          std::optional<bool> same_rig = {});
 

@@ -66,7 +66,8 @@ double quantile_of_sum(const NormalMixture& mixture, double u, double probabilit
     const double middle = (low + high) / 2.0;
     double below = 0.0;
     for (const NormalComponent& part : mixture) {
-      below += part.probability * std::erfc((part.mean - middle) / std::sqrt(2.0 * (part.sd * part.sd + u * u))) / 2.0;
+      below += part.probability *
+               std::erfc((part.mean - middle) / std::sqrt(2.0 * (part.sd * part.sd + u * u))) / 2.0;
     }
     (below < probability ? low : high) = middle;
   }

@@ -3,7 +3,6 @@
 
 #include <span>
 #include <vector>
-#include <vector>
 
 namespace slipfit {
 

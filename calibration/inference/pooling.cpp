@@ -78,7 +78,8 @@ Pooled pool(std::span<const OwnValue> values, double usual_sd) {
     if (below < 0.5) pooled.between_sd = nodes[k].between_sd;
     below += probability;
     pooled.value += probability * nodes[k].value;
-    for (std::size_t i = 0; i < values.size(); ++i) pooled.weights[i] += probability * nodes[k].weights[i];
+    for (std::size_t i = 0; i < values.size(); ++i)
+      pooled.weights[i] += probability * nodes[k].weights[i];
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     pooled.u_within = std::hypot(pooled.u_within, pooled.weights[i] * values[i].u);
@@ -87,7 +88,8 @@ Pooled pool(std::span<const OwnValue> values, double usual_sd) {
     return std::sqrt(std::max(0.0, u * u - pooled.u_within * pooled.u_within));
   };
   for (int k = 0; k < kNodes; ++k) {
-    pooled.between.push_back({weights[k], nodes[k].value - pooled.value, beyond_within(nodes[k].u())});
+    pooled.between.push_back(
+        {weights[k], nodes[k].value - pooled.value, beyond_within(nodes[k].u())});
   }
   const double width = quantile_of_sum(pooled.between, pooled.u_within, 0.975) -
                        quantile_of_sum(pooled.between, pooled.u_within, 0.025);
@@ -111,8 +113,9 @@ double observed_scatter(std::span<const OwnValue> values) {
 }
 
 bool scatters(std::span<const OwnValue> values) {
-  return values.size() > 1 && chi_square(values, 0.0) >
-                                  chi_square_limit(kScatterSignificance, static_cast<double>(values.size()) - 1.0);
+  return values.size() > 1 &&
+         chi_square(values, 0.0) >
+             chi_square_limit(kScatterSignificance, static_cast<double>(values.size()) - 1.0);
 }
 
 }  // namespace slipfit

@@ -30,8 +30,8 @@ struct Pooled {
 
 // Few launches say little of their scatter, so this averages over it, with a half-Cauchy prior of
 // the scale `usual_sd` (Gelman 2006, "Prior distributions for variance parameters in hierarchical
-// models"). The mean then has heavy tails, and u() is the half-width of its 95 % interval over 1.96.
-// `between_sd` is the posterior median. One launch stands for itself alone.
+// models"). The mean then has heavy tails, and u() is the half-width of its 95 % interval
+// over 1.96. `between_sd` is the posterior median. One launch stands for itself alone.
 [[nodiscard]] Pooled pool(std::span<const OwnValue> values, double usual_sd);
 
 // The scatter that the values themselves show (Paule and Mandel 1982), which may be 0.

@@ -131,8 +131,8 @@ std::vector<std::string> pooled_symbols(std::span<const PoolMember> members) {
   std::vector<std::string> symbols;
   for (const PoolMember& member : members) {
     for (const Measurand& measurand : member.joint->problem().measurands) {
-      if (measurand.is_pooled && !measurand.is_of_even_fit && std::ranges::count(symbols, measurand.symbol) == 0 &&
-          member.find(measurand.symbol)) {
+      if (measurand.is_pooled && !measurand.is_of_even_fit &&
+          std::ranges::count(symbols, measurand.symbol) == 0 && member.find(measurand.symbol)) {
         symbols.push_back(measurand.symbol);
       }
     }
@@ -168,7 +168,9 @@ void heed_monte_carlo(Analysis& analysis) {
   Estimate& first = analysis.parameters.front();
   if (!check.agrees) {
     if (check.u > kClearly * first.u) {
-      analysis.budget.push_back({.input = "nonlinearity", .contribution = std::sqrt(check.u * check.u - first.u * first.u), .belongs_to_rig = true});
+      analysis.budget.push_back({.input = "nonlinearity",
+                                 .contribution = std::sqrt(check.u * check.u - first.u * first.u),
+                                 .belongs_to_rig = true});
       analysis.budget = ranked_budget(std::move(analysis.budget));
       first.u = check.u;
     }
@@ -177,8 +179,9 @@ void heed_monte_carlo(Analysis& analysis) {
   }
   const int draws = check.draws + check.failed_draws;
   if (check.failed_draws <= kHidesATail * draws) return;
-  analysis.findings.push_back({.kind = FindingKind::not_converged,
-                               .figures = {{"failed_draws", check.failed_draws}, {"draws", draws}}});
+  analysis.findings.push_back(
+      {.kind = FindingKind::not_converged,
+       .figures = {{"failed_draws", check.failed_draws}, {"draws", draws}}});
   analysis.verdict = Verdict::inconclusive;
 }
 
@@ -208,7 +211,8 @@ void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, cons
     analysis.monte_carlo = check_by_monte_carlo(joint, members, headline);
   }
   if (analysis.monte_carlo) heed_monte_carlo(analysis);
-  if (members.size() == 1) analysis.launches[indices.front()].parameters.front() = analysis.parameters.front();
+  if (members.size() == 1)
+    analysis.launches[indices.front()].parameters.front() = analysis.parameters.front();
 
   analysis.laws = rank_laws(validations, significance_per_test(entries.size()));
   const std::vector<Check> others = check_against_others(headline);
@@ -237,7 +241,8 @@ Analysis combine(std::vector<FittedLaunch> launches) {
   analysis.verdict = verdict_from(analysis.launches);
   add_pooled_results(analysis, entries, joint);
   std::vector<const Validation*> validations;
-  for (const Entry& entry : entries) validations.push_back(entry.validation ? &*entry.validation : nullptr);
+  for (const Entry& entry : entries)
+    validations.push_back(entry.validation ? &*entry.validation : nullptr);
   add_uneven_friction(analysis, validations);
   return analysis;
 }

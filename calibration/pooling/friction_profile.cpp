@@ -22,7 +22,8 @@ void add_constant_mu(Analysis& analysis, std::span<const Validation* const> vali
   for (std::size_t i = 0; i < validations.size(); ++i) {
     const Validation* own = validations[i];
     if (own == nullptr || !own->uneven || !own->uneven->constant) continue;
-    launches.push_back({&own->samples, &*own->uneven->constant, analysis.launches[i].pooled && !own->is_doubted});
+    launches.push_back(
+        {&own->samples, &*own->uneven->constant, analysis.launches[i].pooled && !own->is_doubted});
     indices.push_back(i);
   }
   const JointFit joint = fit_jointly(launches);
@@ -33,14 +34,16 @@ void add_constant_mu(Analysis& analysis, std::span<const Validation* const> vali
     launch.parameters.push_back(launch_estimate(joint, member, *member.find(kConstantMu)));
     if (launch.pooled) pooled.push_back(member);
   }
-  if (!pooled.empty()) analysis.parameters.push_back(pool_measurand(joint, pooled, kConstantMu).estimate);
+  if (!pooled.empty())
+    analysis.parameters.push_back(pool_measurand(joint, pooled, kConstantMu).estimate);
 }
 
 // Launches in one groove see the same surface for the most part, so nothing averages away.
 Estimate mean_unevenness(std::span<const Validation* const> pooled) {
   Estimate mean{"unevenness"};
   for (const Validation* own : pooled) {
-    for (double Estimate::*part : {&Estimate::value, &Estimate::u, &Estimate::low95, &Estimate::high95}) {
+    for (double Estimate::*part :
+         {&Estimate::value, &Estimate::u, &Estimate::low95, &Estimate::high95}) {
       mean.*part += own->uneven->unevenness.*part / static_cast<double>(pooled.size());
     }
   }
@@ -64,12 +67,14 @@ std::optional<ConstantModelError> typical_error(std::span<const Validation* cons
   if (count == 0.0) return std::nullopt;
   all.rms_m = std::sqrt(all.rms_m / count);
   all.travel_m /= count;
-  if (!late_s.empty()) all.detachment_s = std::ranges::max(late_s, {}, [](double s) { return std::abs(s); });
+  if (!late_s.empty())
+    all.detachment_s = std::ranges::max(late_s, {}, [](double s) { return std::abs(s); });
   return all;
 }
 
 // `profile.position_m` is evenly spaced.
-double interpolated(const FrictionProfile& profile, const std::vector<double>& values, double position_m) {
+double interpolated(const FrictionProfile& profile, const std::vector<double>& values,
+                    double position_m) {
   const auto last = static_cast<double>(values.size() - 1);
   const double place = last * (position_m - profile.position_m.front()) /
                        (profile.position_m.back() - profile.position_m.front());
@@ -85,11 +90,12 @@ void add_mean_profile(Analysis& analysis) {
   }
   if (profiles.size() < 2) return;
   FrictionProfile mean;
-  std::ranges::copy_if(profiles.front()->position_m, std::back_inserter(mean.position_m), [&](double x) {
-    return std::ranges::all_of(profiles, [&](const FrictionProfile* own) {
-      return x >= own->position_m.front() && x <= own->position_m.back();
-    });
-  });
+  std::ranges::copy_if(profiles.front()->position_m, std::back_inserter(mean.position_m),
+                       [&](double x) {
+                         return std::ranges::all_of(profiles, [&](const FrictionProfile* own) {
+                           return x >= own->position_m.front() && x <= own->position_m.back();
+                         });
+                       });
   if (mean.position_m.size() < 3) return;
   Eigen::MatrixXd values(std::ssize(mean.position_m), std::ssize(profiles));
   for (Eigen::Index i = 0; i < values.rows(); ++i) {
@@ -105,8 +111,10 @@ void add_mean_profile(Analysis& analysis) {
   analysis.friction_profile = std::move(mean);
   values.rowwise() -= values.colwise().mean().eval();
   const auto count = static_cast<double>(values.cols());
-  const double apart = (values.colwise() - values.rowwise().mean()).squaredNorm() * count / (count - 1.0);
-  if (values.squaredNorm() > 0.0) analysis.repeating_share = std::max(0.0, 1.0 - apart / values.squaredNorm());
+  const double apart =
+      (values.colwise() - values.rowwise().mean()).squaredNorm() * count / (count - 1.0);
+  if (values.squaredNorm() > 0.0)
+    analysis.repeating_share = std::max(0.0, 1.0 - apart / values.squaredNorm());
 }
 
 }  // namespace
@@ -123,10 +131,12 @@ FrictionProfile friction_profile(const Validation& validation, const JointMember
     const double factor = uneven.is_even() ? 1.0 : 1.0 + uneven.along(position_m);
     Eigen::VectorXd gradient = Eigen::VectorXd::Zero(std::ssize(problem.slots));
     gradient[static_cast<Eigen::Index>(slot)] = factor;
-    gradient.segment(first, static_cast<Eigen::Index>(field.size())) = nominal * field.basis_at(position_m);
+    gradient.segment(first, static_cast<Eigen::Index>(field.size())) =
+        nominal * field.basis_at(position_m);
     profile.position_m.push_back(problem.scales[0].origin + position_m);
     profile.mu.push_back(nominal * factor);
-    profile.u.push_back(std::hypot(validation.fit.covariance.u_of(gradient), validation.model_u[0]));
+    profile.u.push_back(
+        std::hypot(validation.fit.covariance.u_of(gradient), validation.model_u[0]));
   }
   return profile;
 }

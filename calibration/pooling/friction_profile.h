@@ -9,7 +9,8 @@
 namespace slipfit {
 
 // The values are the joint fit's, and the uncertainties those of the launch's own.
-[[nodiscard]] FrictionProfile friction_profile(const Validation& validation, const JointMember& member);
+[[nodiscard]] FrictionProfile friction_profile(const Validation& validation,
+                                               const JointMember& member);
 
 // `validations` has an entry for each of the analysis' launches, which is null for one without a
 // fit. Does nothing if they have no friction field.

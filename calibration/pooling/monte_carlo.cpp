@@ -11,8 +11,9 @@
 #include "calibration/inference/random.h"
 
 // Each draw is evaluated twice: by the linear model, and by a refit of the full one. The linear
-// draws' distribution is known, by a convolution that assumes no normal or Student shape, so only the difference between the two has to be sampled
-// (a control variate), and a few hundred draws do the work of many thousands.
+// draws' distribution is known, by a convolution that assumes no normal or Student shape, so only
+// the difference between the two has to be sampled (a control variate), and a few hundred draws do
+// the work of many thousands.
 
 namespace slipfit {
 namespace {
@@ -134,9 +135,8 @@ Draw draw_once(const JointFit& joint, const JointMember& member, const Refitter&
 
 }  // namespace
 
-MonteCarloCheck check_by_monte_carlo(const JointFit& joint,
-                                                    std::span<const PoolMember> members,
-                                                    const PooledEstimate& pooled) {
+MonteCarloCheck check_by_monte_carlo(const JointFit& joint, std::span<const PoolMember> members,
+                                     const PooledEstimate& pooled) {
   // Each launch gets draws in proportion to its weight.
   std::vector<std::vector<std::size_t>> turns(members.size());
   double reached = pooled.mean.weights.front();
@@ -165,14 +165,21 @@ MonteCarloCheck check_by_monte_carlo(const JointFit& joint,
   }
   const auto failed = static_cast<int>(kDraws - refitted.size());
   if (refitted.size() < kDraws / 2) {
-    return {static_cast<int>(refitted.size()), failed, pooled.estimate.u, pooled.estimate.low95, pooled.estimate.high95, false};
+    return {static_cast<int>(refitted.size()),
+            failed,
+            pooled.estimate.u,
+            pooled.estimate.low95,
+            pooled.estimate.high95,
+            false};
   }
   const Measurand& headline = members.front().joint->problem().headline();
   const double reach = coverage_factor95(pooled.degrees_of_freedom) * pooled.estimate.u;
   const auto end_at = [&](double probability) {
     const double bend =
         sample_quantile(refitted, probability) - sample_quantile(linear, probability);
-    return std::clamp(pooled.estimate.value + quantile_of_sum(pooled.heavy_tails, pooled.normal_u, probability) + bend, headline.least, headline.most);
+    return std::clamp(pooled.estimate.value +
+                          quantile_of_sum(pooled.heavy_tails, pooled.normal_u, probability) + bend,
+                      headline.least, headline.most);
   };
   MonteCarloCheck check{
       .draws = static_cast<int>(refitted.size()),

@@ -9,7 +9,8 @@
 namespace slipfit {
 
 // The launches take turns, so the cost does not grow with their number.
-[[nodiscard]] MonteCarloCheck check_by_monte_carlo(
-    const JointFit& joint, std::span<const PoolMember> members, const PooledEstimate& pooled);
+[[nodiscard]] MonteCarloCheck check_by_monte_carlo(const JointFit& joint,
+                                                   std::span<const PoolMember> members,
+                                                   const PooledEstimate& pooled);
 
 }  // namespace slipfit

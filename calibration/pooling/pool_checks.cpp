@@ -84,8 +84,9 @@ void add_reference_check(Analysis& analysis, const Uncertain& reference) {
 
 void add_pool_findings(Analysis& analysis, const PooledEstimate& headline, const Problem& typical) {
   if (scatters(headline.values)) {
-    analysis.findings.push_back({.kind = FindingKind::scatter,
-                                 .figures = {{"between_launch_sd", observed_scatter(headline.values)}}});
+    analysis.findings.push_back(
+        {.kind = FindingKind::scatter,
+         .figures = {{"between_launch_sd", observed_scatter(headline.values)}}});
   }
   if (analysis.verdict != Verdict::inconsistent) add_limit_finding(analysis, typical);
 }

@@ -33,9 +33,11 @@ Parts parts_of(const JointFit& joint, const PoolMember& pooled, std::size_t inde
   const std::optional<Prior>& release = member.fit.parameters()[Instrument::release].prior;
   const double with_release = covariance.matrix.row(Instrument::release).dot(at_fit.gradient);
   double field_u = 0.0;
-  for (std::size_t slot = 0; is_uneven(member.problem(), member.fit) && slot < member.problem().slots.size(); ++slot) {
+  for (std::size_t slot = 0;
+       is_uneven(member.problem(), member.fit) && slot < member.problem().slots.size(); ++slot) {
     if (!member.problem().field->holds(slot)) continue;
-    const double with_slot = covariance.matrix.row(static_cast<Eigen::Index>(slot)).dot(at_fit.gradient);
+    const double with_slot =
+        covariance.matrix.row(static_cast<Eigen::Index>(slot)).dot(at_fit.gradient);
     field_u = std::hypot(field_u, with_slot / member.fit.parameters()[slot].prior->u);
   }
   return {.member = &member,
@@ -53,7 +55,8 @@ Parts parts_of(const JointFit& joint, const PoolMember& pooled, std::size_t inde
 // only roughly.
 VariancePart noise_part(const Parts& parts) {
   const LaunchFit& fit = parts.member->fit;
-  const double variance = std::pow(parts.own_u, 2) - std::pow(parts.release_u, 2) - std::pow(parts.field_u, 2);
+  const double variance =
+      std::pow(parts.own_u, 2) - std::pow(parts.release_u, 2) - std::pow(parts.field_u, 2);
   const double share = std::min(1.0, fit.noise.front().effective_sigma() / fit.sigmas.front());
   return {share * std::sqrt(std::max(0.0, variance)), fit.noise_degrees()};
 }
@@ -118,8 +121,10 @@ double usual_scatter(const Measurand& measurand, std::span<const OwnValue> value
     sizes.push_back(measurand.is_logarithmic ? 1.0 : std::abs(own.value));
     own_u.push_back(own.u);
   }
-  const bool is_loss = measurand.unit.empty() || measurand.unit == "1/s" || measurand.is_logarithmic;
-  return std::max((is_loss ? kOfLosses : kOfConstants) * sample_median(sizes), sample_median(own_u) / 2.0);
+  const bool is_loss =
+      measurand.unit.empty() || measurand.unit == "1/s" || measurand.is_logarithmic;
+  return std::max((is_loss ? kOfLosses : kOfConstants) * sample_median(sizes),
+                  sample_median(own_u) / 2.0);
 }
 
 Estimate estimate_from(const Parts& parts) {
@@ -168,7 +173,8 @@ PooledEstimate pool_measurand(const JointFit& joint, std::span<const PoolMember>
     // One fault may be in all of them, and they slide over one surface.
     result.model_u += weight * parts.model_u;
     field_u += weight * parts.field_u;
-    within += weight * weight * std::max(0.0, parts.own_u * parts.own_u - parts.field_u * parts.field_u);
+    within +=
+        weight * weight * std::max(0.0, parts.own_u * parts.own_u - parts.field_u * parts.field_u);
     release.contribution = std::hypot(release.contribution, weight * parts.release_u);
   }
   result.own_u = std::hypot(std::sqrt(within), field_u, result.mean.u_between);
@@ -200,7 +206,8 @@ PooledEstimate pool_measurand(const JointFit& joint, std::span<const PoolMember>
     result.degrees_of_freedom = kMostDegrees;
     result.heavy_tails = result.mean.between;
     result.normal_u = root(u * u - std::pow(result.mean.u_between, 2));
-    result.estimate = estimate_of(*first.measurand, result.mean.value, u, result.degrees_of_freedom);
+    result.estimate =
+        estimate_of(*first.measurand, result.mean.value, u, result.degrees_of_freedom);
     return result;
   }
   const VariancePart noise = noise_part(first);

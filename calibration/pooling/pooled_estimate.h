@@ -29,7 +29,7 @@ struct PooledEstimate {
   // The distribution of the error that is not normal: from the scatter, or a poorly known noise.
   NormalMixture heavy_tails;
   double normal_u = 0.0;  // Of all the rest.
-  double own_u = 0.0;        // Tracking, release times and scatter.
+  double own_u = 0.0;     // Tracking, release times and scatter.
   double model_u = 0.0;
 };
 
@@ -37,7 +37,8 @@ struct PooledEstimate {
 // if that is known.
 [[nodiscard]] PooledEstimate pool_measurand(const JointFit& joint,
                                             std::span<const PoolMember> members,
-                                            std::string_view symbol, std::optional<double> between_sd = {});
+                                            std::string_view symbol,
+                                            std::optional<double> between_sd = {});
 
 // One launch's value of one of its problem's measurands, with its whole uncertainty.
 [[nodiscard]] Estimate launch_estimate(const JointFit& joint, const PoolMember& member,

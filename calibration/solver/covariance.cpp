@@ -128,7 +128,8 @@ Solution solve_linearised(Solution at) {
   };
   do {
     step.setZero();
-    step(free) = -Eigen::MatrixXd(information(free, free)).ldlt().solve(Eigen::VectorXd(slope(free))).eval();
+    step(free) =
+        -Eigen::MatrixXd(information(free, free)).ldlt().solve(Eigen::VectorXd(slope(free))).eval();
   } while (std::erase_if(free, crosses) > 0 && !free.empty());
   for (const Eigen::Index i : free) {
     at.parameters[i].value += step[i];

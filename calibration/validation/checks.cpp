@@ -42,7 +42,9 @@ std::optional<std::size_t> strained_input(const Problem& problem, const LaunchFi
   std::size_t farthest = 0;
   for (std::size_t slot = 0; slot < problem.slots.size(); ++slot) {
     const Parameter& p = fit.parameters()[slot];
-    if (p.fixed || !p.prior || problem.slots[slot].role == Slot::Role::assumed || problem.slots[slot].role == Slot::Role::field) continue;
+    if (p.fixed || !p.prior || problem.slots[slot].role == Slot::Role::assumed ||
+        problem.slots[slot].role == Slot::Role::field)
+      continue;
     const double square = std::pow((p.value - p.prior->mean) / p.prior->u, 2);
     sum += square;
     if (square <= largest) continue;

@@ -72,7 +72,8 @@ Finding law_finding(const Validation& validation) {
   const Problem& problem = validation.problem();
   const Candidate& selected = validation.selected();
   Finding finding{.kind = FindingKind::friction_law,
-                  .figures = {{problem.headline().symbol, selected.fit.value(problem.slot(problem.headline().symbol))}},
+                  .figures = {{problem.headline().symbol,
+                               selected.fit.value(problem.slot(problem.headline().symbol))}},
                   .subject = selected.hypothesis.name};
   for (const std::size_t slot : selected.hypothesis.slots) {
     const double value = selected.fit.value(slot);
@@ -104,8 +105,7 @@ Finding selected_finding(const Validation& validation) {
     case HypothesisKind::push: {
       Finding finding = push_finding(validation, validation.fit);
       const LaunchFit& plain = find_candidate(validation.candidates, "plain")->fit;
-      add_shift(finding, validation,
-                refit(validation.samples, plain, plain.repairs));
+      add_shift(finding, validation, refit(validation.samples, plain, plain.repairs));
       return finding;
     }
     default:

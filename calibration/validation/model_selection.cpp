@@ -16,7 +16,7 @@ namespace {
 using Plausibility = Hypothesis::Plausibility;
 
 constexpr double kImitationPenalty = 25.0;  // Odds of 1 to 250,000.
-constexpr double kSuspiciousGain = 7.0;  // In chi-square: 1 in 100 for a useless parameter.
+constexpr double kSuspiciousGain = 7.0;     // In chi-square: 1 in 100 for a useless parameter.
 constexpr SolveOptions kOnlyEvaluate{.max_iterations = 0};
 // Scores need chi-square only to a few tenths.
 constexpr SolveOptions kForRanking{.max_iterations = 15, .function_tolerance = 2e-3};
@@ -156,7 +156,8 @@ bool looks_sound(const Samples& samples, std::span<const Candidate> screened, do
   // A friction field takes up a fault without raising the sigma, and the scores then show it.
   if (is_dear(samples, plain.fit)) {
     return std::ranges::none_of(screened, [&](const Candidate& rival) {
-      return rival.score_if_noise_known() < plain.score || plain.chi_square - rival.chi_square > 3.0 * kSuspiciousGain;
+      return rival.score_if_noise_known() < plain.score ||
+             plain.chi_square - rival.chi_square > 3.0 * kSuspiciousGain;
     });
   }
   const ChannelSamples& channel = samples.channels.front();
@@ -184,11 +185,13 @@ std::optional<LaunchFit> fit_as_if_even(const InitialFit& initial, const Hypothe
   if (!start) return std::nullopt;
   const auto first = static_cast<std::ptrdiff_t>(problem.field->first_slot());
   std::fill(start->begin() + first, start->end(), Parameter{.fixed = true});
-  const auto even = fit_from_guess(initial.samples, repairs, set_free(hypothesis, std::move(*start)));
+  const auto even =
+      fit_from_guess(initial.samples, repairs, set_free(hypothesis, std::move(*start)));
   if (!even) return std::nullopt;
   std::vector<Parameter> parameters = even->parameters();
   std::ranges::copy(problem.field->parameters(), parameters.begin() + first);
-  return fit_at_sigmas(initial.samples, std::move(repairs), std::move(parameters), even->sigmas, kOnlyEvaluate);
+  return fit_at_sigmas(initial.samples, std::move(repairs), std::move(parameters), even->sigmas,
+                       kOnlyEvaluate);
 }
 
 // Refits the few that have a chance of being the best, with the field and with repairs.
@@ -200,8 +203,9 @@ void refine_the_best(const Samples& samples, std::span<Candidate> own, double si
   for (Candidate& candidate : own.subspan(1)) {
     const LaunchFit& fit = candidate.fit;
     const Candidate at_own = scored(samples, candidate.hypothesis, fit, significance, kMostDegrees);
-    candidate.score = at_own.score - at_own.chi_square +
-                      samples.problem->field->evidence(fit.solution, fit.sigmas.front() / sigma).deviance();
+    candidate.score =
+        at_own.score - at_own.chi_square +
+        samples.problem->field->evidence(fit.solution, fit.sigmas.front() / sigma).deviance();
     rough.push_back(&candidate);
   }
   std::ranges::sort(rough, {}, &Candidate::score);
@@ -209,8 +213,10 @@ void refine_the_best(const Samples& samples, std::span<Candidate> own, double si
     if (candidate->score > 2.0 * rough.front()->score + kHopeless) break;
     std::optional<LaunchFit> fit = refit(samples, candidate->fit, candidate->fit.repairs);
     if (!fit) continue;
-    const bool is_unphysical = plausibility_of(candidate->hypothesis, *fit) == Plausibility::unphysical;
-    candidate->fit = is_unphysical ? std::move(*fit) : with_repairs(samples, std::move(*fit), significance);
+    const bool is_unphysical =
+        plausibility_of(candidate->hypothesis, *fit) == Plausibility::unphysical;
+    candidate->fit =
+        is_unphysical ? std::move(*fit) : with_repairs(samples, std::move(*fit), significance);
   }
 }
 
@@ -225,7 +231,8 @@ LaunchFit refit_from_white_noise(const Samples& samples, const LaunchFit& plain)
 std::vector<Candidate> fit_each(const InitialFit& initial, const LaunchFit& plain,
                                 std::span<const Hypothesis> hypotheses, double significance) {
   const bool has_field = initial.samples.problem->field.has_value();
-  std::vector<Candidate> own{{{}, has_field ? refit_from_white_noise(initial.samples, plain) : plain}};
+  std::vector<Candidate> own{
+      {{}, has_field ? refit_from_white_noise(initial.samples, plain) : plain}};
   for (const Hypothesis& hypothesis : hypotheses) {
     // A field leaves no pattern that would tell when a last resort is needed.
     if (hypothesis.is_last_resort && !has_field) {
@@ -248,8 +255,11 @@ std::vector<Candidate> investigate(const InitialFit& initial, const LaunchFit& p
   const LaunchFit& quietest = quietest_of(own).fit;
   const auto rescored = [&](const Candidate& candidate, Repairs repairs) {
     // A field's deviance takes the last linear step by itself.
-    const bool stays = samples.problem->field && (!candidate.fit.solution.converged || repairs == candidate.fit.repairs);
-    std::optional<LaunchFit> fit = fit_at_sigmas(samples, std::move(repairs), candidate.fit.parameters(), quietest.sigmas, stays ? kOnlyEvaluate : kForRanking);
+    const bool stays = samples.problem->field &&
+                       (!candidate.fit.solution.converged || repairs == candidate.fit.repairs);
+    std::optional<LaunchFit> fit =
+        fit_at_sigmas(samples, std::move(repairs), candidate.fit.parameters(), quietest.sigmas,
+                      stays ? kOnlyEvaluate : kForRanking);
     return fit ? scored(samples, candidate.hypothesis, std::move(*fit), significance,
                         ranking_degrees(samples, quietest))
                : Candidate{candidate.hypothesis, candidate.fit, HUGE_VAL, HUGE_VAL};

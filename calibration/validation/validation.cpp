@@ -28,7 +28,8 @@ LaunchFit reported_fit(const InitialFit& initial, const Candidate& selected) {
   LaunchFit fit = refit(initial.samples, start, selected.fit.repairs).value_or(initial.fit);
   if (fit.solution.converged) return fit;
   constexpr SolveOptions kPatiently{.max_iterations = 300, .function_tolerance = 1e-5};
-  const auto longer = fit_at_sigmas(initial.samples, fit.repairs, fit.parameters(), fit.sigmas, kPatiently);
+  const auto longer =
+      fit_at_sigmas(initial.samples, fit.repairs, fit.parameters(), fit.sigmas, kPatiently);
   return longer ? refit(initial.samples, *longer, fit.repairs).value_or(*longer) : fit;
 }
 
@@ -71,7 +72,8 @@ double explanation_u(const Validation& validation, bool is_unexplained) {
   double farthest = 0.0;
   for (const Candidate& candidate : validation.candidates) {
     constexpr double kNegligibleScore = 14.0;  // Odds of 1 to 1000.
-    if (!is_unexplained && candidate.score_if_noise_known() > best_score + kNegligibleScore) continue;
+    if (!is_unexplained && candidate.score_if_noise_known() > best_score + kNegligibleScore)
+      continue;
     const OwnEstimate other = validation.headline(candidate.fit);
     if (std::isnan(other.value)) continue;
     const double shift_u = rectangular_u(other.value - reported.value);
@@ -95,10 +97,12 @@ bool is_undecided(const Validation& validation) {
   const OwnEstimate reported = validation.headline(validation.fit);
   return std::ranges::any_of(validation.candidates, [&](const Candidate& rival) {
     if (!rival.hypothesis.contradicts_the_statement()) return false;
-    if (selected.hypothesis.kind != Kind::stated) return rival.score < selected.score + kUndecidedScore;
+    if (selected.hypothesis.kind != Kind::stated)
+      return rival.score < selected.score + kUndecidedScore;
     return rival.score_if_noise_known() + kUndecidedScore < selected.score ||
            (rival.score < selected.score + kLittleShort &&
-            std::abs(validation.headline(rival.fit).value - reported.value) > kFarSigmas * reported.u);
+            std::abs(validation.headline(rival.fit).value - reported.value) >
+                kFarSigmas * reported.u);
   });
 }
 
@@ -173,7 +177,7 @@ bool assess_estimates(Validation& validation) {
     }
     const Symbol& symbol = problem.settings.symbols[*slot - Instrument::count];
     if (!(u <= kWidestShare * size_of(symbol, validation.fit.value(*slot)))) {
-      undetermined.push_back(problem.measurands[k].symbol);
+      undetermined.push_back(symbol.name);
     }
   }
   if (undetermined.empty()) return true;

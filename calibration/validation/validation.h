@@ -25,7 +25,7 @@ struct Validation {
   // What the doubt about the model adds to the uncertainty of each of the problem's measurands.
   std::vector<double> model_u;
   std::optional<UnevenFriction> uneven;  // If the problem has a friction field.
-  bool is_doubted = false;  // A check failed, or the track does not match its rig.
+  bool is_doubted = false;               // A check failed, or the track does not match its rig.
 
   [[nodiscard]] const Problem& problem() const { return *samples.problem; }
   [[nodiscard]] const Candidate& selected() const { return candidates.front(); }

@@ -120,7 +120,9 @@ void configure(Problem& problem) {
   const ChannelScale& way = problem.scales[0];
   const double until_s = problem.measurement.time_s[problem.rows.end - 1] - problem.origin_s;
   configure_friction(problem, {way.centre - way.range / 2.0, way.range, false,
-                               [=](const Values<Dual>& s, Dual& mean) { return mean_friction(s, until_s, mean); }});
+                               [=](const Values<Dual>& s, Dual& mean) {
+                                 return mean_friction(s, until_s, mean);
+                               }});
   // Only a wrong rate, scale or slope gives less than no friction, which check_speed then sees.
   problem.stated[problem.slot("mu")].lower = -HUGE_VAL;
   const std::size_t theta = problem.slot("theta");
@@ -144,7 +146,8 @@ Check check_speed(const Samples& samples, const LaunchFit& fit) {
   const auto speed_without = [&](double friction) {
     return std::sqrt(std::max(0.0, speed_m_s * speed_m_s + gain * friction));
   };
-  const auto [mu, u] = own_estimate(problem, problem.field ? problem.headline() : measurand_of(problem, problem.slot("mu")), fit);
+  const auto [mu, u] = own_estimate(
+      problem, problem.field ? problem.headline() : measurand_of(problem, problem.slot("mu")), fit);
   const double u_m_s = speed_without(mu + u) - speed_without(mu);
   return {.kind = CheckKind::speed_limit,
           .outcome = mu < -kSigmas * u ? CheckOutcome::failed : CheckOutcome::passed,
@@ -205,8 +208,8 @@ Experiment experiment() {
               .check_speed = check_speed,
               .conclude = conclude},
       .vocabulary = {.launch = "slide",
-                     .rig_keys = {"body.shape", "launch.floor_tilt", "launch.gravity", "surface.", "ruler.",
-                                  "camera.", "reference.", "hints.", "table.", "fit."},
+                     .rig_keys = {"body.shape", "launch.floor_tilt", "launch.gravity", "surface.",
+                                  "ruler.", "camera.", "reference.", "hints.", "table.", "fit."},
                      .listed_keys = {"launch.floor_tilt_deg"}}};
 }
 

@@ -36,7 +36,8 @@ SuggestedRate suggest_capture_rate(const Experiment& ladder, const Launch& launc
   const Analysis analysis = analyze_launches(ladder, {&trial, 1});
   const bool changes =
       std::ranges::count(analysis.findings, FindingKind::rate_changes, &Finding::kind) > 0;
-  return {!changes && rate.u < kUsefulRelativeU * rate.value ? std::optional(rate) : std::nullopt, changes};
+  return {!changes && rate.u < kUsefulRelativeU * rate.value ? std::optional(rate) : std::nullopt,
+          changes};
 }
 
 }  // namespace slipfit::ladder

@@ -38,12 +38,4 @@ ExpectedMotion expected_ladder_motion(const Rig& rig) {
           .second_body_m = upper_drop_m};
 }
 
-TableRequest ladder_table_request(const Rig& rig) {
-  return {.options = rig.table,
-          .frame_rate_hz = rig.camera.frame_rate_hz,
-          .channels = {{"xi", "m"}},
-          .along_a_line = true,
-          .expected = expected_ladder_motion(rig)};
-}
-
 }  // namespace slipfit

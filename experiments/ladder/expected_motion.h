@@ -7,7 +7,4 @@ namespace slipfit {
 
 [[nodiscard]] ExpectedMotion expected_ladder_motion(const Rig& rig);
 
-// The lower ball's displacement from rest as the channel "xi", with the rig's options and rate.
-[[nodiscard]] TableRequest ladder_table_request(const Rig& rig);
-
 }  // namespace slipfit

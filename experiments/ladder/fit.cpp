@@ -42,12 +42,14 @@ bool mean_friction(const Values<Dual>& s, Dual& mean) {
     if (!reactions) return false;
     const double rate = motion->rate_rad_s(time_s);
     const Dual floor_slip(motion->speed_m_s(time_s) + body.lower_radius_m * rate);
-    const Dual wall_slip((body.length_m * std::sin(motion->phi_rad(time_s)) + body.upper_radius_m) * rate);
+    const Dual wall_slip((body.length_m * std::sin(motion->phi_rad(time_s)) + body.upper_radius_m) *
+                         rate);
     const double floor_weight = reactions->floor_n * floor_slip.a;
     const double wall_weight = reactions->wall_n * wall_slip.a;
-    work += floor_weight * ladder.floor.coefficient(floor_slip) *
-                s.unevenness.factor(Dual(motion->xi_m(time_s) - rest_m), floor_slip) +
-            wall_weight * ladder.wall.coefficient(wall_slip) * s.unevenness.second_factor(wall_slip);
+    work +=
+        floor_weight * ladder.floor.coefficient(floor_slip) *
+            s.unevenness.factor(Dual(motion->xi_m(time_s) - rest_m), floor_slip) +
+        wall_weight * ladder.wall.coefficient(wall_slip) * s.unevenness.second_factor(wall_slip);
     load += floor_weight + wall_weight;
   }
   mean = work / load;
@@ -119,7 +121,9 @@ void configure(Problem& problem) {
     problem.stated[problem.slot("mu2")] = problem.stated[problem.slot("mu")];
     problem.measurands.push_back(measurand_of(problem, problem.slot("mu2")));
   }
-  configure_friction(problem, {.range_m = problem.scales[0].range, .has_second_contact = true, .mean = mean_friction});
+  configure_friction(
+      problem,
+      {.range_m = problem.scales[0].range, .has_second_contact = true, .mean = mean_friction});
   problem.measurands.emplace_back(measurand_of(problem, problem.slot("omega0"))).is_pooled = false;
 }
 
@@ -175,8 +179,8 @@ std::optional<InitialFit> first_fit(std::shared_ptr<const Problem> problem) {
 // A push, a static peak, the wall's own friction and unevenness each lift the limit.
 double limit_of_mu(const Settings& s) {
   const Ladder<double> ladder = ladder_of<double>(s);
-  const bool has_limit =
-      ladder.push_rad_s == 0.0 && ladder.floor.law != FrictionLaw::stribeck && std::isnan(s["mu2"]) && s.unevenness.is_even();
+  const bool has_limit = ladder.push_rad_s == 0.0 && ladder.floor.law != FrictionLaw::stribeck &&
+                         std::isnan(s["mu2"]) && s.unevenness.is_even();
   return has_limit ? sticking_mu(ladder) : HUGE_VAL;
 }
 
@@ -189,20 +193,21 @@ void conclude(Analysis& analysis, const Problem& problem, const LaunchFit& fit) 
 }  // namespace
 
 FitModel fit_model() {
-  return {.usually_fitted = {"mu"},
-          .predict = predict<double>,
-          .predict_dual = predict<Dual>,
-          .min_points = kMinSamples,
-          .tolerance = 0.0025,  // 0.4 mm: a camera that is fitted to a ruler is far better than most.
-          .is_smooth = true,
-          .adapt = adapt,
-          .configure = configure,
-          .initial_fit = first_fit,
-          .hypotheses = hypotheses,
-          .check_speed = check_speed,
-          .validate = validate_launch,
-          .sticking_limit = limit_of_mu,
-          .conclude = conclude};
+  return {
+      .usually_fitted = {"mu"},
+      .predict = predict<double>,
+      .predict_dual = predict<Dual>,
+      .min_points = kMinSamples,
+      .tolerance = 0.0025,  // 0.4 mm: a camera that is fitted to a ruler is far better than most.
+      .is_smooth = true,
+      .adapt = adapt,
+      .configure = configure,
+      .initial_fit = first_fit,
+      .hypotheses = hypotheses,
+      .check_speed = check_speed,
+      .validate = validate_launch,
+      .sticking_limit = limit_of_mu,
+      .conclude = conclude};
 }
 
 }  // namespace slipfit::ladder

@@ -104,7 +104,8 @@ std::vector<Hypothesis> hypotheses(const Problem& problem) {
   if (shows_push) all.push_back(with_push(problem, {.name = "push", .kind = Kind::push}));
   std::ranges::move(law_hypotheses(problem), std::back_inserter(all));
   // A friction field gives the wall its own factor already.
-  if (!problem.rig.fit.separate_friction && !problem.field) all.push_back(separate_friction(problem));
+  if (!problem.rig.fit.separate_friction && !problem.field)
+    all.push_back(separate_friction(problem));
   all.push_back(another_angle(problem));
   all.push_back(another_scale());
   if (problem.measurement.event(kRelease) != nullptr) {

@@ -30,7 +30,7 @@ template <typename T>
           .floor_tilt_rad = s["tilt"],
           .gravity_m_s2 = s["g"],
           .push_rad_s = s["omega0"],
- .unevenness = s.unevenness};
+          .unevenness = s.unevenness};
 }
 
 // Good to a micrometre. A spline's knots would cost twice the steps at a tenth of that.
@@ -45,7 +45,8 @@ template <typename T>
   for (const T& size : {s["m_rod"], ladder.body.rod_length_m(), ladder.gravity_m_s2}) {
     if (value_of(size) <= 0.0) return std::nullopt;
   }
-  std::optional<LadderMotion<T>> motion(std::in_place, ladder, s.unevenness.is_even() ? kLadderFitAccuracy : kUnevenAccuracy);
+  std::optional<LadderMotion<T>> motion(
+      std::in_place, ladder, s.unevenness.is_even() ? kLadderFitAccuracy : kUnevenAccuracy);
   const LadderMode outcome = motion->outcome();
   if (outcome == LadderMode::rests || outcome == LadderMode::jams) return std::nullopt;
   return motion;

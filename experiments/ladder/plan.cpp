@@ -84,7 +84,10 @@ class Rehearsal {
     const JointFit joint = fit_jointly(std::vector<JointLaunch>(launches, {&samples_, &*fit_}));
     std::vector<PoolMember> members;
     for (const JointMember& member : joint.members) members.push_back({&member});
-    return pool_measurand(joint, members, "mu", request_.between_launch_sd > 0.0 ? std::optional(request_.between_launch_sd) : std::nullopt);
+    return pool_measurand(joint, members, "mu",
+                          request_.between_launch_sd > 0.0
+                              ? std::optional(request_.between_launch_sd)
+                              : std::nullopt);
   }
 
  private:

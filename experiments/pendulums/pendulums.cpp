@@ -50,7 +50,8 @@ std::vector<Symbol> symbols() {
        .alias = "rate0"},
       {"phi2_0", "rad", "second ball's angle at the start", 0, -1e6, 1e6, initial},
       {"rate2_0", "rad/s", "second ball's rate at the start", 0, -1e5, 1e5, initial},
-      {"splay", "rad", "fits only: angle between the balls' rests, if they hang from two points", 0, -1, 1, constant},
+      {"splay", "rad", "fits only: angle between the balls' rests, if they hang from two points", 0,
+       -1, 1, constant},
       {"T", "s", "duration", 20, 1e-6, 1e5},
   };
 }
@@ -89,7 +90,8 @@ void drop_unused(Settings& s) {
 }
 
 void complete(Settings& s) {
-  s.require(s["splay"] == 0.0, "balls that hang from two points are not simulated", "Leave out splay");
+  s.require(s["splay"] == 0.0, "balls that hang from two points are not simulated",
+            "Leave out splay");
   drop_unused(s);
   s.drop("splay");
 }
@@ -177,8 +179,8 @@ Outputs classify(const Settings& s) {
   return out;
 }
 
-// Balls whose pivots lie l splay apart touch as if each were l splay / 2 smaller, and from the point
-// between the pivots they are seen (splay / 2) cos(phi) further apart, to first order.
+// Balls whose pivots lie l splay apart touch as if each were l splay / 2 smaller, and from the
+// point between the pivots they are seen (splay / 2) cos(phi) further apart, to first order.
 template <typename T>
 bool predict(const Values<T>& stated, std::span<const T> times_s, std::vector<T>& values) {
   using std::cos;
@@ -188,13 +190,15 @@ bool predict(const Values<T>& stated, std::span<const T> times_s, std::vector<T>
   if (is_splayed) {
     s.numbers[index_of(s.symbols, "r")] -= s["l"] * s["splay"] / 2.0;
     if (!(value_of(s["r"]) > 0.0 && value_of(s["r"]) < value_of(s["l"]))) return false;
-    shift = std::copysign(0.5, std::sin(value_of(s["phi2_0"]) - value_of(s["phi1_0"]))) * s["splay"];
+    shift =
+        std::copysign(0.5, std::sin(value_of(s["phi2_0"]) - value_of(s["phi1_0"]))) * s["splay"];
   }
   const PendulumMotion<T> motion = motion_of(s, fit_accuracy(times_s));
   for (const T& time_s : times_s) {
     const auto [first, second] = motion.at(time_s);
     values.push_back(is_splayed ? first.angle_rad - shift * cos(first.angle_rad) : first.angle_rad);
-    values.push_back(is_splayed ? second.angle_rad + shift * cos(second.angle_rad) : second.angle_rad);
+    values.push_back(is_splayed ? second.angle_rad + shift * cos(second.angle_rad)
+                                : second.angle_rad);
   }
   return !motion.gave_up();
 }
@@ -345,7 +349,8 @@ Experiment experiment() {
                                   {"period", "period of small swings"},
                                   {"decay_time", "time in which the amplitude falls to 1/e"},
                                   {"Q", "quality factor"}},
-                     .rig_keys = {"launch.gravity", "camera.", "hints.", "table.", "fit.model", "fit.symbols", "fit.tolerance"}},
+                     .rig_keys = {"launch.gravity", "camera.", "hints.", "table.", "fit.model",
+                                  "fit.symbols", "fit.tolerance"}},
   };
 }
 

@@ -46,7 +46,8 @@ struct Unevenness {
     if (std::is_same_v<T, double> || within != place) return value;
     // The position's derivatives come in through the slope, which is cheaper than through `w`.
     const auto rise = [&](int k) { return value_of(knot[k + 1]) - value_of(knot[k]); };
-    const double slope = (rise(0) * (1.0 - t) * (1.0 - t) + rise(1) * (1.0 + 2.0 * t * (1.0 - t)) + rise(2) * t * t) /
+    const double slope = (rise(0) * (1.0 - t) * (1.0 - t) + rise(1) * (1.0 + 2.0 * t * (1.0 - t)) +
+                          rise(2) * t * t) /
                          (2.0 * spacing_m);
     return value + slope * (position_m - value_of(position_m));
   }

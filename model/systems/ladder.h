@@ -39,8 +39,11 @@ class LadderMotion {
 
   explicit LadderMotion(const Ladder<T>& ladder, const IntegratorOptions& options = {})
       : equations_(ladder) {
-    const bool rests = value_of(ladder.push_rad_s) <= 0.0 &&
-                       stands(stance_of(ladder), ladder.floor.at_rest() * value_of(ladder.unevenness.factor(T(0.0), T(0.0))), ladder.wall.at_rest() * value_of(ladder.unevenness.second_factor(T(0.0))));
+    const bool rests =
+        value_of(ladder.push_rad_s) <= 0.0 &&
+        stands(stance_of(ladder),
+               ladder.floor.at_rest() * value_of(ladder.unevenness.factor(T(0.0), T(0.0))),
+               ladder.wall.at_rest() * value_of(ladder.unevenness.second_factor(T(0.0))));
     path_ = integrate(equations_, rests ? LadderMode::rests : LadderMode::wall,
                       equations_.on_wall(ladder.angle_rad, rests ? T(0.0) : ladder.push_rad_s),
                       options);

@@ -31,7 +31,8 @@ struct Ladder {
   // phi' at the release. A negative value is no physical push up the wall: friction keeps its
   // direction, so that a fit can pass smoothly through zero.
   T push_rad_s{};
-  Unevenness<T> unevenness;  // Along the floor, from the lower ball's rest; the wall is its second contact.
+  Unevenness<T>
+      unevenness;  // Along the floor, from the lower ball's rest; the wall is its second contact.
 };
 
 enum class LadderMode {
@@ -86,7 +87,9 @@ class LadderEquations {
   T floor_mu(const State& state) const {
     const T slip_m_s = floor_slip_m_s(state);
     const T mu = ladder_.floor.coefficient(slip_m_s);
-    return ladder_.unevenness.is_even() ? mu : mu * ladder_.unevenness.factor(state[kXi] - rest_m_, slip_m_s);
+    return ladder_.unevenness.is_even()
+               ? mu
+               : mu * ladder_.unevenness.factor(state[kXi] - rest_m_, slip_m_s);
   }
   T wall_mu(const T& slip_m_s) const {
     const T mu = ladder_.wall.coefficient(slip_m_s);
@@ -160,7 +163,9 @@ class LadderEquations {
   // Near the sticking limit the values barely move while their derivatives grow on the time scale
   // sqrt(L / g), so the error control alone would allow steps that are too long.
   double max_step_s(Mode /*mode*/, const State& state) const {
-    return std::min(0.5 * std::sqrt(value_of(ladder_.body.length_m) / value_of(ladder_.gravity_m_s2)), ladder_.unevenness.max_step_s(value_of(state[kSpeed])));
+    return std::min(
+        0.5 * std::sqrt(value_of(ladder_.body.length_m) / value_of(ladder_.gravity_m_s2)),
+        ladder_.unevenness.max_step_s(value_of(state[kSpeed])));
   }
 
  private:

@@ -106,7 +106,8 @@ ComparedPair compare_pair(StoredResult first, StoredResult second, std::optional
                           analysis.verdict};
   };
   // Another experiment is set up and filmed anew, so no error of the rig cancels.
-  const std::optional<bool> shares_errors = first.analysis.model == second.analysis.model ? same_rig : false;
+  const std::optional<bool> shares_errors =
+      first.analysis.model == second.analysis.model ? same_rig : false;
   Comparison comparison = compare_results(compared(first), compared(second), shares_errors);
   return {std::move(first), std::move(second), std::move(comparison)};
 }

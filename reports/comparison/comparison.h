@@ -17,7 +17,8 @@ struct ComparedPair {
 };
 
 // Throws InputError if the two differ in their first parameter.
-[[nodiscard]] ComparedPair compare_pair(StoredResult first, StoredResult second, std::optional<bool> same_rig);
+[[nodiscard]] ComparedPair compare_pair(StoredResult first, StoredResult second,
+                                        std::optional<bool> same_rig);
 
 // What the difference means, and what speaks against trusting it.
 [[nodiscard]] std::string comparison_sentence(const ComparedPair& pair);

@@ -33,7 +33,8 @@ std::string method_text(const Analysis& analysis) {
         "and the interval {}.",
         check->draws, check->agrees ? "agrees" : "differs", significant(check->u, 2),
         interval_text({"", result.unit, 0.0, result.u, check->low95, check->high95}));
-    if (check->failed_draws > 0) text += fmt::format(" Another {} did not converge.", check->failed_draws);
+    if (check->failed_draws > 0)
+      text += fmt::format(" Another {} did not converge.", check->failed_draws);
   }
   text += " What is not listed is not in the error bar";
   if (lacks_scatter(analysis)) {

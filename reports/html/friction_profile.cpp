@@ -9,8 +9,8 @@
 namespace slipfit {
 namespace {
 
-PlotSeries profile_series(const FrictionProfile& profile, std::string label, PlotSeries::Style style,
-                          int colour) {
+PlotSeries profile_series(const FrictionProfile& profile, std::string label,
+                          PlotSeries::Style style, int colour) {
   PlotSeries series{std::move(label), style, colour, {}, profile.mu};
   for (std::size_t i = 0; i < profile.mu.size(); ++i) {
     series.x.push_back(1e3 * profile.position_m[i]);
@@ -37,7 +37,8 @@ Plot profile_plot(const FrictionProfile& profile, std::string label, const Launc
 }  // namespace
 
 Figure profile_figure(const LaunchResult& launch, std::string file) {
-  return figure_of({profile_plot(*launch.friction_profile, "friction there", launch, launch.parameters.front().value)},
+  return figure_of({profile_plot(*launch.friction_profile, "friction there", launch,
+                                 launch.parameters.front().value)},
                    "Friction along the way. Where the band holds a level line, no variation was "
                    "resolved. It is widest where the body is fast.",
                    std::move(file));
@@ -50,10 +51,12 @@ Figure mean_profile_figure(const Analysis& analysis) {
   for (const LaunchResult& launch : analysis.launches) {
     if (!launch.pooled || !launch.friction_profile || own.size() == kMaxLines) continue;
     if (first == nullptr) first = &launch;
-    own.push_back(profile_series(*launch.friction_profile, own.empty() ? "each " + analysis.vocabulary.launch : "",
+    own.push_back(profile_series(*launch.friction_profile,
+                                 own.empty() ? "each " + analysis.vocabulary.launch : "",
                                  PlotSeries::Style::line, kGrey));
   }
-  std::string caption = fmt::format("Friction along the way, over all {}.", plural_of(analysis.vocabulary.launch));
+  std::string caption =
+      fmt::format("Friction along the way, over all {}.", plural_of(analysis.vocabulary.launch));
   if (analysis.repeating_share) {
     caption += fmt::format(
         " Of the variation that they show, {} is the same in all, and so belongs to the surface.",

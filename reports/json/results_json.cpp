@@ -72,7 +72,8 @@ Json monte_carlo_json(const std::optional<MonteCarloCheck>& check) {
 // The positions are named after the channel along which they lie.
 Json profile_json(const std::optional<FrictionProfile>& profile, const LaunchResult& launch) {
   if (!profile) return {};
-  return {{launch.channels.front().name + "_mm", array_of(profile->position_m, [](double m) { return 1e3 * m; })},
+  return {{launch.channels.front().name + "_mm",
+           array_of(profile->position_m, [](double m) { return 1e3 * m; })},
           {"mu", profile->mu},
           {"u", profile->u}};
 }
@@ -172,27 +173,28 @@ std::string results_json(const Run& run) {
   for (RigValue& value : rig) value.text = shared_rig_text(run.rig, value.text);
   Json notes = Json::object();
   for (const auto& [name, text] : run.rig.notes) notes[name] = text;
-  return json_text({{"format", kResultsFormat},
-                    {"model", analysis.model},
-                    {"law", text_or_null(analysis.law)},
-                    {"parameters", parameters_json(analysis.parameters)},
-                    {"degrees_of_freedom", analysis.degrees_of_freedom},
-                    {"verdict", verdict_name(analysis.verdict)},
-                    {"verdict_text", verdict_sentence(analysis)},
-                    {"findings", findings_json(analysis)},
-                    {"budget", array_of(analysis.budget, budget_line_json)},
-                    {"inputs", fitted_inputs_json(analysis.inputs)},
-                    {"monte_carlo", monte_carlo_json(analysis.monte_carlo)},
-                    {"checks", array_of(analysis.checks, check_json)},
-                    {"laws", array_of(analysis.laws, alternative_json)},
-{"friction_profile", profile_json(analysis.friction_profile, analysis.launches.front())},
-{"repeating_share", number_or_null(analysis.repeating_share)},
-{"constant_model", constant_model_json(analysis.constant_model)},
-                    {"launches", std::move(launches)},
-                    {"notes", std::move(notes)},
-                    {"rig", rig_json(rig)},
-                    {"rig_toml", shared_rig_text(run.rig, rig_toml(run.rig))},
-                    {"provenance", provenance_json(run.provenance)}});
+  return json_text(
+      {{"format", kResultsFormat},
+       {"model", analysis.model},
+       {"law", text_or_null(analysis.law)},
+       {"parameters", parameters_json(analysis.parameters)},
+       {"degrees_of_freedom", analysis.degrees_of_freedom},
+       {"verdict", verdict_name(analysis.verdict)},
+       {"verdict_text", verdict_sentence(analysis)},
+       {"findings", findings_json(analysis)},
+       {"budget", array_of(analysis.budget, budget_line_json)},
+       {"inputs", fitted_inputs_json(analysis.inputs)},
+       {"monte_carlo", monte_carlo_json(analysis.monte_carlo)},
+       {"checks", array_of(analysis.checks, check_json)},
+       {"laws", array_of(analysis.laws, alternative_json)},
+       {"friction_profile", profile_json(analysis.friction_profile, analysis.launches.front())},
+       {"repeating_share", number_or_null(analysis.repeating_share)},
+       {"constant_model", constant_model_json(analysis.constant_model)},
+       {"launches", std::move(launches)},
+       {"notes", std::move(notes)},
+       {"rig", rig_json(rig)},
+       {"rig_toml", shared_rig_text(run.rig, rig_toml(run.rig))},
+       {"provenance", provenance_json(run.provenance)}});
 }
 
 }  // namespace slipfit

@@ -69,11 +69,15 @@ std::string consistent_sentences(const Analysis& analysis, const std::vector<Che
 std::string constant_model_sentence(const Analysis& analysis) {
   const std::optional<ConstantModelError>& error = analysis.constant_model;
   if (!error) return {};
-  std::string text = fmt::format(" A model with one constant μ is off by up to {} mm, or {} % of the travel",
-                                 significant(1e3 * error->largest_m, 2),
-                                 significant(100.0 * error->largest_m / error->travel_m, 2));
+  constexpr double kUnseenM = 1e-6;
+  if (error->largest_m < kUnseenM) return " A model with one constant μ fits as well.";
+  std::string text =
+      fmt::format(" A model with one constant μ is off by up to {} mm, or {} % of the travel",
+                  significant(1e3 * error->largest_m, 2),
+                  significant(100.0 * error->largest_m / error->travel_m, 2));
   if (error->detachment_s) {
-    text += fmt::format(", and by {} ms at the detachment", significant(1e3 * std::abs(*error->detachment_s), 2));
+    text += fmt::format(", and by {} ms at the detachment",
+                        significant(1e3 * std::abs(*error->detachment_s), 2));
   }
   return text + ".";
 }

@@ -32,7 +32,7 @@ TEST_CASE("an input that two results share cancels in their difference") {
 
 TEST_CASE("nothing cancels between two angles, or on a rig that was set up anew") {
   for (const Comparison& apart : {compare_results(result_at(200.0), result_at(195.0, 35.0), true),
- compare_results(result_at(200.0), result_at(195.0)),
+                                  compare_results(result_at(200.0), result_at(195.0)),
                                   compare_results(result_at(200.0), result_at(195.0), false)}) {
     CHECK(apart.difference.u == doctest::Approx(apart.independent_u));
     CHECK(apart.budget.front().input == "launch.angle");
@@ -43,7 +43,8 @@ TEST_CASE("nothing cancels between two angles, or on a rig that was set up anew"
 TEST_CASE("the few degrees of freedom that the rig's errors hid come back in the difference") {
   // Two degrees for the tracking's part are these for the whole.
   const ComparedResult three_launches = result_at(200.0, 30.0, 2.0 * 145.0 * 145.0);
-  CHECK(compare_results(three_launches, three_launches, true).degrees_of_freedom == doctest::Approx(4.0));
+  CHECK(compare_results(three_launches, three_launches, true).degrees_of_freedom ==
+        doctest::Approx(4.0));
 }
 
 TEST_CASE("a comparison has the worse of the two verdicts") {

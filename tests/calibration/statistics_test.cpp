@@ -99,7 +99,8 @@ TEST_CASE("pooled intervals cover the mean from two launches on, whatever their 
 }
 
 TEST_CASE("Student's quantile follows from its mixture of normal distributions") {
-  CHECK(quantile_of_sum(student_mixture(2.0, 5.0), 0.0, 0.975) == doctest::Approx(2.0 * 2.5706).epsilon(0.01));
+  CHECK(quantile_of_sum(student_mixture(2.0, 5.0), 0.0, 0.975) ==
+        doctest::Approx(2.0 * 2.5706).epsilon(0.01));
   CHECK(quantile_of_sum({{1.0, 1.0, 3.0}}, 4.0, 0.975) == doctest::Approx(1.0 + 5.0 * 1.959964));
 }
 

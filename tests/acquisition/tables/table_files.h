@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "acquisition/tables/read_table.h"
-#include "experiments/ladder/expected_motion.h"
+#include "tests/acquisition/tables/ladder_request.h"
 
 namespace slipfit::testing {
 

@@ -22,7 +22,8 @@ double share_named(Lab lab, const std::set<Fault>& faults, int trials, bool is_e
     INFO(name_of(lab, faults), ", seed ", seed);
     // Whatever the diagnosis, a number that may be quoted is right.
     const Estimate& mu = analysis.parameters.front();
-    if (analysis.verdict == Verdict::consistent) CHECK(std::abs(mu.value - planted.mu) < 4.0 * mu.u);
+    if (analysis.verdict == Verdict::consistent)
+      CHECK(std::abs(mu.value - planted.mu) < 4.0 * mu.u);
     if (!names_just_the_faults(analysis, planted)) continue;
     ++named;
     if (faults.empty() || std::ranges::max(faults) < Fault::rate) {

@@ -112,7 +112,9 @@ inline Planted plant(Lab lab, const std::set<Fault>& faults, std::uint64_t seed)
     filming.true_rate_hz *= one_of(random, {0.25, 0.5, 0.5, 0.75, 1.25, 2.0, 2.0, 4.0});
   }
 
-  Planted planted{film(ladder, filming, rig), ladder.floor.law == FrictionLaw::coulomb ? mu : true_mean(ladder), filming.true_rate_hz, faults};
+  Planted planted{film(ladder, filming, rig),
+                  ladder.floor.law == FrictionLaw::coulomb ? mu : true_mean(ladder),
+                  filming.true_rate_hz, faults};
   FilmedTrack& track = planted.launch.track;
   // Where the ball has made a random share of its way; a video runs on past the landing.
   const auto somewhere = [&](double from, double to) {

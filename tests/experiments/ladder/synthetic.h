@@ -83,7 +83,8 @@ inline Ladder<double> ladder_with(double mu) {
   return ladder;
 }
 
-// The mean friction, from the energy that is lost until the detachment, which no coefficient enters.
+// The mean friction, from the energy that is lost until the detachment, which no coefficient
+// enters.
 inline double true_mean(const Ladder<double>& ladder) {
   constexpr int kNodes = 400;
   const LadderMotion<double> motion(ladder);
@@ -95,7 +96,8 @@ inline double true_mean(const Ladder<double>& ladder) {
     const double rate = motion.rate_rad_s(t);
     const double speed = std::hypot(motion.speed_m_s(t) - mass.centre_m * std::cos(phi) * rate,
                                     mass.centre_m * std::sin(phi) * rate);
-    return mass.mass_kg * (speed * speed / 2.0 + ladder.gravity_m_s2 * mass.centre_m * std::cos(phi)) +
+    return mass.mass_kg *
+               (speed * speed / 2.0 + ladder.gravity_m_s2 * mass.centre_m * std::cos(phi)) +
            mass.inertia_kg_m2 * rate * rate / 2.0;
   };
   double load_times_slip = 0.0;
@@ -103,9 +105,10 @@ inline double true_mean(const Ladder<double>& ladder) {
     const double t = end_s * (k + 0.5) / kNodes;
     const double rate = motion.rate_rad_s(t);
     const auto n = motion.reactions(t).value();
-    load_times_slip += end_s / kNodes *
-                       (n.floor_n * (motion.speed_m_s(t) + body.lower_radius_m * rate) +
-                        n.wall_n * (body.length_m * std::sin(motion.phi_rad(t)) + body.upper_radius_m) * rate);
+    load_times_slip +=
+        end_s / kNodes *
+        (n.floor_n * (motion.speed_m_s(t) + body.lower_radius_m * rate) +
+         n.wall_n * (body.length_m * std::sin(motion.phi_rad(t)) + body.upper_radius_m) * rate);
   }
   return (energy(0.0) - energy(end_s)) / load_times_slip;
 }

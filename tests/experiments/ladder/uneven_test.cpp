@@ -16,7 +16,8 @@ Shape random_shape(Random& random, double size) {
   const double height = (random.uniform() < 0.5 ? -2.0 : 2.0) * size;
   const double kind = random.uniform(0.0, 3.0);
   if (kind < 1.0) return [=](double x) { return x > at_m ? height : 0.0; };  // A step.
-  if (kind < 2.0) return [=](double x) { return std::abs(x - at_m) < width_m ? 1.5 * height : 0.0; };
+  if (kind < 2.0)
+    return [=](double x) { return std::abs(x - at_m) < width_m ? 1.5 * height : 0.0; };
   return [=](double x) { return height * (x - 0.05) / 0.06; };  // A slope.
 }
 
@@ -52,17 +53,19 @@ void check_coverage(int launches, int runs) {
       filming.seed = 100 * run + k;
       filming.scale = scale;
       filming.true_rate_hz = rate_hz;
-      filmed.push_back(film(uneven_ladder(mu * (1.0 + scatter * random.normal()), shape, wall_excess), filming));
+      filmed.push_back(
+          film(uneven_ladder(mu * (1.0 + scatter * random.normal()), shape, wall_excess), filming));
     }
     const Analysis analysis = analyze_ladder(filmed);
     const Estimate& result = analysis.parameters.front();
     const double truth = true_mean(uneven_ladder(mu, shape, wall_excess));
     covered += covers(result, truth);
     consistent += analysis.verdict == Verdict::consistent;
-    confidently_wrong += analysis.verdict != Verdict::inconsistent && std::abs(result.value - truth) > 3.0 * result.u;
+    confidently_wrong += analysis.verdict != Verdict::inconsistent &&
+                         std::abs(result.value - truth) > 3.0 * result.u;
   }
-  MESSAGE(launches, " launches: of ", runs, ", ", covered, " covered, ", consistent, " consistent, ",
-          confidently_wrong, " over 3 u off");
+  MESSAGE(launches, " launches: of ", runs, ", ", covered, " covered, ", consistent,
+          " consistent, ", confidently_wrong, " over 3 u off");
   CHECK(covered >= 0.93 * runs);
   CHECK(consistent >= 0.9 * runs);
   CHECK(confidently_wrong <= 1 + runs / 100);
@@ -74,12 +77,14 @@ TEST_CASE("coverage: three launches on an uneven groove") { check_coverage(3, 60
 TEST_CASE("coverage: ten launches on an uneven groove") { check_coverage(10, 60); }
 
 TEST_CASE("a stain is shown where it is, and the constant model's error is stated") {
-  const Ladder<double> ladder = uneven_ladder(0.2, [](double x) { return 0.15 * std::exp(-std::pow((x - 0.04) / 0.012, 2)); });
+  const Ladder<double> ladder = uneven_ladder(
+      0.2, [](double x) { return 0.15 * std::exp(-std::pow((x - 0.04) / 0.012, 2)); });
   const Analysis analysis = analyze(film(ladder, video()));
   CHECK(analysis.verdict == Verdict::consistent);
   CHECK(has(analysis, FindingKind::uneven_friction));
   CHECK(analysis.parameters.front().value == near(true_mean(ladder), 0.001));
   CHECK(std::abs(named(analysis, "mu_constant").value - true_mean(ladder)) > 0.001);
+  CHECK(covers(named(analysis, "mu_constant"), true_mean(ladder)));
   const FrictionProfile& profile = analysis.launches[0].friction_profile.value();
   const auto peak = std::ranges::max_element(profile.mu) - profile.mu.begin();
   CHECK(profile.position_m[peak] == near(0.17 + 0.04, 0.008));
@@ -127,7 +132,8 @@ TEST_CASE("a rig that is known less well never gives a narrower interval") {
     Rig rig = exact_rig();
     rig.launch.floor_tilt_rad->u = tilt_u_deg * kRadiansPerDegree;
     const Estimate mu = analyze_ladder({film(ladder_with(0.2), {.seed = 1}, rig),
-                                        film(ladder_with(0.206), {.seed = 2}, rig)}).parameters.front();
+                                        film(ladder_with(0.206), {.seed = 2}, rig)})
+                            .parameters.front();
     CHECK(mu.high95 - mu.low95 > narrowest);
     narrowest = mu.high95 - mu.low95;
   }

@@ -10,7 +10,7 @@
 #include "base/enum_names.h"
 #include "base/input_error.h"
 #include "base/text.h"
-#include "experiments/ladder/expected_motion.h"
+#include "tests/acquisition/tables/ladder_request.h"
 #include "tests/test_files.h"
 
 namespace slipfit::testing {
