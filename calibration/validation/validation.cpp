@@ -177,7 +177,7 @@ bool assess_estimates(Validation& validation) {
     }
     const Symbol& symbol = problem.settings.symbols[*slot - Instrument::count];
     if (!(u <= kWidestShare * size_of(symbol, validation.fit.value(*slot)))) {
-      undetermined.push_back(symbol.name);
+      undetermined.emplace_back(symbol.name);
     }
   }
   if (undetermined.empty()) return true;

@@ -46,6 +46,7 @@ MeasuredChannel distance_along(const BodyPath& path, const Eigen::Vector2d& dire
 
 // The stretches in which the body moves one way, without the rests at their ends.
 std::vector<RowRange> one_way_runs(const MeasuredChannel& s, double noise) {
+  constexpr std::size_t kShortGap = 8;
   const double turn = std::max(0.05 * range_of(s), 10.0 * noise);
   std::vector<RowRange> runs;
   std::optional<std::size_t> start;
@@ -64,9 +65,13 @@ std::vector<RowRange> one_way_runs(const MeasuredChannel& s, double noise) {
     }
     if (apart(*start, far) > turn) runs.push_back(run);
   };
-  for (std::size_t row = 0; row < s.values.size(); ++row) {
+  for (std::size_t row = 0, seen = 0; row < s.values.size(); ++row) {
     if (!s.values[row]) continue;
-    if (!start) start = far = row;
+    // After a gap longer than the run so far, what is seen again may be anything.
+    const bool was_lost = start && row - seen > std::max<std::size_t>(seen - *start, kShortGap);
+    if (was_lost) close_run();
+    if (!start || was_lost) start = far = row;
+    seen = row;
     const bool is_onwards =
         (*s.values[row] - *s.values[far]) * (*s.values[far] - *s.values[*start]) >= 0.0;
     if (is_onwards) {

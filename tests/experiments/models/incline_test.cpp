@@ -106,6 +106,16 @@ TEST_CASE(
   CHECK(consistent >= 190);
 }
 
+TEST_CASE("what is found again long after the body was lost is no part of its slide") {
+  Measurement track = film_slide(released(downhill(24.0, 0.3)), 4.0, 24.0, 30.0);
+  for (std::size_t row = 36; row < track.rows(); ++row) {
+    for (MeasuredChannel& channel : track.channels) channel.values[row].reset();
+  }
+  track.channels[0].values[100] = 0.2;
+  track.channels[1].values[100] = 0.6;
+  check_mu(analyze_tracks("incline", sloping(24.0), {track}), 0.3, 0.003);
+}
+
 TEST_CASE("a slope from the image is a degree uncertain, however many slides there are") {
   std::vector<Measurement> slides;
   for (int seed = 0; seed < 6; ++seed) {
