@@ -131,6 +131,19 @@ TEST_CASE("coverage: four launches whose friction scatters") {
   tally.check(181, 198);
 }
 
+TEST_CASE("coverage: within a thousandth of the sticking limit, where the fit is ill-conditioned") {
+  const double limit = slipfit::ladder::sticking_mu(ladder_with(0.2));
+  Random random(5);
+  Tally tally;
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    const double mu = limit - std::pow(10.0, random.uniform(-4.5, -3.0));
+    const Analysis analysis = analyze(film(ladder_with(mu), {.seed = seed}, exact_rig()));
+    tally.add(analysis, mu);
+    CHECK(std::abs(analysis.parameters.front().value - mu) < 3.0 * analysis.parameters.front().u);
+  }
+  tally.check(8, 8);
+}
+
 TEST_CASE("coverage: the difference between two surfaces on one rig") {
   const auto stored = [](const Analysis& analysis) {
     return ComparedResult{analysis.parameters.front(), analysis.budget, analysis.degrees_of_freedom,
