@@ -2,6 +2,7 @@
 import csv
 import functools
 import json
+import math
 import os
 import random
 import re
@@ -58,6 +59,32 @@ def pendulums():
 
 
 @functools.cache
+def incline():
+    """Three slides down 25 degrees, over a stain that raises mu from 0.3 to 0.36."""
+    folder, noise = scratch(), random.Random(2)
+    slope, step_s = math.radians(25), 1 / 24000
+    for number in 1, 2, 3:
+        s, v, lines = 0.0, 0.0, []
+        for step in range(20000):
+            if step % 200 == 0:
+                lines.append(f"{step * step_s:.6f},{noise.gauss(1e3 * s, 0.05):.3f}\n")
+            mu = 0.3 + 0.06 * math.exp(-(((s - 0.1) / 0.04) ** 2))
+            v += 9.81 * (math.sin(slope) - mu * math.cos(slope)) * step_s
+            s += v * step_s
+        (folder / f"slide{number}.csv").write_text("t (s),s (mm)\n" + "".join(lines))
+    return analyzed(folder, "--model", "incline", "--set", "launch.floor_tilt_deg=25")
+
+
+@functools.cache
+def flight():
+    table, noise = scratch() / "throw.csv", random.Random(3)
+    times = (frame / 120 for frame in range(72))
+    lines = (f"{t:.6f},{noise.gauss(t, 5e-4)},{noise.gauss(3 * t - 4.905 * t * t, 5e-4)}\n" for t in times)
+    table.write_text("t (s),x (m),y (m)\n" + "".join(lines))
+    return analyzed(table, "--model", "flight")
+
+
+@functools.cache
 def fifty():
     """Fifty tables of the bench's launch, each with its own noise. One is left out."""
     with open(bench() / "launch-1.csv", encoding="utf-8") as file:
@@ -70,7 +97,7 @@ def fifty():
     return analyzed(folder, "--rig", rig, "--fps", 240, "--exclude", "run07.csv:1=table bumped")
 
 
-RUNS = (bench, table1, hostile, sleigh, pendulums, fifty)
+RUNS = (bench, table1, hostile, sleigh, pendulums, incline, flight, fifty)
 
 
 def closed(schema):
@@ -94,6 +121,16 @@ class Files(unittest.TestCase):
         for run in RUNS:
             with self.subTest(run.__name__):
                 jsonschema.validate(results(run()), closed(schema))
+        jsonschema.validate(results(ROOT / "tests/data/format1/results"), closed(schema))
+
+    def test_a_series_shows_a_stain_where_it_is_and_that_it_repeats(self):
+        result = results(incline())
+        for part in result, *result["launches"]:
+            profile = part["friction_profile"]
+            peak_mu, at_mm = max(zip(profile["mu"], profile["s_mm"]))
+            self.assertAlmostEqual(at_mm, 100, delta=15)
+            self.assertAlmostEqual(peak_mu, 0.36, delta=0.02)
+        self.assertGreater(result["repeating_share"], 0.9)
 
     def test_launches_csv_has_the_numbers_of_the_results(self):
         for run in RUNS:
