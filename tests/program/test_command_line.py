@@ -26,7 +26,6 @@ class CommandLineTest(ProgramTest):
             ("analyze a.mp4 --fps 0", "--fps 240"),
             ("analyze a.mp4 --fps nan", "--fps 240"),
             ("analyze a.mp4 --set angle", "KEY=VALUE"),
-            ("analyze a.mp4 --fit k", "--model"),
             ("analyze", "INPUT"),
             ("plan --launches 0", "one or more"),
             ("simulate sledge", "sleigh"),
@@ -36,6 +35,10 @@ class CommandLineTest(ProgramTest):
         ]:
             with self.subTest(words):
                 self.assertIn(expected, self.slipfit(*words.split(), status=2).stderr)
+
+    def test_a_symbol_of_another_model_is_refused_with_a_way_out(self):
+        # The rig file may name the model, so the command line alone is not wrong.
+        self.assertIn("--model", self.slipfit("analyze", "a.mp4", "--fit", "k", status=1).stderr)
 
     def test_an_empty_output_name_and_a_full_standard_output_are_errors(self):
         self.slipfit("analyze", EXAMPLES / "table1.csv", "-o", "", status=2)

@@ -26,9 +26,13 @@ class Format1(ProgramTest):
         shutil.copytree(FIXTURES, self.folder, dirs_exist_ok=True)
 
     def assert_like_the_old_result(self, new):
-        """Better methods may move a result, but only within its uncertainty."""
-        old_mu = OLD["parameters"]["mu"]
-        self.assertAlmostEqual(new["parameters"]["mu"]["value"], old_mu["value"], delta=old_mu["u"])
+        """Better methods may move a result, but only within its uncertainty.
+
+        The stored mu is that of one constant coefficient, which is now mu_constant.
+        """
+        old_mu, mean = OLD["parameters"]["mu"], new["parameters"]["mu"]
+        self.assertAlmostEqual(new["parameters"]["mu_constant"]["value"], old_mu["value"], delta=old_mu["u"])
+        self.assertAlmostEqual(mean["value"], old_mu["value"], delta=mean["u"])
         self.assertEqual(new["verdict"], "consistent")
         self.assertEqual([launch["pooled"] for launch in new["launches"]], [True, True, False])
         self.assertEqual(new["notes"], OLD["notes"])
