@@ -41,6 +41,8 @@ slipfit_test(reports/overlay slipfit_reports)
 slipfit_test(reports/setup slipfit_reports)
 slipfit_test(app slipfit_app)
 
+set_tests_properties(experiments/ladder PROPERTIES COST 200)  # The longest starts first.
+
 foreach(name test_acquisition_tables test_reports_tables)
   target_sources(${name} PRIVATE ../experiments/ladder/expected_motion.cpp)
 endforeach()

@@ -32,9 +32,10 @@ struct Entry {
   [[nodiscard]] bool is_pooled() const { return validation && !launch->exclusion; }
 };
 
+bool counts(const FittedLaunch& launch) { return launch.fit && !launch.exclusion; }
+
 void require_a_pooled_launch(std::span<const FittedLaunch> launches) {
-  const auto is_pooled = [](const FittedLaunch& launch) { return launch.fit && !launch.exclusion; };
-  if (std::ranges::any_of(launches, is_pooled)) return;
+  if (std::ranges::any_of(launches, counts)) return;
   if (std::ranges::all_of(launches, [](const FittedLaunch& launch) { return !launch.fit; })) {
     throw *launches.front().error;
   }
@@ -44,7 +45,8 @@ void require_a_pooled_launch(std::span<const FittedLaunch> launches) {
 }
 
 std::vector<Entry> validate_all(std::span<FittedLaunch> launches) {
-  const double significance = significance_per_test(launches.size());
+  const auto counted = std::ranges::count_if(launches, counts);
+  const double significance = significance_per_test(static_cast<std::size_t>(counted));
   std::vector<std::optional<Selection>> selections(launches.size());
   parallel_for(launches.size(), [&](std::size_t i) {
     if (launches[i].fit) selections[i] = select_model(std::move(*launches[i].fit), significance);
@@ -214,7 +216,7 @@ void add_pooled_results(Analysis& analysis, std::span<const Entry> entries, cons
   if (members.size() == 1)
     analysis.launches[indices.front()].parameters.front() = analysis.parameters.front();
 
-  analysis.laws = rank_laws(validations, significance_per_test(entries.size()));
+  analysis.laws = rank_laws(validations, significance_per_test(members.size()));
   const std::vector<Check> others = check_against_others(headline);
   for (std::size_t k = 0; k < others.size() && others.size() == indices.size(); ++k) {
     analysis.checks.emplace_back(others[k]).launch = indices[k];

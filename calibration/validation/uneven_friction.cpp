@@ -144,9 +144,10 @@ void assess_unevenness(Validation& validation, const std::vector<Parameter>& gue
          .smallest_seen = std::min(size.value - size.low95, std::abs(size.value - limit))});
   }
   if (size.low95 < kResolved && !is_excessive) return;
-  validation.findings.push_back(
-      {.kind = is_excessive ? FindingKind::too_uneven : FindingKind::uneven_friction,
-       .figures = {{"unevenness", size.value}, {"u", size.u}, {"limit", limit}}});
+  Finding finding{.kind = is_excessive ? FindingKind::too_uneven : FindingKind::uneven_friction,
+                  .figures = {{"unevenness", size.value}}};
+  if (is_excessive) finding.figures["limit"] = limit;
+  validation.findings.push_back(std::move(finding));
 }
 
 }  // namespace slipfit
