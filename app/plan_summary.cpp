@@ -70,7 +70,7 @@ std::string counts_text(const PlanRequest& request, const Plan& plan) {
           : "no scatter between launches (see --scatter)");
   return "\n" +
          paragraph("", fmt::format("At {}, expect a standard uncertainty of {} from {}. The rig's "
-                                   "own errors keep it above {}.",
+                                   "own errors keep it from falling much below {}.",
                                    degrees(plan.chosen.angle_rad), significant(*plan.chosen.u, 2),
                                    launches_text(request.launches), significant(plan.rig_u, 2))) +
          "\n" + aligned("  ", rows) + "\n" +

@@ -24,7 +24,7 @@ std::string entry(const std::string& label, const std::string& text, std::size_t
 
 std::string label_of(const CLI::Option& option) {
   if (option.get_positional()) return option.get_name();
-  const std::string value = option.get_option_text();
+  const std::string& value = option.get_option_text();
   return (option.get_snames().empty() ? "" : "-" + option.get_snames().front() + ", ") +
          option.get_name() + (value.empty() ? "" : " " + value) +
          (option.get_allow_extra_args() ? "..." : "");

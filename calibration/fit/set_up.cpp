@@ -8,6 +8,7 @@
 
 #include "base/input_error.h"
 #include "base/statistics.h"
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "calibration/fit/raw_track.h"
 
@@ -214,11 +215,20 @@ void add_symbol(Problem& problem, std::size_t i, bool is_estimated) {
 }  // namespace
 
 std::vector<std::size_t> symbols_to_fit(std::span<const Symbol> symbols, const Rig& rig) {
+  std::vector<std::string> fittable;
+  for (const Symbol& symbol : symbols) {
+    if (symbol.role != Symbol::Role::setting) fittable.emplace_back(symbol.name);
+  }
   std::vector<std::size_t> named;
   for (const std::string_view part : split(rig.fit.symbols, ',')) {
     const std::string_view name = trimmed(part);
     if (name.empty()) continue;
-    named.push_back(require_symbol(symbols, name, "--fit"));
+    const std::optional<std::size_t> index = find_symbol(symbols, name);
+    if (!index) {
+      throw InputError("--fit", "the model has no symbol " + in_quotes(name),
+                       suggest_name(name, fittable) + ". For another experiment, give --model");
+    }
+    named.push_back(*index);
     if (symbols[named.back()].role != Symbol::Role::setting) continue;
     throw InputError("--fit", fmt::format("{} cannot be fitted", name), "Give it with --set");
   }

@@ -59,7 +59,8 @@ Figure mean_profile_figure(const Analysis& analysis) {
       fmt::format("Friction along the way, over all {}.", plural_of(analysis.vocabulary.launch));
   if (analysis.repeating_share) {
     caption += fmt::format(
-        " Of the variation that they show, {} is the same in all, and so belongs to the surface.",
+        " Of the variation that they show, {} is the same in all. What repeats belongs to the "
+        "surface.",
         percent(*analysis.repeating_share));
   }
   return figure_of({profile_plot(*analysis.friction_profile, "their mean", *first,

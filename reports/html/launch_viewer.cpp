@@ -64,7 +64,7 @@ Facts launch_facts(const Run& run, std::size_t index) {
     facts.emplace_back("Residuals of " + symbol_text(channel.name), rms_text(channel) + " RMS");
   }
   if (!launch.channels.empty()) {
-    facts.emplace_back("Points", std::to_string(measured_points(launch.channels.front())));
+    facts.emplace_back("Points measured", std::to_string(measured_points(launch.channels.front())));
   }
   for (const RigValue& value : listed_values(run, index)) {
     const std::string input = value.key.substr(0, value.key.rfind('_'));
