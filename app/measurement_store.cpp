@@ -1,5 +1,6 @@
 #include "app/measurement_store.h"
 
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <tuple>
 #include <type_traits>
@@ -16,7 +17,9 @@ namespace {
 // 12 lacks), so none can be forgotten.
 struct AnyField {
   template <typename T>
-  operator T() const;  // NOLINT(google-explicit-constructor)
+  operator T() const {  // NOLINT(google-explicit-constructor)
+    std::abort();       // Only its type is ever asked for.
+  }
 };
 
 template <typename T, typename... Fields>

@@ -66,8 +66,8 @@ enum class FindingKind {
   would_slip,        // needed_mu: the static friction that the body needs to roll.
   small_misfit,      // rms (in the unit of the channel in `subject`), share (of the motion's
                      // range), tolerance, added_u (of the first parameter).
-  uneven_friction,   // unevenness, u, limit: relative RMS variations along the way.
-  too_uneven,        // The same, beyond the limit.
+  uneven_friction,   // unevenness: the relative RMS variation along the way.
+  too_uneven,        // unevenness, limit
   not_converged,     // A launch's fit; or with failed_draws and draws, Monte Carlo's refits.
   gravity_differs,   // g, u, stated_g; scale_factor or rate_hz, either of which would explain it.
 };
