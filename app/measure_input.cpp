@@ -139,6 +139,7 @@ MeasuredInput measure_video(const Experiment& experiment, const Input& input,
   for (Finding& finding : result.findings) finding.source = input.name;
   for (auto& [measurement, evidence] : recording->launches) {
     measurement.source = input.name;
+    if (rate->source == RateSource::user) measurement.file_rate_hz = video->info().capture_rate_hz;
     for (Finding& finding : measurement.findings) finding.source = input.name;
     result.launches.push_back({{std::move(measurement), rig}, std::move(evidence)});
   }

@@ -62,14 +62,15 @@ enum class FindingKind {
   model_ends,      // time_s. `subject` is why the model holds no further: "lift_off_B" or "chaos".
   pivot_found,     // x_px, y_px, length_px, arc_rms_px.
   free_motion,     // first_frame, last_frame: those that were fitted, of a longer track.
-  slope_from_image,  // slope_deg, u_deg. No slope was given, so the path in the image gave it.
-  would_slip,        // needed_mu: the static friction that the body needs to roll.
-  small_misfit,      // rms (in the unit of the channel in `subject`), share (of the motion's
-                     // range), tolerance, added_u (of the first parameter).
-  uneven_friction,   // unevenness: the relative RMS variation along the way.
-  too_uneven,        // unevenness, limit
-  not_converged,     // A launch's fit; or with failed_draws and draws, Monte Carlo's refits.
-  gravity_differs,   // g, u, stated_g; scale_factor or rate_hz, either of which would explain it.
+  slope_from_image,   // slope_deg, u_deg. No slope was given, so the path in the image gave it.
+  would_slip,         // needed_mu: the static friction that the body needs to roll.
+  small_misfit,       // rms (in the unit of the channel in `subject`), share (of the motion's
+                      // range), tolerance, added_u (of the first parameter).
+  uneven_friction,    // unevenness: the relative RMS variation along the way.
+  too_uneven,         // unevenness, limit
+  not_converged,      // A launch's fit; or with failed_draws and draws, Monte Carlo's refits.
+  rate_contradicted,  // stated_rate_hz, file_rate_hz
+  gravity_differs,    // g, u, stated_g; scale_factor or rate_hz, either of which would explain it.
 };
 
 struct Finding {

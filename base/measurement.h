@@ -64,6 +64,7 @@ struct Measurement {
   InstrumentErrors errors;
   std::optional<double> path_slope_rad;  // Of a straight path in the image, once reduced to "s".
   bool starts_after_release = false;     // The body was already moving in the first row.
+  std::optional<double> file_rate_hz;    // The video's own capture rate, if another was given.
   std::vector<Finding> findings;         // For people. Nothing in the fit depends on them.
 
   [[nodiscard]] std::size_t rows() const { return time_s.size(); }

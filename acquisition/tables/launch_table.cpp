@@ -117,6 +117,7 @@ Measurement launch_in(const LaunchRows& row, const std::vector<MeasuredChannel>&
                      .rate_source = *rate_source,
                      .channels = channels,
                      .starts_after_release = row.number("starts_after_release") != 0.0};
+  launch.file_rate_hz = row.optional_number("file_rate_hz");
   launch.path_slope_rad = row.optional_number("path_slope_rad");
   for (const std::string& name : row.event_prefixes()) {
     if (!row.optional_number(name + "_frame")) continue;

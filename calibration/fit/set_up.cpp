@@ -88,10 +88,10 @@ void add_clock(Problem& problem) {
   const Rig::Camera& camera = problem.rig.camera;
   const std::optional<Uncertain>& rate = camera.frame_rate_hz;
   problem.stated[Instrument::ramp_ratio].value = 1.0;
-  set_input(problem, Instrument::rate_ratio,
-            rate ? Uncertain{1.0, rate->u / rate->value, rate->u_is_default}
-                 : Uncertain{1.0, kFrameRateU},
-            Scope::camera);
+  Uncertain ratio = rate ? Uncertain{1.0, rate->u / rate->value, rate->u_is_default}
+                         : Uncertain{1.0, kFrameRateU};
+  ratio.u = std::hypot(ratio.u, rate_discrepancy(problem));
+  set_input(problem, Instrument::rate_ratio, ratio, Scope::camera);
   problem.slots[Instrument::rate_ratio].factor = 1.0 / problem.period_s;
   const auto& shares = problem.measurement.readout_share;
   if (std::ranges::count(shares, 0.0) == std::ssize(shares)) return;
@@ -213,6 +213,16 @@ void add_symbol(Problem& problem, std::size_t i, bool is_estimated) {
 }
 
 }  // namespace
+
+double rate_discrepancy(const Problem& problem) {
+  constexpr double kRounding = 0.003;  // 239.76 is called 240.
+  constexpr double kAnotherMode = 0.1;
+  const std::optional<double>& own_hz = problem.measurement.file_rate_hz;
+  const std::optional<Uncertain>& given = problem.rig.camera.frame_rate_hz;
+  if (!own_hz || (given && !given->u_is_default)) return 0.0;
+  const double apart = std::abs(*own_hz / problem.measurement.frame_rate_hz - 1.0);
+  return apart > kRounding && apart < kAnotherMode ? apart : 0.0;
+}
 
 std::vector<std::size_t> symbols_to_fit(std::span<const Symbol> symbols, const Rig& rig) {
   std::vector<std::string> fittable;

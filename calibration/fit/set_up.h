@@ -14,4 +14,9 @@ namespace slipfit {
 // Completes a problem whose fields up to `follow` are set. Throws InputError.
 [[nodiscard]] std::shared_ptr<const Problem> set_up(Problem problem);
 
+// The share by which a given rate contradicts the video's own, or 0. No camera's clock is off by a
+// few per cent, so such a rate was more likely chosen to make the motion fit, unless it comes with
+// its uncertainty.
+[[nodiscard]] double rate_discrepancy(const Problem& problem);
+
 }  // namespace slipfit

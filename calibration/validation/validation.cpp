@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "calibration/fit/drops.h"
 #include "calibration/fit/fit_model.h"
+#include "calibration/fit/set_up.h"
 #include "calibration/inference/distributions.h"
 #include "calibration/inference/verdict.h"
 #include "calibration/validation/checks.h"
@@ -243,9 +244,16 @@ Validation validate(Selection selection, double significance) {
   if (!has_converged && validation.verdict != Verdict::inconsistent) {
     validation.findings.push_back({.kind = FindingKind::not_converged});
   }
-  validation.is_doubted = !has_converged || validation.verdict == Verdict::inconsistent ||
-                          problem.measurement.errors.scale_discrepancy > 0.0 ||
-                          is_undecided(validation);
+  const bool is_rate_contradicted = rate_discrepancy(problem) > 0.0;
+  if (is_rate_contradicted) {
+    validation.findings.push_back(
+        {.kind = FindingKind::rate_contradicted,
+         .figures = {{"stated_rate_hz", problem.measurement.frame_rate_hz},
+                     {"file_rate_hz", *problem.measurement.file_rate_hz}}});
+  }
+  validation.is_doubted =
+      !has_converged || is_rate_contradicted || validation.verdict == Verdict::inconsistent ||
+      problem.measurement.errors.scale_discrepancy > 0.0 || is_undecided(validation);
   if (validation.verdict == Verdict::consistent && (validation.is_doubted || !is_determined)) {
     validation.verdict = Verdict::inconclusive;
   }

@@ -324,6 +324,13 @@ constexpr Wording kWordings[] = {
       "The reference has no part in the fit, and this is no failure of the model: a tilt test "
           "measures static friction, which is often higher.",
       "Repeat the reference test on the same, cleaned surfaces."}; }},
+  {{rate_contradicted, "rate_contradicted", "rate-contradicted", warning}, [](const FindingFigures& f) {
+    return FindingText{"The given frame rate contradicts the file's",
+      f.say("The file says {0} frames/s, and {1} was given. No camera's clock is off by that much.",
+          compact(f["file_rate_hz"]), compact(f["stated_rate_hz"])),
+      "The difference counts as uncertainty, and the result is not validated.",
+      "Leave `--fps` out. If the motion then does not fit, check the rig's dimensions. If you have "
+          "timed the camera, give `camera.frame_rate_hz` with its uncertainty."}; }},
   {{gravity_differs, "gravity_differs", "gravity", warning}, [](const FindingFigures& f) {
     return FindingText{"g differs from the local gravity",
       f.say("The fitted g, {0} m/s², differs from the stated {1} m/s².{2}",

@@ -76,6 +76,7 @@ NamedCells launch_cells(const Measurement& launch, const std::vector<ChannelColu
     if (channel.measured.unit_is_assumed) cells.emplace_back(channel.of.unit_is_assumed, true);
   }
   cells.emplace_back("starts_after_release", launch.starts_after_release);
+  if (launch.file_rate_hz) cells.emplace_back("file_rate_hz", *launch.file_rate_hz);
   if (launch.path_slope_rad) cells.emplace_back("path_slope_rad", *launch.path_slope_rad);
   for (const TimedEvent& event : launch.events) {
     const std::string name(event.name == kDetachment ? kDetachmentPrefix : event.name);

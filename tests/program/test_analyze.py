@@ -74,6 +74,15 @@ class AnalyzeTest(ProgramTest):
             self.assertIn(name, done.stderr)
             self.assertIn(name, (self.folder / "out/report.html").read_text())
 
+    def test_a_rate_that_contradicts_the_file_is_never_validated_and_that_is_stored(self):
+        first = self.analyze(BENCH, "--rig", RIG, "--fps", 237, folder="first")
+        for results in first, self.analyze("first"):
+            self.assertNotEqual(results["verdict"], "consistent")
+            self.assertIn("rate-contradicted", [one["code"] for one in results["findings"]])
+            low, high = results["parameters"]["mu"]["interval95"]
+            self.assertTrue(low < 0.232 < high)
+        self.assertEqual(self.analyze("first", "--fps", 239.76, folder="mended")["verdict"], "consistent")
+
     def test_a_launch_that_comes_twice_is_pooled_once(self):
         once = self.analyze(TABLE, "--fps", 120, folder="earlier")["parameters"]
         shutil.copy(TABLE, self.folder / "copy.csv")

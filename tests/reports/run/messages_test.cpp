@@ -81,6 +81,7 @@ std::vector<Finding> example_findings() {
       with(uneven_friction, "unevenness"),
       with(too_uneven, "unevenness limit"),
       with(not_converged, "failed_draws draws"),
+      with(rate_contradicted, "stated_rate_hz file_rate_hz"),
       with(would_slip, "needed_mu"),
       with(small_misfit, "rms share tolerance added_u", "s (m)"),
       with(gravity_differs, "g u stated_g scale_factor rate_hz")};
