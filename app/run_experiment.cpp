@@ -11,6 +11,7 @@
 #include "app/overlays.h"
 #include "app/repeats.h"
 #include "app/rig_options.h"
+#include "base/input_error.h"
 #include "base/parallel.h"
 #include "experiments/bodies.h"
 #include "experiments/registry.h"
@@ -27,7 +28,12 @@ const Experiment& experiment_for(const std::vector<Input>& inputs, const Analyze
   const auto stored =
       std::ranges::find_if(inputs, [](const Input& input) { return input.stored_rig.has_value(); });
   if (name.empty() && stored != inputs.end()) name = read_rig(stored->stored_rig).fit.model;
-  return find_experiment(name);
+  const Experiment& experiment = find_experiment(name);
+  if (experiment.observation.channels.empty()) {
+    throw InputError("command line", "the model " + name + " is for simulating only",
+                     "Run slipfit simulate " + name + ", or fit another model");
+  }
+  return experiment;
 }
 
 // A table with fewer bodies than the model needs, as of one marker, is joined with those that

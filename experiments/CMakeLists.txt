@@ -1,5 +1,6 @@
 add_library(slipfit_experiments STATIC
   bodies.cpp fitted_motion.cpp free_motion.cpp friction_laws.cpp registry.cpp steps.cpp
+  contact/contact.cpp contact/contact_parameters.cpp
   flight/flight.cpp
   incline/incline.cpp incline/slides.cpp
   ladder/capture_rate.cpp ladder/checks.cpp ladder/expected_motion.cpp ladder/first_guess.cpp

@@ -22,11 +22,14 @@ Experiment experiment();
 namespace pendulums {
 Experiment experiment();
 }
+namespace contact {
+Experiment experiment();
+}
 
 std::span<const Experiment> all_experiments() {
-  static const Experiment experiments[] = {ladder::experiment(), incline::experiment(),
-                                           flight::experiment(), sleigh::experiment(),
-                                           pendulums::experiment()};
+  static const Experiment experiments[] = {ladder::experiment(),    incline::experiment(),
+                                           flight::experiment(),    sleigh::experiment(),
+                                           pendulums::experiment(), contact::experiment()};
   return experiments;
 }
 

@@ -34,6 +34,11 @@ Columns columns_at(const Experiment& model, const Simulated& run,
 Columns drawn_columns(const Experiment& model, const Simulated& run) {
   constexpr double kJustBefore = 1.0 - 1e-9;
   std::vector<double> times_s = sample_times(run);
+  // However long the run, its start keeps the step that it needs, so that a close-up cannot alias.
+  constexpr int kStartPoints = 400;
+  if (times_s.size() > 1 && times_s[1] > run.step_s) {
+    for (int k = 1; k <= kStartPoints; ++k) times_s.push_back(k * run.step_s);
+  }
   for (const ModelEvent& event : run.events) {
     times_s.insert(times_s.end(), {event.time_s * kJustBefore, event.time_s});
   }

@@ -36,8 +36,10 @@ void check_output(const Outputs& row, const std::string& name, double value,
 }
 
 TEST_CASE("each model meets an independent solver's cases") {
-  for (const auto& [model, file] :
-       {std::pair{"ladder", "ladder"}, {"sleigh", "sleigh"}, {"pendulums", "pendulum"}}) {
+  for (const auto& [model, file] : {std::pair{"ladder", "ladder"},
+                                    {"sleigh", "sleigh"},
+                                    {"pendulums", "pendulum"},
+                                    {"contact", "contact"}}) {
     const std::string path = std::string("tests/data/model/") + file + "_cases.csv";
     const Rows found = swept(model, path);
     const NamedColumns expected = read_named_columns(path);
