@@ -44,6 +44,11 @@ class CommandLineTest(ProgramTest):
         self.slipfit("analyze", EXAMPLES / "table1.csv", "-o", "", status=2)
         self.run_words("sh", "-c", '"$0" --version > /dev/full', PROGRAM, status=1)
 
+    def test_a_model_that_is_only_simulated_is_not_fitted(self):
+        self.slipfit("simulate", "contact", "--set", "mu=0", "-o", "ringing")
+        refusal = self.slipfit("analyze", "ringing/motion.csv", "--model", "contact", status=1)
+        self.assertIn("for simulating only", refusal.stderr)
+
     def test_init_writes_a_rig_that_works_and_never_replaces_one(self):
         self.slipfit("init")
         self.slipfit("analyze", EXAMPLES / "table1.csv", "--rig", "rig.toml")
